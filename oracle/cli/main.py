@@ -1,0 +1,47 @@
+"""The `oracle` command, and the one place where refusals become messages and exit codes."""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
+
+import typer
+
+from oracle import __version__
+from oracle.cli.ask import ask
+from oracle.cli.terminal import show
+from oracle.cli.test import test
+from oracle.engine.interpreter import LimitReached
+from oracle.explain.mistakes import mistake_text
+from oracle.language.errors import BadInput
+
+BAD_INPUT = 2
+UNDECIDED = 3
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (ask, test):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        show(f"oracle {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _oracle(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """A rules oracle for race board games: check a new card, or ask what happens."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="oracle")
+    except BadInput as error:
+        show(mistake_text(error), error=True)
+        sys.exit(BAD_INPUT)
+    except LimitReached as error:
+        show(f"undecided: {error}", error=True)
+        sys.exit(UNDECIDED)

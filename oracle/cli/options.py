@@ -1,0 +1,49 @@
+"""The options that every command takes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from oracle.language.errors import BadInput, unknown
+from oracle.language.loader import load
+from oracle.language.program import Program
+
+Game = Annotated[str, typer.Option("--game", metavar="NAME", help="A built-in game, or a folder of your own.")]
+Edition = Annotated[str | None, typer.Option("--edition", metavar="NAME", help="The edition to play by.")]
+Readings = Annotated[
+    list[str] | None, typer.Option("--reading", metavar="NAME=VALUE", help="Switch one reading. Repeatable.")
+]
+With = Annotated[
+    list[Path] | None, typer.Option("--with", metavar="PATH", help="Also load this .rules file or folder. Repeatable.")
+]
+Lang = Annotated[str, typer.Option("--lang", metavar="CODE", help="The language of rule and card texts.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which rules a command works with."""
+
+    game: str
+    edition: str | None
+    readings: list[str] | None
+    extra: list[Path] | None
+    lang: str
+
+    def load(self, also: Sequence[Path] = (), edition: str | None = None) -> Program:
+        readings = {}
+        for reading in self.readings or ():
+            name, equals, value = reading.partition("=")
+            if not equals:
+                raise BadInput(f"--reading takes NAME=VALUE, not `{reading}`")
+            readings[name.strip()] = value.strip()
+        program = load(self.game, edition or self.edition, readings, [*(self.extra or ()), *also])
+        languages = {lang for rule in (*program.rules, *program.cards) for lang in (*rule.texts, *rule.names)}
+        if self.lang not in {"en", *languages}:
+            raise BadInput(unknown("language", self.lang, sorted({"en", *languages})))
+        return program

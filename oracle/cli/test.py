@@ -1,0 +1,66 @@
+"""`oracle test`."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
+from oracle.cli.terminal import progress, show, show_json
+from oracle.engine.cases import Case, Json, read_cases
+from oracle.engine.outcome import Outcome, play
+from oracle.explain.answers import answer_text, differences_text
+from oracle.language.errors import BadInput, unknown
+from oracle.language.locations import files_under
+from oracle.language.program import Program
+from oracle.language.resources import DEFAULT_GAME
+
+
+def test(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Files or folders of cases; the game's own if none.")
+    ] = None,
+    game: Game = DEFAULT_GAME,
+    edition: Edition = None,
+    readings: Readings = None,
+    extra: With = None,
+    lang: Lang = "en",
+    as_json: AsJson = False,
+) -> None:
+    """Run cases, each under every edition that it lists, and compare them with what they expect."""
+    selection = Selection(game, edition, readings, extra, lang)
+    program = selection.load()
+    under = cache(lambda name: program if name == program.edition else selection.load(edition=name))
+    files = [file for path in paths or [Path(program.folder) / "cases"] for file in files_under(path, ".json")]
+    cases = [case for file in files for case in read_cases(file)]
+    runs = [(case, name) for case in cases for name in _editions(case, program)]
+    if not runs:
+        raise BadInput("there is no case to run")
+    failures: list[Outcome] = []
+    results: list[Json] = []
+    with progress() as report:
+        for done, (case, name) in enumerate(runs):
+            if done % 20 == 0:
+                report("Running cases", done, len(runs))
+            outcome = play(under(name), case)
+            differences = {key: {"expected": pair[0], "actual": pair[1]} for key, pair in outcome.differences().items()}
+            results.append({"id": case.id, "edition": name, "passed": not differences, "differences": differences})
+            failures += [outcome] * bool(differences)
+    if as_json:
+        show_json({"passed": len(runs) - len(failures), "failed": len(failures), "results": results})
+    else:
+        for outcome in failures:
+            show(f"FAILED {outcome.case.file}: {answer_text(outcome, lang)}")
+            show("\n".join(differences_text(outcome.differences())) + "\n")
+        show(f"{len(runs) - len(failures)} passed, {len(failures)} failed")
+    raise typer.Exit(1 if failures else 0)
+
+
+def _editions(case: Case, program: Program) -> list[str]:
+    if not case.expect:
+        raise case.problem("it has nothing under `expect`, so it could not fail; use `oracle ask` to see its outcome")
+    for name in case.editions:
+        if name.lower() not in program.editions:
+            raise case.problem(unknown("edition", name, program.editions))
+    return [name.lower() for name in case.editions] or [program.edition]

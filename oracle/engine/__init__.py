@@ -1,0 +1,1 @@
+"""Runs the IR. The interpreter here is the meaning of the language."""

@@ -1,0 +1,136 @@
+"""The value of an expression. Each is turned once into a closure, which is then run many times."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Protocol
+
+from oracle.engine.race import Race
+from oracle.language import ir
+from oracle.language.ir import Op
+
+
+class Context(Protocol):
+    race: Race
+    owner: int
+
+    @property
+    def acting_together(self) -> int: ...
+
+
+Locals = list[int]
+Evaluator = Callable[[Context, Locals], int]
+
+_BINARY: dict[Op, Callable[[int, int], int]] = {
+    Op.ADD: operator.add,
+    Op.SUBTRACT: operator.sub,
+    Op.MULTIPLY: operator.mul,
+    Op.DIVIDE: operator.floordiv,
+    Op.EQUAL: operator.eq,
+    Op.LESS: operator.lt,
+    Op.MEMBER: lambda racer, group: racer >= 0 and group >> racer & 1,
+    Op.UNION: operator.or_,
+    Op.WITHOUT: lambda group, others: group & ~others,
+}
+
+
+class Evaluators:
+    def __init__(self) -> None:
+        # Keeping the expression keeps its id its own.
+        self._built: dict[int, tuple[ir.Expression, Evaluator]] = {}
+
+    def __getitem__(self, expression: ir.Expression) -> Evaluator:
+        entry = self._built.get(id(expression))
+        if entry is None:
+            entry = self._built[id(expression)] = expression, self._build(expression)
+        return entry[1]
+
+    def _build(self, expression: ir.Expression) -> Evaluator:
+        match expression:
+            case ir.Constant(value=constant):
+                return lambda context, locals: constant
+            case ir.Local(slot=slot):
+                return lambda context, locals: locals[slot]
+            case ir.Marking(name=name):
+                space = self[expression.space]
+                return lambda context, locals: context.race.track.markings.get(name, {}).get(space(context, locals), 0)
+            case ir.Read():
+                return _read(expression.variable, [self[index] for index in expression.indices])
+            case ir.Operation():
+                return _operation(expression.op, [self[operand] for operand in expression.operands])
+            case ir.Apply(definition=definition):
+                return _apply(definition, self[definition.body], [self[each] for each in expression.arguments])
+            case ir.Fold():
+                return _fold(expression, self[expression.source], self[expression.value])
+
+
+def _read(variable: ir.Variable, indices: list[Evaluator]) -> Evaluator:
+    if len(indices) != 1:
+        return lambda context, locals: context.race.read(variable, *[index(context, locals) for index in indices])
+    # Most reads are of one racer's entry, and are worth a short cut.
+    index, low, high = indices[0], variable.indices[0].low, variable.indices[0].high
+    base, initial = variable.offset - low, variable.initial
+    return lambda c, locals: c.race.state[base + at] if low <= (at := index(c, locals)) <= high else initial
+
+
+def _operation(op: Op, operands: list[Evaluator]) -> Evaluator:
+    match op, operands:
+        case Op.ME, []:
+            return lambda context, locals: context.owner
+        case Op.SEATED, []:
+            return lambda context, locals: (1 << len(context.race.cards)) - 1
+        case Op.GROUP, []:
+            return lambda context, locals: context.acting_together
+        case Op.NOT, [test]:
+            return lambda context, locals: not test(context, locals)
+        case Op.ONLY, [racer]:
+            return lambda context, locals: 1 << seat if (seat := racer(context, locals)) >= 0 else 0
+        case Op.COUNT, [group]:
+            return lambda context, locals: group(context, locals).bit_count()
+        case Op.CARD_OF, [racer]:
+            return lambda c, locals: c.race.cards[seat] if (seat := racer(c, locals)) >= 0 else ir.NO_CARD
+        case Op.AND, [left, right]:
+            return lambda context, locals: left(context, locals) and right(context, locals)
+        case Op.OR, [left, right]:
+            return lambda context, locals: left(context, locals) or right(context, locals)
+        case Op.SEATS, [left, right]:
+            return lambda c, locals: seats_between(left(c, locals), right(c, locals), len(c.race.cards))
+        case Op.IF, [test, then, otherwise]:
+            return lambda c, locals: then(c, locals) if test(c, locals) else otherwise(c, locals)
+    binary, (left, right) = _BINARY[op], operands
+    return lambda context, locals: binary(left(context, locals), right(context, locals))
+
+
+def seats_between(start: int, end: int, seats: int) -> int:
+    return (end - start) % seats if start >= 0 and end >= 0 else 0
+
+
+def _apply(definition: ir.Definition, body: Evaluator, arguments: list[Evaluator]) -> Evaluator:
+    spare = [0] * (definition.locals - len(arguments))
+    if len(arguments) == 1:
+        only = arguments[0]
+        return lambda context, locals: body(context, [only(context, locals), *spare])
+    return lambda context, locals: body(context, [argument(context, locals) for argument in arguments] + spare)
+
+
+def _fold(fold: ir.Fold, source: Evaluator, value: Evaluator) -> Evaluator:
+    slot = fold.slot
+    results: dict[str, Callable[[dict[int, int]], int]] = {
+        "filter": lambda values: sum([1 << seat for seat, kept in values.items() if kept]),
+        "lowest": lambda values: min(values.values(), default=0),
+        "highest": lambda values: max(values.values(), default=0),
+        "total": lambda values: sum(values.values()),
+        "best": lambda values: min(values, key=values.__getitem__, default=ir.NOBODY),
+    }
+    result = results[fold.kind]
+
+    def evaluate(context: Context, locals: Locals) -> int:
+        group, values = source(context, locals), {}
+        for seat in range(group.bit_length()):
+            if group >> seat & 1:
+                locals[slot] = seat
+                values[seat] = value(context, locals)
+        return result(values)
+
+    return evaluate

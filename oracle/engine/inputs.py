@@ -1,0 +1,47 @@
+"""Dice and choices come from outside the engine."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass
+from typing import Protocol
+
+from oracle.engine.race import Race
+from oracle.language import ir
+
+
+@dataclass(frozen=True)
+class Question:
+    """A bare "may" has the type truth and the one candidate 1."""
+
+    decider: int
+    rule: ir.Rule | None
+    type: ir.Type
+    candidates: tuple[int, ...]
+    optional: bool
+    leads_to_choice: bool = False
+    is_offer: bool = False
+
+
+class Inputs(Protocol):
+    def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
+        """One of the candidates, by chance."""
+
+    def answer(self, race: Race, question: Question) -> int | None:
+        """One of the candidates, or None to decline an optional question."""
+
+
+class RandomInputs:
+    """Fair dice, and players who take an option as often as `eagerness` says."""
+
+    def __init__(self, chance: random.Random, eagerness: float = 0.5) -> None:
+        self.chance = chance
+        self.eagerness = eagerness
+
+    def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
+        return self.chance.choice(candidates)
+
+    def answer(self, race: Race, question: Question) -> int | None:
+        if question.optional and self.chance.random() >= self.eagerness:
+            return None
+        return self.chance.choice(question.candidates)

@@ -1,0 +1,1 @@
+"""Turns outcomes and reports into words and JSON."""

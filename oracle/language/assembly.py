@@ -1,0 +1,126 @@
+"""Puts a game's files together into one checked program."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from lark import Token
+
+from oracle.language import ir
+from oracle.language.declarations import Declarations
+from oracle.language.errors import BadInput, Mistake, unknown
+from oracle.language.files import Files
+from oracle.language.kernel import add_kernel_terms
+from oracle.language.policies import PolicyLines
+from oracle.language.program import Program, Track
+from oracle.language.reactions import reactions
+from oracle.language.syntax import Node, Source, optional, subtrees, tokens
+from oracle.language.variants import Variants, labelled, refuse_shared_names, title
+from oracle.language.vocabulary import Scope, Vocabulary
+from oracle.language.words import Pattern, texts, words_of
+
+MAX_SEATS = 16
+
+# Kinds come first because the other declarations name them as types.
+_PASSES = (("kind",), ("marking", "variable", "memory", "definition", "action", "event", "value", "trigger"))
+
+
+def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[str, str]) -> Program:
+    game, seats = _game(files.sources[main.resolve()])
+    variants = Variants.settle(files, game, edition, readings)
+    in_force = variants.in_force(files.items("rule", "card"))
+    cards = [rule for rule, node, _ in in_force if node.data == "card"]
+    refuse_shared_names("card", cards)
+    vocabulary = Vocabulary(seats[-1], len(cards))
+    add_kernel_terms(vocabulary)
+    for index, card in enumerate(cards):
+        card.card = index
+        vocabulary.expressions.add(Pattern.of("card", card.name), partial(ir.Constant, ir.CARD, index))
+
+    scoped = [(node, Scope(vocabulary, source, rule)) for rule, node, source in in_force]
+    declarations, policy_lines = Declarations(), PolicyLines()
+    for kinds, declare in (*((kinds, declarations.declare) for kinds in _PASSES), (("policy",), policy_lines.declare)):
+        for node, scope in scoped:
+            for member in subtrees(node, *kinds):
+                declare(member, scope)
+    for build in declarations.pending:
+        build()
+    built = [reaction for node, scope in scoped for reaction in _reactions(node, scope)]
+    policies = policy_lines.build(str(main))
+    _refuse_wrong_modes(built, vocabulary)
+
+    counters = dict.fromkeys(reaction.clause.uses for reaction in built)
+    variables = (*(variable() for variable in declarations.variables), *filter(None, counters))
+    offset = 0
+    for variable in variables:
+        variable.offset, offset = offset, offset + variable.size
+    tracks = [_track(node, source, declarations.markings) for node, source in files.items("track")]
+    if not tracks:
+        raise BadInput(f"{main}: the game has no `track`")
+    refuse_shared_names("track", [track.rule for track in tracks])
+    return Program(
+        name=title(game),
+        folder=str(main.parent),
+        seats=seats,
+        edition=variants.edition,
+        editions=variants.editions,
+        readings=variants.readings,
+        tracks=tuple(tracks),
+        rules=tuple(rule for rule, node, _ in in_force if node.data == "rule"),
+        cards=tuple(cards),
+        variables=variables,
+        reactions=tuple(built),
+        policies=policies,
+    )
+
+
+def _number(token: Token, source: Source) -> int:
+    if len(token) > 4:
+        raise source.mistake(token, "numbers go up to 9999")
+    return int(token)
+
+
+def _game(source: Source) -> tuple[Node, range]:
+    games = subtrees(source.tree, "game")
+    if len(games) != 1 or not subtrees(games[0], "seats"):
+        raise BadInput(f"{source.path}: it needs one `game` block, with a line such as `seats 2 to 6`")
+    line = subtrees(games[0], "seats")[0]
+    fewest, most = (_number(token, source) for token in tokens(line))
+    if not 1 <= fewest <= most <= MAX_SEATS:
+        raise source.mistake(line, f"a game seats from 1 to {MAX_SEATS} racers, the lower number first")
+    return games[0], range(fewest, most + 1)
+
+
+def _reactions(node: Node, scope: Scope) -> list[ir.Reaction]:
+    built: list[ir.Reaction] = []
+    for member in subtrees(node, "reaction"):
+        counters = {reaction.clause.uses for reaction in built} - {None}
+        built += reactions(member, scope, len(counters) + 1)
+    return built
+
+
+def _refuse_wrong_modes(built: list[ir.Reaction], vocabulary: Vocabulary) -> None:
+    for reaction in built:
+        if (reaction.event, reaction.mode) in vocabulary.raised:
+            continue
+        if reaction.mode == "instead" and (reaction.event, "when") in vocabulary.raised:
+            raise Mistake(reaction.clause.place, "the game tells of this only once it is over; use `when`")
+        if reaction.mode == "when" and (reaction.event, "instead") in vocabulary.raised:
+            raise Mistake(reaction.clause.place, "this can be replaced, but not waited for; use `instead of`")
+
+
+def _track(node: Node, source: Source, markings: set[str]) -> Track:
+    track = Track(labelled(node, source))
+    for mark in subtrees(node, "mark"):
+        name = " ".join(texts(words_of(subtrees(mark)[0])))
+        if name not in markings:
+            raise source.mistake(subtrees(mark)[0], unknown("marking", name, markings))
+        value = 1
+        if signed := optional(mark, 1):
+            value = _number(tokens(signed)[-1], source) * (-1 if tokens(signed)[0] == "-" else 1)
+        for token in tokens(mark):
+            if track.markings.setdefault(name, {}).setdefault(_number(token, source), value) != value:
+                raise source.mistake(token, f"this space already has another `{name}`")
+    return track

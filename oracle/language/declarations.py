@@ -1,0 +1,193 @@
+"""Enters what rules and cards declare into the vocabulary."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import takewhile
+from typing import Any, TypeVar
+
+from lark import Tree
+
+from oracle.language import ir
+from oracle.language.expressions import expression, phrase_words
+from oracle.language.kernel import ME
+from oracle.language.ranges import range_of, type_of
+from oracle.language.statements import IT, Statements, tell
+from oracle.language.syntax import Node, subtrees, tokens
+from oracle.language.triggers import derived_trigger, event_trigger
+from oracle.language.vocabulary import Lazy, Scope, Trigger
+from oracle.language.words import POSSESSIVE, Name, Pattern, Slot, normal, texts
+
+Meaning = TypeVar("Meaning")
+
+MAX_CELLS = 20_000
+
+
+def definition(name: str, body: Node, scope: Scope, slots: tuple[Slot, ...], wanted: ir.Type | None) -> ir.Definition:
+    scope = _with_parameters(scope, slots)
+    value = expression(body, scope, wanted)
+    return ir.Definition(name, tuple(slot.type for slot in slots), value, scope.frame.size)
+
+
+def _with_parameters(scope: Scope, slots: tuple[Slot, ...]) -> Scope:
+    scope = scope.fresh()
+    for slot in slots:
+        scope.declare(slot.name, slot.type)
+    return scope
+
+
+def _apply(lazy: Lazy[ir.Definition], *arguments: ir.Expression) -> ir.Expression:
+    body = lazy().body
+    return body if isinstance(body, ir.Constant) else ir.Apply(body.type, lazy(), arguments)
+
+
+def _name(node: Node, scope: Scope) -> Name:
+    return texts(phrase_words(node, scope))
+
+
+def _pattern(node: Node, scope: Scope) -> Pattern:
+    parts: list[tuple[str, ...] | Slot] = []
+    for child in subtrees(node, "pattern")[0].children:
+        if not isinstance(child, Tree):
+            parts.append((POSSESSIVE,))
+        elif child.data == "slot":
+            name, type = subtrees(child)
+            # A range may use definitions that are not declared yet, so it is checked later.
+            is_range = "to" in _name(type, scope)
+            parts.append(Slot(_name(name, scope), ir.NUMBER if is_range else type_of(type, scope)))
+        elif len(forms := tokens(child)) == 1:
+            parts += [(word,) for word in normal(forms[0])]
+        else:
+            parts.append(tuple(word for form in forms for word in normal(form)))
+    pattern = Pattern(parts)
+    if not pattern.literals:
+        raise scope.source.mistake(node, "a wording needs at least one word of its own")
+    return pattern
+
+
+@dataclass
+class Declarations:
+    variables: list[Lazy[ir.Variable]] = field(default_factory=list)
+    markings: set[str] = field(default_factory=set)
+    # Everything is built in the end, used or not, so that no mistake lies hidden.
+    pending: list[Lazy[Any]] = field(default_factory=list)
+
+    def declare(self, node: Node, scope: Scope) -> None:
+        enter: Callable[[Node, Scope], None] = getattr(self, f"_{node.data}")
+        enter(node, scope)
+
+    def _lazy(self, node: Node, scope: Scope, build: Callable[[], Meaning]) -> Lazy[Meaning]:
+        lazy = Lazy(scope.source.place(node), build)
+        self.pending.append(lazy)
+        return lazy
+
+    def _kind(self, node: Node, scope: Scope) -> None:
+        name, *options = subtrees(node)
+        if _name(name, scope) in scope.vocabulary.kinds:
+            raise scope.source.mistake(name, "this kind is already declared")
+        type = ir.Type(" ".join(_name(name, scope)), tuple(scope.source.text(option) for option in options))
+        scope.vocabulary.kinds[_name(name, scope)] = type
+        for value, option in enumerate(options):
+            pattern, place = Pattern.of(scope.source.text(option)), scope.source.place(option)
+            scope.vocabulary.expressions.add(pattern, partial(ir.Constant, type, value), place, scope.rule.card)
+
+    def _marking(self, node: Node, scope: Scope) -> None:
+        name = " ".join(_name(node, scope))
+        self.markings.add(name)
+        meaning = partial(ir.Marking, ir.NUMBER, name)
+        scope.vocabulary.expressions.add(Pattern.of(name, "on", ir.NUMBER), meaning, scope.source.place(node))
+
+    def _variable(self, node: Node, scope: Scope) -> None:
+        pattern, owned = _pattern(node, scope), node.data == "memory"
+        if owned and scope.rule.card == ir.NO_CARD:
+            raise scope.source.mistake(node, "only a card can `remember`; a rule declares a `variable`")
+        patterns = [pattern]
+        if owned and pattern.parts[:2] == (("me",), (POSSESSIVE,)) and pattern.literals[2:]:
+            patterns.append(Pattern(pattern.parts[2:]))
+        name = " ".join(literal[0] for literal in patterns[-1].literals if literal[0] not in (POSSESSIVE, "is"))
+        variable = self._lazy(node, scope, lambda: _variable(node, name, scope, owned))
+        self.variables.append(variable)
+
+        def read(*indices: ir.Expression) -> ir.Expression:
+            return ir.Read(variable().range.type, variable(), (ME, *indices) if owned else indices)
+
+        for wording in patterns:
+            scope.vocabulary.expressions.add(wording, read, scope.source.place(node), scope.rule.card)
+
+    _memory = _variable
+
+    def _definition(self, node: Node, scope: Scope) -> None:
+        pattern, body = _pattern(node, scope), subtrees(node)[1]
+        lazy = self._lazy(node, scope, lambda: definition(str(pattern), body, scope, pattern.slots, None))
+        scope.vocabulary.expressions.add(pattern, partial(_apply, lazy), scope.source.place(node), scope.rule.card)
+
+    def _action(self, node: Node, scope: Scope) -> None:
+        pattern = _pattern(node, scope)
+
+        def build() -> ir.Action:
+            block = subtrees(node, "block")[0]
+            details = _details(takewhile(lambda line: line.data == "detail", subtrees(block)), scope)
+            inner = _with_parameters(scope, pattern.slots + details)
+            body = Statements(inner).block(block, first=len(details))
+            return ir.Action(str(pattern), _fields(pattern.slots + details), body, inner.frame.size)
+
+        scope.vocabulary.actions.add(pattern, self._lazy(node, scope, build), scope.source.place(node), scope.rule.card)
+
+    def _event(self, node: Node, scope: Scope) -> None:
+        pattern = _pattern(node, scope)
+        book = scope.vocabulary.values if node.data == "value" else scope.vocabulary.events
+        lazy = self._lazy(node, scope, lambda: _event(node, pattern, scope))
+        book.add(pattern, lazy, scope.source.place(node), scope.rule.card)
+
+    _value = _event
+
+    def _trigger(self, node: Node, scope: Scope) -> None:
+        pattern = _pattern(node, scope)
+        lazy = self._lazy(node, scope, lambda: derived_trigger(node, pattern, scope.fresh()))
+        scope.vocabulary.events.add(pattern, lazy, scope.source.place(node), scope.rule.card)
+
+
+def _variable(node: Node, name: str, scope: Scope, owned: bool) -> ir.Variable:
+    bounds = range_of(subtrees(node, "type")[0], scope, with_none=True)
+    slots = subtrees(subtrees(node, "pattern")[0], "slot")
+    indices = [range_of(subtrees(slot)[1], scope, with_none=False) for slot in slots]
+    initial = bounds.low if bounds.type in (ir.RACER, ir.CARD) else bounds.clamp(0)
+    for storage in subtrees(node, "initially"):
+        value = expression(subtrees(storage)[0], scope, bounds.type)
+        if not isinstance(value, ir.Constant) or bounds.clamp(value.value) != value.value:
+            raise scope.source.mistake(storage, "the first value is a fixed one, within the declared range")
+        initial = value.value
+    variable = ir.Variable(
+        name,
+        bounds,
+        (scope.vocabulary.all_of(ir.RACER), *indices) if owned else tuple(indices),
+        initial,
+        per_turn=bool(subtrees(node, "per_turn")),
+        compared=not subtrees(node, "uncompared"),
+        card=scope.rule.card,
+    )
+    if variable.size > MAX_CELLS:
+        raise scope.source.mistake(node, f"this table has {variable.size} entries; the limit is {MAX_CELLS}")
+    return variable
+
+
+def _event(node: Node, pattern: Pattern, scope: Scope) -> Trigger:
+    fields = pattern.slots + _details(subtrees(node, "detail"), scope)
+    bounds, told, inner = None, None, scope.fresh()
+    if node.data == "value":
+        bounds = range_of(subtrees(node, "type")[0], scope, with_none=True)
+        fields += (Slot(IT, bounds.type),)
+        for line in subtrees(node, "tell"):
+            inner = _with_parameters(scope, (*fields, Slot(("before",), bounds.type)))
+            told = tell(line, inner)
+    return event_trigger(ir.Event(str(pattern), _fields(fields), bounds, told, inner.frame.size), pattern)
+
+
+def _details(lines: Iterable[Node], scope: Scope) -> tuple[Slot, ...]:
+    return tuple(Slot(_name(name, scope), type_of(type, scope)) for name, type in map(subtrees, lines))
+
+
+def _fields(slots: tuple[Slot, ...]) -> tuple[tuple[str, ir.Type], ...]:
+    return tuple((" ".join(slot.name), slot.type) for slot in slots)

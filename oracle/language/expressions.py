@@ -1,0 +1,215 @@
+"""Finds the meaning and the type of an expression.
+
+A phrase can often be cut up in several ways. Types decide: the reader keeps one reading for each
+type, and the place where the phrase stands picks among them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NoReturn, TypeVar
+
+from lark import Tree
+
+from oracle.language import ir
+from oracle.language.errors import Mistake
+from oracle.language.ir import NUMBER, RACER, RACERS, TRUTH, Op
+from oracle.language.kernel import converted, describe, negation, operation
+from oracle.language.suggestions import explain_mismatch
+from oracle.language.syntax import Node, subtrees, tokens
+from oracle.language.vocabulary import Phrasebook, Scope
+from oracle.language.words import POSSESSIVE, Pattern, Slot, Word, Words, texts, words_of
+
+Meaning = TypeVar("Meaning")
+
+MAX_NUMBER = 9999
+MAX_WORDS = 48
+THEM = ("them",)
+
+_SIGNS = ({"+": Op.ADD, "-": Op.SUBTRACT}, {"*": Op.MULTIPLY})
+_DIVISION = Pattern.of(NUMBER, "divided by", NUMBER)
+_FOLDS: tuple[tuple[Literal["lowest", "highest", "total", "best"], ir.Type, Pattern], ...] = (
+    ("lowest", NUMBER, Pattern.of("lowest", NUMBER, "among", RACERS)),
+    ("highest", NUMBER, Pattern.of("highest", NUMBER, "among", RACERS)),
+    ("total", NUMBER, Pattern.of("total", NUMBER, "among", RACERS)),
+    ("best", RACER, Pattern.of("racer with lowest", NUMBER, "among", RACERS)),
+)
+
+
+def phrase_words(node: Node, scope: Scope) -> Words:
+    words = words_of(node)
+    if not words:
+        raise scope.source.mistake(node, "a word is missing after `the`")
+    if len(words) > MAX_WORDS:
+        raise scope.mistake(words, f"a phrase has at most {MAX_WORDS} words; name a part of it with `let`")
+    return words
+
+
+def expression(node: Node, scope: Scope, wanted: ir.Type | None = None) -> ir.Expression:
+    if node.data in ("phrase", "operand", "decider"):
+        return Reader(scope).require(phrase_words(node, scope), wanted)
+    found = _compound(node, scope, wanted)
+    if wanted is None:
+        return found
+    if (result := converted(found, wanted)) is None:
+        raise scope.source.mistake(node, f"this is {describe(found.type)}, but {describe(wanted)} belongs here")
+    return result
+
+
+def _compound(node: Node, scope: Scope, wanted: ir.Type | None) -> ir.Expression:
+    parts = subtrees(node)
+    if node.data == "negated":
+        return negation(expression(parts[0], scope, TRUTH))
+    if node.data in ("both", "either"):
+        op = Op.AND if node.data == "both" else Op.OR
+        return operation(TRUTH, op, *(expression(part, scope, TRUTH) for part in parts))
+    if node.data == "where":
+        source, inner = expression(parts[0], scope, RACERS), scope.nested()
+        them = inner.declare(THEM, RACER)
+        return ir.Fold(RACERS, "filter", them.slot, source, expression(parts[1], inner, TRUTH))
+    if node.data == "conditional":
+        then = expression(parts[1], scope, wanted)
+        otherwise = expression(parts[2], scope, then.type)
+        return operation(then.type, Op.IF, expression(parts[0], scope, TRUTH), then, otherwise)
+    sign = tokens(node)[0]
+    left = expression(parts[0], scope, None if sign in ("=", "!=") else NUMBER)
+    right = expression(parts[1], scope, left.type)
+    if sign in (">", "<="):
+        left, right = right, left
+    comparison = operation(TRUTH, Op.EQUAL if sign in ("=", "!=") else Op.LESS, left, right)
+    return negation(comparison) if sign in ("!=", "<=", ">=") else comparison
+
+
+class Reader:
+    """Reads the parts of one phrase, in one scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._known: dict[Words, dict[ir.Type, ir.Expression]] = {}
+        self._about_them: Reader | None = None
+        # A mistake in brackets matters only if no other way to cut the phrase works.
+        self._deferred: list[Mistake] = []
+
+    def read(self, words: Words, wanted: ir.Type | None = None) -> ir.Expression | None:
+        readings = self.readings(words)
+        if wanted is None:
+            # "The first of A except B" is one racer, although it can be cut up to mean a group.
+            return min(readings.values(), key=lambda reading: reading.type == RACERS, default=None)
+        return readings.get(wanted) or next(filter(None, (converted(r, wanted) for r in readings.values())), None)
+
+    def require(self, words: Words, wanted: ir.Type | None = None) -> ir.Expression:
+        if found := self.read(words, wanted):
+            return found
+        if wanted and (other := self.read(words)):
+            quoted = self.scope.quote(words)
+            raise self.scope.mistake(
+                words, f"`{quoted}` is {describe(other.type)}, but {describe(wanted)} belongs here"
+            )
+        self.refuse(words, self.scope.vocabulary.expressions)
+
+    def refuse(self, words: Words, book: Phrasebook[Meaning]) -> NoReturn:
+        raise self._deferred[-1] if self._deferred else explain_mismatch(words, book, self.scope, self.read)
+
+    def fill(self, words: Words, slot: Slot) -> ir.Expression | None:
+        return self.read(words, slot.type)
+
+    def look_up(self, words: Words, book: Phrasebook[Meaning]) -> tuple[Meaning, tuple[ir.Expression, ...]]:
+        """The wording that the phrase uses, and what stands in its slots. An exact fit beats a conversion."""
+        candidates = book.candidates(words, self.scope.rule.card)
+        for fill in (lambda span, slot: self.readings(span).get(slot.type), self.fill):
+            for wording in candidates:
+                if (arguments := wording.pattern.match(words, fill)) is not None:
+                    return wording.meaning, arguments
+        self.refuse(words, book)
+
+    def about_them(self, words: Words, wanted: ir.Type, *subjects: str) -> tuple[int, ir.Expression] | None:
+        """Reads words that describe each racer of a group, trying each way to supply the subject."""
+        if self._about_them is None:
+            inner = self.scope.nested()
+            inner.declare(THEM, RACER)
+            self._about_them = Reader(inner)
+            self._about_them._deferred = self._deferred
+        them = self._about_them.scope.names[THEM]
+        assert isinstance(them, ir.Local)
+        for subject in subjects:
+            supplied = tuple(Word(text, words[0].node) for text in subject.split())
+            if found := self._about_them.read(supplied + words, wanted):
+                return them.slot, found
+        return None
+
+    def readings(self, words: Words) -> dict[ir.Type, ir.Expression]:
+        if words not in self._known:
+            found: dict[ir.Type, ir.Expression] = {}
+            for way in (self._simple, self._arithmetic, self._filtered, self._declared, self._folded, self._judged):
+                for reading in way(words):
+                    found.setdefault(reading.type, reading)
+            self._known[words] = found
+        return self._known[words]
+
+    def _simple(self, words: Words) -> Iterator[ir.Expression]:
+        name = texts(words)
+        if name in self.scope.names:
+            yield self.scope.names[name]
+        elif name == ("this", "card") and self.scope.rule.card != ir.NO_CARD:
+            yield ir.Constant(ir.CARD, self.scope.rule.card)
+        elif len(words) == 1 and name[0].isascii() and name[0].isdigit():
+            if len(name[0].lstrip("0")) > len(str(MAX_NUMBER)):
+                raise self.scope.mistake(words, f"numbers go up to {MAX_NUMBER}")
+            yield ir.Constant(NUMBER, int(name[0].lstrip("0") or 0))
+        elif len(words) == 1 and isinstance(group := words[0].node, Tree) and name != THEM:
+            try:
+                inner = subtrees(group)[0]
+                if inner.data != "phrase":
+                    yield expression(inner, self.scope)
+                else:
+                    self.require(inside := phrase_words(inner, self.scope))
+                    yield from self.readings(inside).values()
+            except Mistake as mistake:
+                self._deferred.append(mistake)
+
+    def _arithmetic(self, words: Words) -> Iterator[ir.Expression]:
+        for signs in _SIGNS:
+            for at in range(len(words) - 2, 0, -1):
+                if op := signs.get(words[at].text):
+                    left, right = self.read(words[:at], NUMBER), self.read(words[at + 1 :], NUMBER)
+                    if left and right:
+                        yield operation(NUMBER, op, left, right)
+                        return
+        if operands := _DIVISION.match(words, self.fill):
+            if not isinstance(operands[1], ir.Constant) or operands[1].value <= 0:
+                raise self.scope.mistake(words, "only a fixed number above 0 can divide")
+            yield operation(NUMBER, Op.DIVIDE, *operands)
+        if words[0].text in _SIGNS[0] and words[1:] and (operand := self.read(words[1:], NUMBER)):
+            yield operation(NUMBER, _SIGNS[0][words[0].text], ir.Constant(NUMBER, 0), operand)
+
+    def _filtered(self, words: Words) -> Iterator[ir.Expression]:
+        for at in range(1, len(words) - 1):
+            if words[at].text == "who" and (source := self.readings(words[:at]).get(RACERS)):  # noqa: SIM102
+                if test := self.about_them(words[at + 1 :], TRUTH, "them"):
+                    yield ir.Fold(RACERS, "filter", test[0], source, test[1])
+
+    def _declared(self, words: Words) -> Iterator[ir.Expression]:
+        for wording in self.scope.vocabulary.expressions.candidates(words, self.scope.rule.card):
+            if (arguments := wording.pattern.match(words, self.fill)) is not None:
+                yield wording.meaning(*arguments)
+
+    def _folded(self, words: Words) -> Iterator[ir.Expression]:
+        for kind, type, pattern in _FOLDS:
+            for measure, group in pattern.splits(words):
+                source = self.read(group, RACERS)
+                if source and (value := self.about_them(measure, NUMBER, f"them {POSSESSIVE}", "")):
+                    yield ir.Fold(type, kind, value[0], source, value[1])
+
+    def _judged(self, words: Words) -> Iterator[ir.Expression]:
+        """`not` inside a phrase denies it, and `is` between two things of one type compares them."""
+        name = texts(words)
+        if "not" in name[1:]:
+            at = name.index("not", 1)
+            start = at - 1 if name[at - 1] == "does" else at
+            if (rest := words[:start] + words[at + 1 :]) and (denied := self.read(rest, TRUTH)):
+                yield negation(denied)
+        for at in range(1, len(words) - 1):
+            if name[at] == "is":
+                for type, left in self.readings(words[:at]).items():
+                    if right := self.read(words[at + 1 :], type):
+                        yield operation(TRUTH, Op.EQUAL, left, right)

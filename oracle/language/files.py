@@ -1,0 +1,60 @@
+"""Finds a game's files and follows their imports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from oracle.language.errors import BadInput
+from oracle.language.locations import rules_files
+from oracle.language.resources import RULES
+from oracle.language.syntax import Node, Source, subtrees, tokens, unquote
+
+MAX_IMPORT_DEPTH = 40
+
+
+@dataclass
+class Files:
+    """Every file that was read, each after those that it imports."""
+
+    sources: dict[Path, Source] = field(default_factory=dict)
+    # Each path that an import could have meant, found or not: the cache watches them all.
+    consulted: list[Path] = field(default_factory=list)
+
+    def add(self, path: Path, importers: tuple[Path, ...] = ()) -> None:
+        self.consulted.append(path)
+        for file in rules_files(path):
+            if file.resolve() not in self.sources and file.resolve() not in importers:
+                source = Source(file)
+                for node in subtrees(source.tree, "import_file"):
+                    self._import(node, source, (*importers, file.resolve()))
+                self.sources[file.resolve()] = source
+
+    def _import(self, node: Node, source: Source, importers: tuple[Path, ...]) -> None:
+        name = unquote(tokens(node)[0])
+        for path in (base / (name + suffix) for base in (source.path.parent, RULES) for suffix in ("", ".rules")):
+            if not _exists(path):
+                self.consulted.append(path)
+                continue
+            if path.resolve() in importers:
+                raise source.mistake(node, f"`{name}` imports this file in its turn; remove one of the two imports")
+            if len(importers) > MAX_IMPORT_DEPTH:
+                raise source.mistake(node, f"imports go more than {MAX_IMPORT_DEPTH} files deep")
+            if path.is_file() and path.suffix.lower() != ".rules":
+                raise source.mistake(node, "only `.rules` files and folders of them can be imported")
+            try:
+                rules_files(path)
+            except BadInput as error:
+                raise source.mistake(node, str(error)) from None
+            return self.add(path, importers)
+        raise source.mistake(node, f"there is no file or folder `{name}` beside this file, and none is built in")
+
+    def items(self, *kinds: str) -> list[tuple[Node, Source]]:
+        return [(node, source) for source in self.sources.values() for node in subtrees(source.tree, *kinds)]
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return False

@@ -1,0 +1,387 @@
+"""The typed IR: what the interpreter runs and every other back end translates.
+
+Every value is an integer. A truth is 0 or 1; a racer is a seat, or NOBODY; a set of racers has one
+bit a seat; a card is its index, or NO_CARD; a kind is the index of one of its options. Expressions
+have no effects and cannot fail. Actions and definitions never call themselves, so only reactions can
+make a chain go on.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Literal
+
+from oracle.language.errors import Place
+
+NOBODY = -1
+NO_CARD = -1
+
+
+@dataclass(frozen=True)
+class Type:
+    name: str
+    options: tuple[str, ...] = ()
+
+
+NUMBER = Type("number")
+TRUTH = Type("truth")
+RACER = Type("racer")
+RACERS = Type("racers")
+CARD = Type("card")
+
+
+@dataclass(frozen=True)
+class Range:
+    """The values from `low` to `high`, both included."""
+
+    type: Type
+    low: int
+    high: int
+
+    def __len__(self) -> int:
+        return self.high - self.low + 1
+
+    def clamp(self, value: int) -> int:
+        return min(max(value, self.low), self.high)
+
+
+# ---- Declared things. They compare by identity. ----------------------------------------------------
+
+
+@dataclass(eq=False)
+class Variable:
+    """A table of cells in the state. A card's memory has the racer who owns it as its first index."""
+
+    name: str
+    range: Range
+    indices: tuple[Range, ...]
+    initial: int
+    per_turn: bool = False
+    compared: bool = True
+    card: int = NO_CARD
+    offset: int = 0
+
+    @property
+    def size(self) -> int:
+        size = 1
+        for index in self.indices:
+            size *= len(index)
+        return size
+
+    def cell(self, *indices: int) -> int | None:
+        """Where this entry is in the state; None outside the table, where it reads as `initial`."""
+        position = 0
+        for index, bounds in zip(indices, self.indices, strict=True):
+            if not bounds.low <= index <= bounds.high:
+                return None
+            position = position * len(bounds) + index - bounds.low
+        return self.offset + position
+
+
+@dataclass(eq=False)
+class Event:
+    """Its fields are the slots of its wording, then its details. They fill a reaction's first locals."""
+
+    name: str
+    fields: tuple[tuple[str, Type], ...]
+    # A value is an event that `modify` rules adjust. The number under adjustment is its last field.
+    range: Range | None = None
+    # Told after each adjustment; its locals are the fields, then the value as it was before.
+    tell: Tell | None = None
+    tell_locals: int = 0
+
+
+@dataclass(eq=False)
+class Definition:
+    name: str
+    parameters: tuple[Type, ...]
+    body: Expression
+    locals: int
+
+
+@dataclass(eq=False)
+class Action:
+    name: str
+    parameters: tuple[tuple[str, Type], ...]
+    body: Block
+    locals: int
+
+
+@dataclass(eq=False)
+class Rule:
+    """A numbered rule of the game, or a card."""
+
+    name: str
+    place: Place
+    number: str = ""
+    card: int = NO_CARD
+    names: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    notes: dict[str, list[str]] = field(default_factory=dict)
+    basis: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Clause:
+    """One `when`, `instead of` or `modify` as it is written. The loop rule counts it as one power."""
+
+    rule: Rule
+    place: Place
+    heading: str
+    quiet: bool = False
+    outlasting: bool = False
+    # Counts how often it has begun. At the top of its range the clause no longer applies.
+    uses: Variable | None = None
+
+
+Mode = Literal["when", "instead", "modify"]
+
+
+@dataclass(eq=False)
+class Reaction:
+    """A clause, for one of the events that set it off. `bindings` run first, then `guard` is tested."""
+
+    clause: Clause
+    mode: Mode
+    event: Event
+    bindings: tuple[Assign, ...]
+    guard: Expression
+    body: Block
+    locals: int
+
+
+# ---- Expressions -----------------------------------------------------------------------------------
+
+
+class Op(Enum):
+    ADD = "add"
+    SUBTRACT = "subtract"
+    MULTIPLY = "multiply"
+    DIVIDE = "divide"  # by a positive constant, rounding down
+    EQUAL = "equal"
+    LESS = "less"
+    NOT = "not"
+    AND = "and"
+    OR = "or"
+    IF = "if"
+    ONLY = "only"  # the set of one racer; empty for nobody
+    MEMBER = "member"  # racer, set
+    UNION = "union"
+    WITHOUT = "without"
+    COUNT = "count"
+    SEATED = "seated"  # every racer in the race
+    GROUP = "group"  # the racers first named by each `next` of the open `together`
+    CARD_OF = "card of"
+    SEATS = "seats"  # clockwise from one racer to another; 0 if either is nobody
+    ME = "me"  # the owner of the running reaction; nobody for the game's own rules
+
+
+@dataclass(frozen=True)
+class Constant:
+    type: Type
+    value: int
+
+
+@dataclass(frozen=True)
+class Local:
+    type: Type
+    slot: int
+
+
+@dataclass(frozen=True)
+class Read:
+    type: Type
+    variable: Variable
+    indices: tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Marking:
+    """What the track prints on a space; 0 where it prints nothing."""
+
+    type: Type
+    name: str
+    space: Expression
+
+
+@dataclass(frozen=True)
+class Operation:
+    type: Type
+    op: Op
+    operands: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True)
+class Apply:
+    type: Type
+    definition: Definition
+    arguments: tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Evaluates `value` with each racer of `source` in `slot`.
+
+    `filter` keeps those for whom it holds. `lowest`, `highest` and `total` are 0 for an empty set.
+    `best` is the racer with the lowest value, the lowest seat among equals, or nobody.
+    """
+
+    type: Type
+    kind: Literal["filter", "lowest", "highest", "total", "best"]
+    slot: int
+    source: Expression
+    value: Expression
+
+
+Expression = Constant | Local | Read | Marking | Operation | Apply | Fold
+
+YES = Constant(TRUTH, 1)
+
+
+# ---- Statements ------------------------------------------------------------------------------------
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The values of `range`, lowest first, for which `condition` holds with the value in `slot`."""
+
+    slot: int
+    range: Range
+    condition: Expression
+
+
+@dataclass(frozen=True)
+class Assign:
+    slot: int
+    value: Expression
+
+
+@dataclass(frozen=True)
+class Write:
+    """Stores the value, held within the variable's range. A change is an effect of the running reaction."""
+
+    variable: Variable
+    indices: tuple[Expression, ...]
+    value: Expression
+
+
+@dataclass(frozen=True)
+class If:
+    condition: Expression
+    then: Block
+    otherwise: Block = ()
+
+
+@dataclass(frozen=True)
+class ForEach:
+    """The members and their keys are fixed first. It runs by the first key, then the next, then by value."""
+
+    domain: Domain
+    keys: tuple[Expression, ...]
+    body: Block
+
+
+@dataclass(frozen=True)
+class Call:
+    """A queued call waits, with its arguments, for the end of the open `together`, if there is one."""
+
+    action: Action
+    arguments: tuple[Expression, ...]
+    queued: bool = False
+
+
+@dataclass(frozen=True)
+class Together:
+    """The outermost one in a reaction runs the queued calls in order, then the happenings that it held."""
+
+    body: Block
+
+
+@dataclass(frozen=True)
+class Raise:
+    event: Event
+    arguments: tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Collects the events that its body raises, then lets `when` rules react to them."""
+
+    body: Block
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Runs `body` unless an `instead of` rule begins. To be replaced is an effect of the running reaction."""
+
+    raised: Raise
+    body: Block
+
+
+@dataclass(frozen=True)
+class Adjust:
+    """Passes the last argument through the `modify` rules, and puts the result in `slot`."""
+
+    slot: int
+    raised: Raise
+
+
+@dataclass(frozen=True)
+class May:
+    decider: Expression
+    then: Block
+    otherwise: Block
+    # Whether `then` goes on to a choice, whose answer can stand for "yes" too.
+    leads_to_choice: bool
+
+
+@dataclass(frozen=True)
+class Choose:
+    """With no candidate, or when it is declined, it acts as `Stop`."""
+
+    decider: Expression
+    domain: Domain
+    optional: bool
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A choice made by chance. With no candidate it acts as `Stop`."""
+
+    domain: Domain
+
+
+@dataclass(frozen=True)
+class Tell:
+    """A step of the trace, by language. It changes nothing."""
+
+    rule: Rule
+    wordings: tuple[tuple[str, tuple[str | Expression, ...]], ...]
+
+
+@dataclass(frozen=True)
+class Begin:
+    """Stands before each effect in a reaction. The first one applies the loop rule and spends a use."""
+
+
+@dataclass(frozen=True)
+class Happen:
+    """The running power has happened, once more."""
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Leaves the reaction or action. It never stands inside `Together` or `Moment`."""
+
+
+@dataclass(frozen=True)
+class EndRace:
+    """Nothing more resolves."""
+
+
+Statement = (
+    Assign | Write | If | ForEach | Call | Together | Raise | Moment | Attempt | Adjust
+    | May | Choose | Draw | Tell | Begin | Happen | Stop | EndRace
+)  # fmt: skip
+Block = tuple[Statement, ...]

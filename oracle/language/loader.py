@@ -1,0 +1,50 @@
+"""The way into this layer: from a game's name and extra files to a program."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from oracle.language import cache
+from oracle.language.errors import BadInput
+from oracle.language.locations import game_file
+from oracle.language.program import Program
+from oracle.language.resources import DEFAULT_GAME
+
+
+def load(
+    game: str = DEFAULT_GAME,
+    edition: str | None = None,
+    readings: Mapping[str, str] | None = None,
+    extra: Sequence[Path] = (),
+) -> Program:
+    main, readings = game_file(game), readings or {}
+    paths = [(str(path), str(path.resolve())) for path in (main, *extra)]
+    key = repr(("program", paths, edition, sorted(readings.items())))
+    if program := cache.recall(key):
+        return program
+
+    # Lark is slow to import, and is not needed when the cache answers.
+    from oracle.language.assembly import assemble
+    from oracle.language.files import Files
+
+    began, files = time.time(), Files()
+    try:
+        for path in (main, *extra):
+            files.add(path)
+        program = assemble(files, main, edition, readings)
+    except RecursionError:
+        raise BadInput("these rules nest definitions or actions too deeply to be read") from None
+    fingerprint = cache.fingerprint(files.consulted)
+    # A file that was saved while it was being read must not be remembered in its older form.
+    if not any(_changed_since(path, began) for path in (*files.sources, *files.consulted)):
+        cache.remember(key, files.consulted, fingerprint, program)
+    return program
+
+
+def _changed_since(path: Path, moment: float) -> bool:
+    try:
+        return moment - 0.02 <= path.stat().st_mtime <= time.time()
+    except OSError:
+        return False

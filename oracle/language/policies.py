@@ -1,0 +1,100 @@
+"""Reads the `policy` lines, through which a game tells the kernel how to run it."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from oracle.language import ir
+from oracle.language.declarations import definition
+from oracle.language.errors import BadInput, unknown
+from oracle.language.expressions import THEM, Reader, expression, phrase_words
+from oracle.language.program import Policies
+from oracle.language.ranges import interval
+from oracle.language.syntax import Node, subtrees
+from oracle.language.vocabulary import Lazy, Scope
+from oracle.language.words import Slot, Words, texts
+
+_NAMES = ("first", "board first", "latched", "skip repeats", "powers", "awake", "happening", "start", "resume", "turn")
+_ABOUT_A_RACER = (Slot(THEM, ir.RACER),)
+
+
+class PolicyLines:
+    def __init__(self) -> None:
+        self._lines: dict[str, tuple[list[Node], Scope]] = {}
+
+    def declare(self, node: Node, scope: Scope) -> None:
+        name_node, *values = subtrees(node)
+        name = " ".join(texts(phrase_words(name_node, scope)))
+        if name not in (*_NAMES, "die"):
+            raise scope.source.mistake(name_node, unknown("policy", name, (*_NAMES, "die")))
+        if scope.rule.card != ir.NO_CARD:
+            raise scope.source.mistake(name_node, "a policy belongs to a rule of the game, not to a card")
+        if name in self._lines:
+            raise scope.source.mistake(
+                name_node, f'the rule "{self._lines[name][1].rule.name}" already sets this policy'
+            )
+        if len(values) > 1 and name != "powers":
+            raise scope.source.mistake(values[1], "this policy takes one value")
+        self._lines[name] = values, scope
+        if name == "die":
+            scope.vocabulary.die = Lazy(scope.source.place(node), self._die)
+        elif name == "first":
+            build = partial(definition, name, values[0], scope, (), ir.RACER)
+            scope.vocabulary.first = Lazy(scope.source.place(node), build)
+
+    def build(self, game: str) -> Policies:
+        if missing := [name for name in _NAMES if name not in self._lines]:
+            raise BadInput(f"{game}: no rule sets `policy {missing[0]}`")
+        first = self._lines["first"][1].vocabulary.first
+        assert first is not None
+        return Policies(
+            first=first(),
+            board_first=self._switch("board first"),
+            latched=self._switch("latched"),
+            skip_repeats=self._switch("skip repeats"),
+            loop_rule=self._lines["skip repeats"][1].rule,
+            powers=self._about_a_racer("powers", ir.CARD),
+            awake=self._about_a_racer("awake", ir.TRUTH)[0],
+            happening=self._happening(),
+            happening_rule=self._lines["happening"][1].rule,
+            start=self._action("start"),
+            resume=self._action("resume"),
+            turn=self._action("turn"),
+        )
+
+    def _phrase(self, name: str) -> tuple[Words, Scope]:
+        (node,), scope = self._lines[name]
+        return phrase_words(node, scope), scope.fresh()
+
+    def _die(self) -> ir.Range:
+        words, scope = self._phrase("die")
+        faces = interval(words, scope)
+        if faces is None:
+            raise scope.mistake(words, "a die is a range, such as `1 to 6`")
+        return faces
+
+    def _switch(self, name: str) -> bool:
+        (node,), scope = self._lines[name]
+        value = expression(node, scope.fresh(), ir.TRUTH)
+        if not isinstance(value, ir.Constant):
+            raise scope.source.mistake(node, "this policy is `yes` or `no`")
+        return bool(value.value)
+
+    def _about_a_racer(self, name: str, type: ir.Type) -> tuple[ir.Definition, ...]:
+        nodes, scope = self._lines[name]
+        return tuple(definition(name, node, scope, _ABOUT_A_RACER, type) for node in nodes)
+
+    def _happening(self) -> ir.Event:
+        words, scope = self._phrase("happening")
+        event = Reader(scope).look_up(words, scope.vocabulary.events)[0]().event
+        if [type for _, type in event.fields] != [ir.RACER]:
+            raise scope.mistake(words, "this event must name one racer and nothing else")
+        scope.vocabulary.raised.add((event, "when"))
+        return event
+
+    def _action(self, name: str) -> ir.Action:
+        words, scope = self._phrase(name)
+        action = Reader(scope).look_up(words, scope.vocabulary.actions)[0]()
+        if action.parameters:
+            raise scope.mistake(words, "this action must have no slots")
+        return action

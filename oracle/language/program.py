@@ -1,0 +1,107 @@
+"""A whole game, checked and ready to run under one edition and one set of readings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from oracle.language import ir
+from oracle.language.errors import BadInput, unknown
+from oracle.language.text import name_key
+
+BLANK = "Blank"
+
+
+@dataclass(eq=False)
+class Track:
+    rule: ir.Rule
+    markings: dict[str, dict[int, int]] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.rule.name
+
+
+@dataclass(eq=False)
+class Policies:
+    """What the kernel asks of a game. Each is set by a `policy` line in one of its rules."""
+
+    # Within a moment racers react clockwise from `first`, and the game's own rules before or after them.
+    first: ir.Definition
+    board_first: bool
+    # Whether conditions are tested as a moment begins, rather than when each reaction's turn comes.
+    latched: bool
+    # Whether a clause is skipped when it began further up its chain, for the same racer in the same state.
+    skip_repeats: bool
+    loop_rule: ir.Rule
+    # Each takes a racer. It has the power of every card in `powers`, while `awake` holds.
+    powers: tuple[ir.Definition, ...]
+    awake: ir.Definition
+    # Raised with a power's owner once that power has had an effect.
+    happening: ir.Event
+    happening_rule: ir.Rule
+    # `start` opens a race, `resume` takes one up from a laid-out position, `turn` plays one turn.
+    start: ir.Action
+    resume: ir.Action
+    turn: ir.Action
+
+
+@dataclass(eq=False)
+class Program:
+    name: str
+    folder: str
+    seats: range
+    edition: str
+    editions: tuple[str, ...]
+    readings: dict[str, str]
+    tracks: tuple[Track, ...]
+    rules: tuple[ir.Rule, ...]
+    cards: tuple[ir.Rule, ...]
+    variables: tuple[ir.Variable, ...]
+    reactions: tuple[ir.Reaction, ...]
+    policies: Policies
+
+    @cached_property
+    def initial_state(self) -> tuple[int, ...]:
+        return tuple(variable.initial for variable in self.variables for _ in range(variable.size))
+
+    @cached_property
+    def listeners(self) -> dict[ir.Event, dict[int, list[ir.Reaction]]]:
+        """Reactions by event, then by card; the game's own are under NO_CARD."""
+        table: dict[ir.Event, dict[int, list[ir.Reaction]]] = {}
+        for reaction in self.reactions:
+            table.setdefault(reaction.event, {}).setdefault(reaction.clause.rule.card, []).append(reaction)
+        return table
+
+    @cached_property
+    def reaction_order(self) -> dict[ir.Reaction, int]:
+        return {reaction: at for at, reaction in enumerate(self.reactions)}
+
+    @cached_property
+    def _cards_by_key(self) -> dict[str, int]:
+        return {name_key(name): card.card for card in self.cards for name in (*card.names.values(), card.name)}
+
+    def card_named(self, name: str) -> int:
+        """Matches in any case, with or without accents and dots, in every language that the card has."""
+        key = name_key(name)
+        if key in self._cards_by_key:
+            return self._cards_by_key[key]
+        if key.rstrip("0123456789") == name_key(BLANK):
+            return ir.NO_CARD
+        known = [name for card in self.cards for name in (card.name, *card.names.values())]
+        raise BadInput(unknown("card", name, [*known, BLANK]))
+
+    def card_name(self, card: int, lang: str = "") -> str:
+        return BLANK if card == ir.NO_CARD else self.cards[card].names.get(lang, self.cards[card].name)
+
+    def track_named(self, name: str) -> Track:
+        for track in self.tracks:
+            if name_key(name) in map(name_key, (track.name, *track.rule.names.values())):
+                return track
+        raise BadInput(unknown("track", name, [track.name for track in self.tracks]))
+
+    def variable_named(self, name: str) -> ir.Variable:
+        for variable in self.variables:
+            if variable.card == ir.NO_CARD and variable.name == name:
+                return variable
+        raise BadInput(f"{self.name} has no variable `{name}`; a game gets it by importing the `race` vocabulary")

@@ -1,0 +1,77 @@
+"""Types, ranges and domains: what a slot takes, a variable holds and a choice offers."""
+
+from __future__ import annotations
+
+from oracle.language import ir
+from oracle.language.errors import unknown
+from oracle.language.expressions import THEM, Reader, expression, phrase_words
+from oracle.language.kernel import conjunction, operation
+from oracle.language.syntax import Node, subtrees
+from oracle.language.vocabulary import Scope
+from oracle.language.words import Name, Pattern, Words, texts
+
+MAX_CANDIDATES = 1000
+
+_TYPES = {(type.name,): type for type in (ir.NUMBER, ir.TRUTH, ir.RACER, ir.RACERS, ir.CARD)}
+_INTERVAL = Pattern.of(ir.NUMBER, "to", ir.NUMBER)
+
+
+def interval(words: Words, scope: Scope) -> ir.Range | None:
+    ends = _INTERVAL.match(words, Reader(scope).fill)
+    if ends is None:
+        return None
+    low, high = ends
+    if not (isinstance(low, ir.Constant) and isinstance(high, ir.Constant)):
+        raise scope.mistake(words, "both ends of a range are fixed numbers; narrow it afterwards with `where`")
+    if low.value > high.value:
+        raise scope.mistake(words, "a range runs from its lower end to its higher one")
+    return ir.Range(ir.NUMBER, low.value, high.value)
+
+
+def _named_type(words: Words, scope: Scope) -> ir.Type:
+    known = _TYPES | scope.vocabulary.kinds
+    if texts(words) not in known:
+        names = [*(type.name for type in known.values()), "0 to 9"]
+        raise scope.mistake(words, unknown("type", scope.quote(words), names))
+    return known[texts(words)]
+
+
+def type_of(node: Node, scope: Scope) -> ir.Type:
+    words = phrase_words(node, scope)
+    return ir.NUMBER if "to" in texts(words) and interval(words, scope) else _named_type(words, scope)
+
+
+def range_of(node: Node, scope: Scope, *, with_none: bool) -> ir.Range:
+    words = phrase_words(node, scope)
+    if bounds := interval(words, scope):
+        return bounds
+    type = _named_type(words, scope)
+    if type == ir.NUMBER:
+        raise scope.mistake(words, "a number that is kept needs a range, such as `0 to 9`")
+    bounds = scope.vocabulary.all_of(type)
+    return ir.Range(type, -1, bounds.high) if with_none and type in (ir.RACER, ir.CARD) else bounds
+
+
+def domain(name: Name, node: Node, scope: Scope) -> ir.Domain:
+    """Reads `A to B`, `the cards`, a kind or a group of racers, and declares `name` in the scope."""
+    source, test = subtrees(node) if node.data == "where" else (node, None)
+    bounds = _listed(phrase_words(source, scope), scope) if source.data == "phrase" else None
+    conditions = []
+    if bounds:
+        if len(bounds) > MAX_CANDIDATES:
+            raise scope.source.mistake(source, f"a range to pick from has at most {MAX_CANDIDATES} values")
+        local = scope.declare(name, bounds.type)
+    else:
+        group = expression(source, scope, ir.RACERS)
+        bounds, local = scope.vocabulary.all_of(ir.RACER), scope.declare(name, ir.RACER)
+        conditions.append(operation(ir.TRUTH, ir.Op.MEMBER, local, group))
+    if test:
+        inner = scope.nested()
+        inner.names[THEM] = local
+        conditions.append(expression(test, inner, ir.TRUTH))
+    return ir.Domain(local.slot, bounds, conjunction(conditions))
+
+
+def _listed(words: Words, scope: Scope) -> ir.Range | None:
+    type = ir.CARD if texts(words) == ("cards",) else scope.vocabulary.kinds.get(texts(words))
+    return scope.vocabulary.all_of(type) if type else interval(words, scope)

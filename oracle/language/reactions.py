@@ -1,0 +1,78 @@
+"""Checks a `when`, `instead of` or `modify` clause, and builds one reaction for each of its triggers."""
+
+from __future__ import annotations
+
+from oracle.language import ir
+from oracle.language.expressions import Reader, expression, phrase_words
+from oracle.language.kernel import conjunction
+from oracle.language.statements import IT, Statements
+from oracle.language.syntax import Node, subtrees, tokens
+from oracle.language.triggers import subscribe
+from oracle.language.vocabulary import Scope
+from oracle.language.words import Word, Words, words_of
+
+_MODES: dict[str, ir.Mode] = {"when": "when", "timed": "when", "instead": "instead", "modify": "modify"}
+
+
+def reactions(node: Node, scope: Scope, ordinal: int) -> list[ir.Reaction]:
+    head = subtrees(node)[0]
+    clause = ir.Clause(
+        scope.rule,
+        scope.source.place(head),
+        scope.source.text(head, subtrees(node)[-2]),
+        quiet=bool(subtrees(node, "quietly")),
+        outlasting=bool(subtrees(node, "outlasting")),
+        uses=_uses(node, scope, ordinal),
+    )
+    return [_reaction(node, words, clause, scope.fresh()) for words in _alternatives(head, scope)]
+
+
+def _alternatives(head: Node, scope: Scope) -> list[Words]:
+    phrases = [phrase_words(phrase, scope) for phrase in subtrees(head, "phrase")]
+    for timing in subtrees(head, "timing"):
+        phrases[0] = words_of(timing) + phrases[0]
+    for at, words in enumerate(phrases[1:], start=1):
+        if len(words) == 1 and words[0].text.isdigit():  # "my main roll is 1 or 2"
+            phrases[at] = phrases[at - 1][:-1] + words
+        elif len(words) > 1 and words[0].text == "when":
+            phrases[at] = words[1:]
+    return phrases
+
+
+def _uses(node: Node, scope: Scope, ordinal: int) -> ir.Variable | None:
+    """The counter behind a limit. A case's `memory` calls it `uses`, then `uses 2` and so on."""
+    limits = subtrees(node, "once", "twice", "at_most")
+    if not limits:
+        return None
+    if len(limits) > 1:
+        raise scope.source.mistake(limits[1], "a power has one limit; count the other with `remember`")
+    limit = limits[0]
+    times = {"once": 1, "twice": 2}.get(limit.data, 0)
+    for number in tokens(limit):
+        written = Reader(scope).require((Word(str(number), number),))
+        times = written.value if isinstance(written, ir.Constant) else 0
+    if times == 0:
+        raise scope.source.mistake(limit, "a limit of 0 means that this never happens")
+    owned = scope.rule.card != ir.NO_CARD
+    return ir.Variable(
+        "uses" if ordinal == 1 else f"uses {ordinal}",
+        ir.Range(ir.NUMBER, 0, times),
+        (scope.vocabulary.all_of(ir.RACER),) if owned else (),
+        initial=0,
+        per_turn=tokens(subtrees(limit, "period")[0])[0].lower() == "turn",
+        card=scope.rule.card,
+    )
+
+
+def _reaction(node: Node, words: Words, clause: ir.Clause, scope: Scope) -> ir.Reaction:
+    mode = _MODES[subtrees(node)[0].data]
+    subscription = subscribe(words, scope.vocabulary.values if mode == "modify" else scope.vocabulary.events, scope)
+    if mode == "modify":
+        it = scope.names[IT]
+        assert isinstance(it, ir.Local)
+        scope.frame.changeable.add(it.slot)
+    guards = subscription.guards
+    guards += (expression(subtrees(option)[0], scope, ir.TRUTH) for option in subtrees(node, "condition"))
+    body = Statements(scope, in_reaction=True).block(subtrees(node, "block")[0])
+    bindings = tuple(subscription.bindings)
+    return ir.Reaction(clause, mode, subscription.event, bindings, conjunction(guards), body, scope.frame.size)

@@ -1,0 +1,260 @@
+"""Checks the statements of an action or a reaction, and builds their IR."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from lark import Token
+
+from oracle.language import ir
+from oracle.language.expressions import Reader, expression, phrase_words
+from oracle.language.ir import NUMBER, RACER, RACERS, TRUTH, Op
+from oracle.language.kernel import ME, describe, operation
+from oracle.language.ranges import domain
+from oracle.language.syntax import Node, optional, subtrees, tokens, unquote
+from oracle.language.vocabulary import Scope
+from oracle.language.words import Name, Word, Words, name_of, texts
+
+IT = ("it",)
+
+_CHANGES = {
+    ("add", NUMBER): Op.ADD,
+    ("subtract", NUMBER): Op.SUBTRACT,
+    ("multiply", NUMBER): Op.MULTIPLY,
+    ("add", RACERS): Op.UNION,
+    ("subtract", RACERS): Op.WITHOUT,
+}
+_EFFECTS = (ir.Write, ir.Call, ir.Together, ir.Moment, ir.Attempt, ir.Adjust, ir.Draw, ir.Tell, ir.Happen, ir.EndRace)
+
+
+def tell(node: Node, scope: Scope) -> ir.Tell:
+    parts = tokens(node)
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    return ir.Tell(scope.rule, tuple((lang.lower(), _template(text, scope)) for lang, text in pairs))
+
+
+def _template(text: Token, scope: Scope) -> tuple[str | ir.Expression, ...]:
+    parts: list[str | ir.Expression] = []
+    for at, piece in enumerate(re.split(r"\{([^{}]*)\}", unquote(text))):
+        if at % 2 == 0:
+            parts.append(piece)
+        elif found := name_of(piece) and Reader(scope).read(tuple(Word(word, text) for word in name_of(piece))):
+            parts.append(found)
+        else:
+            raise scope.source.mistake(text, f"`{{{piece}}}` names nothing that is known here")
+    return tuple(parts)
+
+
+@dataclass
+class Statements:
+    """Builds one block. In a reaction it also marks where the power begins: at its first effect."""
+
+    scope: Scope
+    in_reaction: bool = False
+    begun: bool = False
+    # The word that opened an enclosing `together` or `announce`, neither of which can be left half way.
+    inside: str = ""
+
+    def block(self, node: Node, first: int = 0) -> ir.Block:
+        built: list[ir.Statement] = []
+        for child in subtrees(node)[first:]:
+            built += self._statement(child)
+        return tuple(built)
+
+    def _nested(self, inside: str = "", begun: bool = False) -> Statements:
+        return replace(self, scope=self.scope.nested(), begun=self.begun or begun, inside=inside or self.inside)
+
+    def _statement(self, node: Node) -> ir.Block:
+        if self.inside == "announce" and node.data not in ("call", "if_chain", "for_each", "let"):
+            raise self.scope.source.mistake(node, "only events, `if`, `let` and `for each` go under `announce:`")
+        build: Callable[[Node], ir.Statement] = getattr(self, f"_{node.data}")
+        statement = build(node)
+        if isinstance(statement, ir.Choose | ir.Draw | ir.Stop) and self.inside:
+            raise self.scope.source.mistake(node, f"this cannot stand inside `{self.inside}`; put it before")
+        if isinstance(statement, ir.Begin):
+            return self._begin()
+        it = self.scope.names.get(IT)
+        adjusts = isinstance(statement, ir.Assign) and isinstance(it, ir.Local) and statement.slot == it.slot
+        return (*self._begin(), statement) if adjusts or isinstance(statement, _EFFECTS) else (statement,)
+
+    def _begin(self) -> ir.Block:
+        needed, self.begun = self.in_reaction and not self.begun, True
+        return (ir.Begin(),) if needed else ()
+
+    def _name(self, node: Node) -> Name:
+        return texts(phrase_words(node, self.scope))
+
+    # ---- Actions and events ----
+
+    def _call(self, node: Node) -> ir.Statement:
+        if self.inside == "announce":
+            return self._raise(node, "when")
+        words = phrase_words(node, self.scope)
+        action, arguments = Reader(self.scope).look_up(words, self.scope.vocabulary.actions)
+        details = self._details(action().parameters[len(arguments) :], words)
+        return ir.Call(action(), (*arguments, *details), queued=node.data == "queue")
+
+    _queue = _call
+
+    def _details(self, wanted: tuple[tuple[str, ir.Type], ...], words: Words) -> Iterator[ir.Expression]:
+        for name, type in wanted:
+            detail = self.scope.names.get(name_of(name))
+            if detail is None or detail.type != type:
+                raise self.scope.mistake(words, f"this needs `{name}`, {describe(type)}; name it first with `let`")
+            yield detail
+
+    def _detail(self, node: Node) -> ir.Statement:
+        raise self.scope.source.mistake(node, "a `with` line belongs at the top of an action")
+
+    def _raise(self, node: Node, mode: ir.Mode, *last: ir.Expression) -> ir.Raise:
+        vocabulary, words = self.scope.vocabulary, phrase_words(node, self.scope)
+        meaning, slots = Reader(self.scope).look_up(words, vocabulary.values if last else vocabulary.events)
+        if meaning().derived:
+            raise self.scope.mistake(words, "this is a trigger; use the wording of the event that it stands for")
+        event = meaning().event
+        details = self._details(event.fields[len(slots) : len(event.fields) - len(last)], words)
+        vocabulary.raised.add((event, mode))
+        return ir.Raise(event, (*slots, *details, *last))
+
+    def _announce(self, node: Node) -> ir.Statement:
+        return ir.Moment((self._raise(node, "when"),))
+
+    def _moment(self, node: Node) -> ir.Statement:
+        return ir.Moment(self._nested("announce", begun=True).block(subtrees(node)[0]))
+
+    def _attempt(self, node: Node) -> ir.Statement:
+        event, body = subtrees(node)
+        return ir.Attempt(self._raise(event, "instead"), self._nested(begun=True).block(body))
+
+    def _adjust(self, node: Node) -> ir.Statement:
+        name, value, start = subtrees(node)
+        raised = self._raise(value, "modify", ir.YES)
+        type = raised.event.fields[-1][1]
+        raised = ir.Raise(raised.event, (*raised.arguments[:-1], expression(start, self.scope, type)))
+        return ir.Adjust(self._changeable(name, type), raised)
+
+    def _together(self, node: Node) -> ir.Statement:
+        return ir.Together(self._nested("together", begun=True).block(subtrees(node)[0]))
+
+    # ---- Names and variables ----
+
+    def _changeable(self, name: Node, type: ir.Type) -> int:
+        slot = self.scope.declare(self._name(name), type).slot
+        self.scope.frame.changeable.add(slot)
+        return slot
+
+    def _let(self, node: Node) -> ir.Statement:
+        name, value_node = subtrees(node)
+        value = expression(value_node, self.scope)
+        return ir.Assign(self._changeable(name, value.type), value)
+
+    def _target(self, node: Node | None, statement: Node) -> ir.Read | ir.Local:
+        if node is None and IT not in self.scope.names:
+            raise self.scope.source.mistake(statement, "say what to change; only a `modify` rule can leave that out")
+        target = expression(node, self.scope) if node else self.scope.names[IT]
+        if isinstance(target, ir.Read) or (isinstance(target, ir.Local) and target.slot in self.scope.frame.changeable):
+            return target
+        raise self.scope.source.mistake(node or statement, "only a variable, a memory, a `let` or `it` can be changed")
+
+    def _store(self, target: ir.Read | ir.Local, value: ir.Expression) -> ir.Statement:
+        if isinstance(target, ir.Read):
+            return ir.Write(target.variable, target.indices, value)
+        return ir.Assign(target.slot, value)
+
+    def _set(self, node: Node) -> ir.Statement:
+        target = self._target(subtrees(node)[0], node)
+        return self._store(target, expression(subtrees(node)[1], self.scope, target.type))
+
+    def _change(self, verb: str, node: Node, target_node: Node | None, amount: Node | None) -> ir.Statement:
+        assert amount is not None
+        target = self._target(target_node, node)
+        if (verb, target.type) not in _CHANGES:
+            raise self.scope.source.mistake(node, f"`{verb}` does not work on {describe(target.type)}; use `set`")
+        value = operation(target.type, _CHANGES[verb, target.type], target, expression(amount, self.scope, target.type))
+        return self._store(target, value)
+
+    def _add(self, node: Node) -> ir.Statement:
+        return self._change(str(node.data), node, optional(node, 1), optional(node, 0))
+
+    _subtract = _add
+
+    def _multiply(self, node: Node) -> ir.Statement:
+        return self._change("multiply", node, optional(node, 0), optional(node, 1))
+
+    def _plus(self, node: Node) -> ir.Statement:
+        return self._change("add", node, None, optional(node, 0))
+
+    def _minus(self, node: Node) -> ir.Statement:
+        return self._change("subtract", node, None, optional(node, 0))
+
+    # ---- Choice and chance ----
+
+    def _decider(self, node: Node) -> ir.Expression:
+        if named := optional(node, 0):
+            return expression(named, self.scope, RACER)
+        if self.in_reaction and self.scope.rule.card == ir.NO_CARD:
+            raise self.scope.source.mistake(node, "this rule is nobody's card; say who decides, as in `that racer may`")
+        return ME
+
+    def _may(self, node: Node) -> ir.Statement:
+        decider, body = self._decider(node), optional(node, 1)
+        assert body is not None
+        if body.data == "choose":
+            return replace(self._choose(body, decider), optional=True)
+        nested = self._nested()
+        then = nested.block(body) if body.data == "block" else nested._statement(body)
+        otherwise = [self._nested().block(subtrees(branch)[0]) for branch in subtrees(node, "otherwise")]
+        leads_to_choice = any(isinstance(statement, ir.Choose) for statement in then)
+        return ir.May(decider, then, otherwise[0] if otherwise else (), leads_to_choice)
+
+    def _choose(self, node: Node, decider: ir.Expression | None = None) -> ir.Choose:
+        name, source = subtrees(node)[-2:]
+        return ir.Choose(decider or self._decider(node), domain(self._name(name), source, self.scope), optional=False)
+
+    def _roll(self, node: Node) -> ir.Statement:
+        if (die := self.scope.vocabulary.die) is None:
+            raise self.scope.source.mistake(node, "this game has no die; give it `policy die: 1 to 6`, or use `draw`")
+        return ir.Draw(ir.Domain(self.scope.declare(self._name(subtrees(node)[0]), NUMBER).slot, die(), ir.YES))
+
+    def _draw(self, node: Node) -> ir.Statement:
+        name, source = subtrees(node)
+        return ir.Draw(domain(self._name(name), source, self.scope))
+
+    # ---- Control ----
+
+    def _if_chain(self, node: Node) -> ir.Statement:
+        branches = [subtrees(node)[:2], *(subtrees(branch) for branch in subtrees(node, "else_if"))]
+        checked = [(expression(test, self.scope, TRUTH), self._nested().block(body)) for test, body in branches]
+        rest: ir.Block = ()
+        for branch in subtrees(node, "otherwise"):
+            rest = self._nested().block(subtrees(branch)[0])
+        for condition, then in reversed(checked):
+            rest = (ir.If(condition, then, rest),)
+        return rest[0]
+
+    def _for_each(self, node: Node) -> ir.Statement:
+        nested, parts = self._nested(), subtrees(node)
+        members = domain(self._name(parts[0]), parts[1], nested.scope)
+        keys = [expression(key, nested.scope, NUMBER) for key in parts[2:-1]]
+        if members.range.type == RACER and (first := self.scope.vocabulary.first):
+            keys.append(operation(NUMBER, Op.SEATS, ir.Apply(RACER, first(), ()), ir.Local(RACER, members.slot)))
+        return ir.ForEach(members, tuple(keys), nested.block(parts[-1]))
+
+    def _tell(self, node: Node) -> ir.Statement:
+        return tell(node, self.scope)
+
+    def _happen(self, node: Node) -> ir.Statement:
+        if not self.in_reaction or self.scope.rule.card == ir.NO_CARD:
+            raise self.scope.source.mistake(node, "only a card's power can count a happening")
+        return ir.Happen()
+
+    def _nothing(self, node: Node) -> ir.Statement:
+        return ir.Begin()
+
+    def _stop(self, node: Node) -> ir.Statement:
+        return ir.Stop()
+
+    def _end_race(self, node: Node) -> ir.Statement:
+        return ir.EndRace()

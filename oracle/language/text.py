@@ -1,0 +1,67 @@
+"""Reads files as people save them, and compares names as people type them."""
+
+from __future__ import annotations
+
+import codecs
+import unicodedata
+from pathlib import Path
+
+from oracle.language.errors import BadInput
+
+MAX_FILE_BYTES = 32 * 1024 * 1024
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise BadInput(f"{path}: there is no such file") from None
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise BadInput(f"{path}: is larger than {MAX_FILE_BYTES >> 20} MiB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """The file's text with Unix line ends and composed accents."""
+    data = read_bytes(path)
+    for encoding in _likely_encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        if "\0" not in text:
+            return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    raise BadInput(f"{path}: is not a text file; save it as plain text in UTF-8")
+
+
+def _likely_encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    if b"\0" in data[:2]:
+        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
+    return ("utf-8", "cp1252")
+
+
+def fold(text: str) -> str:
+    """Lower case, with no accents or dots."""
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text.casefold().replace("œ", "oe").replace("æ", "ae"))
+        text = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    return text.lower().replace(".", "")
+
+
+def name_key(name: str) -> str:
+    """What is left of a name when case, accents, spaces and punctuation are set aside."""
+    return "".join(letter for letter in fold(name) if letter.isalnum()) or name.strip()

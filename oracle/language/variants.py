@@ -1,0 +1,130 @@
+"""Editions and readings: which of several rules with one name is in force."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from oracle.language import ir
+from oracle.language.errors import BadInput, Mistake, unknown
+from oracle.language.files import Files
+from oracle.language.program import BLANK
+from oracle.language.syntax import Node, Source, subtrees, tokens, unquote
+from oracle.language.text import name_key
+
+
+def title(node: Node) -> str:
+    """The name on the first line of a rule, card, track or game."""
+    written = tokens(node)[-1].strip()
+    quoted = len(written) > 1 and written[0] == written[-1] == '"'
+    return unquote(tokens(node)[-1].update(value=written)) if quoted else written
+
+
+def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule:
+    """A variant keeps whatever labels it does not give anew."""
+    rule = ir.Rule(title(node), source.place(tokens(node)[-1]))
+    if base:
+        rule.number, rule.names, rule.texts, rule.basis = base.number, dict(base.names), dict(base.texts), base.basis
+    if len(tokens(node)) > 1:
+        rule.number = str(tokens(node)[0])
+    for label in subtrees(node, "translation", "text", "note"):
+        lang, text = tokens(label)[0].lower(), unquote(tokens(label)[1])
+        if label.data == "note":
+            rule.notes.setdefault(lang, []).append(text)
+        else:
+            (rule.texts if label.data == "text" else rule.names)[lang] = text
+    for label in subtrees(node, "basis"):
+        rule.basis = tuple(token.lower() for token in tokens(label))
+    return rule
+
+
+def _keys(node: Node) -> list[str]:
+    return [token.lower() for token in tokens(node)]
+
+
+@dataclass
+class Variants:
+    edition: str
+    editions: tuple[str, ...]
+    readings: dict[str, str]
+    options: dict[str, list[str]]
+
+    @classmethod
+    def settle(cls, files: Files, game: Node, edition: str | None, switched: Mapping[str, str]) -> Variants:
+        """A reading takes the user's value, else the edition's, else its first option."""
+        editions = {_keys(node)[0]: (node, source) for node, source in files.items("edition")}
+        defaults = [_keys(line)[0] for line in subtrees(game, "default_edition")]
+        chosen = (edition or next(iter([*defaults, *editions]), "")).lower()
+        if chosen and chosen not in editions:
+            raise BadInput(unknown("edition", chosen, editions))
+        options = {}
+        for node, source in files.items("reading"):
+            if not subtrees(node, "options"):
+                raise source.mistake(tokens(node)[0], "a reading needs a line such as `options this, that`")
+            options[_keys(node)[0]] = _keys(subtrees(node, "options")[0])
+        variants = cls(chosen, tuple(editions), {name: values[0] for name, values in options.items()}, options)
+        for name, (node, source) in editions.items():
+            for line in subtrees(node, "setting"):
+                reading, value = variants._setting(line, source)
+                if name == chosen:
+                    variants.readings[reading] = value
+        for reading, value in switched.items():
+            if problem := variants._problem(reading.lower(), value.lower()):
+                raise BadInput(problem)
+            variants.readings[reading.lower()] = value.lower()
+        return variants
+
+    def _problem(self, reading: str, value: str) -> str:
+        if reading not in self.options:
+            return unknown("reading", reading, self.options)
+        return "" if value in self.options[reading] else unknown(f"`{reading}` reading", value, self.options[reading])
+
+    def _setting(self, line: Node, source: Source) -> tuple[str, str]:
+        reading, value = _keys(line)
+        if problem := self._problem(reading, value):
+            raise source.mistake(line, problem)
+        return reading, value
+
+    def _rank(self, node: Node, source: Source) -> int | None:
+        """None if it does not apply. A reading outranks an edition, which outranks the plain rule."""
+        applies = True
+        for line in subtrees(node, "for_edition"):
+            for token in tokens(line):
+                if token.lower() not in self.editions:
+                    raise source.mistake(token, unknown("edition", token, self.editions))
+            applies &= self.edition in _keys(line)
+        for line in subtrees(node, "for_reading"):
+            reading, value = self._setting(line, source)
+            applies &= self.readings[reading] == value
+        return bool(subtrees(node, "for_edition")) + 2 * len(subtrees(node, "for_reading")) if applies else None
+
+    def in_force(self, items: list[tuple[Node, Source]]) -> list[tuple[ir.Rule, Node, Source]]:
+        ranked: dict[tuple[str, str], dict[int, tuple[Node, Source]]] = {}
+        for node, source in items:
+            rivals = ranked.setdefault((node.data, name_key(title(node))), {})
+            if (rank := self._rank(node, source)) is None:
+                continue
+            if rank in rivals:
+                raise _twice(node.data, labelled(node, source), labelled(*rivals[rank]))
+            rivals[rank] = node, source
+        chosen = []
+        for rivals in filter(None, ranked.values()):
+            node, source = rivals[max(rivals)]
+            chosen.append((labelled(node, source, labelled(*rivals[0]) if 0 in rivals else None), node, source))
+        return chosen
+
+
+def _twice(what: str, rule: ir.Rule, earlier: ir.Rule) -> Mistake:
+    where = f"{earlier.place.path}:{earlier.place.line}"
+    return Mistake(rule.place, f"the {what} at {where} has this name already; give one of them another name")
+
+
+def refuse_shared_names(what: str, rules: list[ir.Rule]) -> None:
+    """Names must stay apart in every language, or a case could not say which one it means."""
+    seen: dict[str, ir.Rule] = {}
+    for rule in rules:
+        for key in map(name_key, (rule.name, *rule.names.values())):
+            if what == "card" and key.rstrip("0123456789") == name_key(BLANK):
+                raise Mistake(rule.place, f"`{BLANK}` is kept for a racer with no power; give this card another name")
+            if seen.setdefault(key, rule) is not rule:
+                raise _twice(what, rule, seen[key])

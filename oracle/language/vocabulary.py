@@ -1,0 +1,142 @@
+"""The wordings that a game has declared, and the names that are in scope at one place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from oracle.language import ir
+from oracle.language.errors import Mistake, Place
+from oracle.language.syntax import Source
+from oracle.language.words import Name, Pattern, Words
+
+Meaning = TypeVar("Meaning")
+
+
+class Lazy(Generic[Meaning]):
+    """Built at first use, so that declarations may come in any order."""
+
+    def __init__(self, place: Place, build: Callable[[], Meaning]) -> None:
+        self._place = place
+        self._build = build
+        self._built: list[Meaning] = []
+        self._building = False
+
+    def __call__(self) -> Meaning:
+        if not self._built:
+            if self._building:
+                raise Mistake(self._place, "this is defined in terms of itself, so it would never finish")
+            self._building = True
+            try:
+                self._built.append(self._build())
+            finally:
+                self._building = False
+        return self._built[0]
+
+
+@dataclass
+class Wording(Generic[Meaning]):
+    pattern: Pattern
+    meaning: Meaning
+    place: Place | None
+
+
+class Phrasebook(Generic[Meaning]):
+    """Wordings of one sort. Those declared in a card belong to that card alone."""
+
+    def __init__(self, sort: str) -> None:
+        self.sort = sort
+        self._shelves: dict[int, dict[tuple[object, ...], Wording[Meaning]]] = {}
+
+    def add(self, pattern: Pattern, meaning: Meaning, place: Place | None = None, card: int = ir.NO_CARD) -> None:
+        shelf = self._shelves.setdefault(card, {})
+        if place and (earlier := shelf.get(pattern.shape)):
+            where = f"at {earlier.place.path}:{earlier.place.line}" if earlier.place else "by the language"
+            raise Mistake(place, f"`{pattern}` is already declared {where}")
+        shelf[pattern.shape] = Wording(pattern, meaning, place)
+        if turned := pattern.turned():
+            shelf.setdefault(turned.shape, Wording(turned, meaning, place))
+
+    def visible(self, card: int) -> Iterator[Wording[Meaning]]:
+        for shelf in dict.fromkeys((card, ir.NO_CARD)):
+            yield from self._shelves.get(shelf, {}).values()
+
+    def candidates(self, words: Words, card: int) -> list[Wording[Meaning]]:
+        """Those whose own words all occur in the phrase, the wordiest first."""
+        present = frozenset(word.text for word in words)
+        fitting = [wording for wording in self.visible(card) if wording.pattern.fits(present)]
+        return sorted(fitting, key=lambda wording: -len(wording.pattern.literals))
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """An event as one wording presents it: which locals its slots mean, and when it applies."""
+
+    event: ir.Event
+    slots: tuple[ir.Local, ...]
+    names: dict[Name, ir.Expression]
+    locals: int
+    # Slots that the event does not fill; the reaction has to give their value.
+    given: frozenset[int] = frozenset()
+    bindings: tuple[ir.Assign, ...] = ()
+    guards: tuple[ir.Expression, ...] = ()
+    derived: bool = False
+
+
+Builder = Callable[..., ir.Expression]
+
+
+@dataclass
+class Vocabulary:
+    seats: int
+    card_count: int
+    expressions: Phrasebook[Builder] = field(default_factory=lambda: Phrasebook("term"))
+    actions: Phrasebook[Lazy[ir.Action]] = field(default_factory=lambda: Phrasebook("action"))
+    events: Phrasebook[Lazy[Trigger]] = field(default_factory=lambda: Phrasebook("event"))
+    values: Phrasebook[Lazy[Trigger]] = field(default_factory=lambda: Phrasebook("value"))
+    kinds: dict[Name, ir.Type] = field(default_factory=dict)
+    # Two policies that statements need: a die's faces, and the racer from whom `for each` starts.
+    die: Lazy[ir.Range] | None = None
+    first: Lazy[ir.Definition] | None = None
+    raised: set[tuple[ir.Event, ir.Mode]] = field(default_factory=set)
+
+    def all_of(self, type: ir.Type) -> ir.Range:
+        """Every value of a type that has few, without nobody and no card."""
+        sizes = {ir.TRUTH: 2, ir.RACER: self.seats, ir.RACERS: 1 << self.seats, ir.CARD: self.card_count}
+        return ir.Range(type, 0, sizes.get(type, len(type.options)) - 1)
+
+
+@dataclass
+class Frame:
+    """The locals of one action, definition or reaction."""
+
+    size: int = 0
+    changeable: set[int] = field(default_factory=set)
+
+
+@dataclass
+class Scope:
+    vocabulary: Vocabulary
+    source: Source
+    rule: ir.Rule
+    frame: Frame = field(default_factory=Frame)
+    names: dict[Name, ir.Expression] = field(default_factory=dict)
+
+    def nested(self) -> Scope:
+        return Scope(self.vocabulary, self.source, self.rule, self.frame, dict(self.names))
+
+    def fresh(self) -> Scope:
+        return Scope(self.vocabulary, self.source, self.rule)
+
+    def declare(self, name: Name, type: ir.Type) -> ir.Local:
+        local = ir.Local(type, self.frame.size)
+        self.frame.size += 1
+        self.names[name] = local
+        return local
+
+    def mistake(self, words: Words, message: str) -> Mistake:
+        return Mistake(self.source.place(words[0].node, words[-1].node), message)
+
+    def quote(self, words: Words) -> str:
+        return self.source.text(words[0].node, words[-1].node)

@@ -1,0 +1,136 @@
+"""Phrases as lists of words, and the wordings with slots that they are matched against."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from lark import Token, Tree
+
+from oracle.language import ir
+from oracle.language.syntax import Node
+from oracle.language.text import fold
+
+POSSESSIVE = "'s"
+GROUP = "(…)"
+
+# English inflects where the language does not, so these all read as one word. "The" is never needed.
+_SAME_WORD = {
+    "the": (),
+    "i": ("me",),
+    "myself": ("me",),
+    "my": ("me", POSSESSIVE),
+    "they": ("them",),
+    "their": ("them", POSSESSIVE),
+    "am": ("is",),
+    "are": ("is",),
+    "were": ("was",),
+    "have": ("has",),
+    "do": ("does",),
+    "an": ("a",),
+}
+
+Name = tuple[str, ...]
+Filling = TypeVar("Filling")
+
+
+@dataclass(frozen=True, eq=False)
+class Word:
+    text: str
+    node: Token | Node
+
+
+Words = tuple[Word, ...]
+
+
+def normal(word: str) -> Name:
+    folded = fold(word)
+    return _SAME_WORD.get(folded, (folded,))
+
+
+def name_of(text: str) -> Name:
+    return tuple(part for word in text.replace(POSSESSIVE, " 's").split() for part in normal(word))
+
+
+def words_of(node: Node) -> Words:
+    words: list[Word] = []
+    for child in node.children:
+        if isinstance(child, Tree) and child.data == "group":
+            words.append(Word(GROUP, child))
+        elif isinstance(child, Tree):
+            words += words_of(child)
+        else:
+            words += (Word(text, child) for text in normal(child))
+    return tuple(words)
+
+
+def texts(words: Sequence[Word]) -> Name:
+    return tuple(word.text for word in words)
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: Name
+    type: ir.Type
+
+
+class Pattern:
+    """A wording such as `(mover: racer) pass/passes (rival: racer)`."""
+
+    def __init__(self, parts: Sequence[tuple[str, ...] | Slot]) -> None:
+        self.parts = tuple(parts)
+        self.slots = tuple(part for part in parts if isinstance(part, Slot))
+        self.literals = tuple(part for part in parts if not isinstance(part, Slot))
+
+    @classmethod
+    def of(cls, *parts: str | ir.Type) -> Pattern:
+        built: list[tuple[str, ...] | Slot] = []
+        for part in parts:
+            built += [(word,) for word in name_of(part)] if isinstance(part, str) else [Slot((part.name,), part)]
+        return cls(built)
+
+    def __str__(self) -> str:
+        shown = (f"({part.type.name})" if isinstance(part, Slot) else part[0] for part in self.parts)
+        return " ".join(shown).replace("me 's", "my").replace(" 's", POSSESSIVE)
+
+    @property
+    def shape(self) -> tuple[object, ...]:
+        """Two patterns of one shape cannot be told apart."""
+        return tuple(part.type if isinstance(part, Slot) else part[0] for part in self.parts)
+
+    def turned(self) -> Pattern | None:
+        """`(racer)'s space` may also be written `the space of (racer)`."""
+        if len(self.slots) == 1 and self.parts[:2] == (self.slots[0], (POSSESSIVE,)):
+            return Pattern([*self.parts[2:], ("of",), self.slots[0]])
+        return None
+
+    def fits(self, present: frozenset[str]) -> bool:
+        return all(not present.isdisjoint(literal) for literal in self.literals)
+
+    def splits(self, words: Words, first_part: int = 0) -> Iterator[tuple[Words, ...]]:
+        """Every way to share the words among the slots."""
+        if first_part == len(self.parts) or not words:
+            if first_part == len(self.parts) and not words:
+                yield ()
+            return
+        part = self.parts[first_part]
+        if not isinstance(part, Slot):
+            if words[0].text in part:
+                yield from self.splits(words[1:], first_part + 1)
+            return
+        for length in range(1, len(words) - (len(self.parts) - first_part - 1) + 1):
+            for rest in self.splits(words[length:], first_part + 1):
+                yield (words[:length], *rest)
+
+    def match(self, words: Words, fill: Callable[[Words, Slot], Filling | None]) -> tuple[Filling, ...] | None:
+        """The first split whose every slot can be filled."""
+        for split in self.splits(words):
+            filled = []
+            for span, slot in zip(split, self.slots, strict=True):
+                if (filling := fill(span, slot)) is None:
+                    break
+                filled.append(filling)
+            else:
+                return tuple(filled)
+        return None

@@ -1,0 +1,1 @@
+"""Proofs and witnesses: the IR translated to Z3, and replayed on the interpreter."""
