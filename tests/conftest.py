@@ -1,0 +1,19 @@
+import os
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+_PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=40, derandomize=True, **_PATIENT)
+settings.register_profile("thorough", max_examples=2000, derandomize=False, **_PATIENT)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def pytest_configure(config):
+    # Set before collection, because some modules load a game as they are imported.
+    folder = tempfile.TemporaryDirectory(prefix="oracle-cache-")
+    config.add_cleanup(folder.cleanup)
+    os.environ["ORACLE_CACHE"] = folder.name
