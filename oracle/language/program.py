@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
@@ -60,6 +61,14 @@ class Program:
     variables: tuple[ir.Variable, ...]
     reactions: tuple[ir.Reaction, ...]
     policies: Policies
+
+    def __repr__(self) -> str:
+        # The default would print the whole IR, which runs to megabytes.
+        return f"<{self.name}, edition {self.edition}>"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Hypothesis prints a dataclass field by field unless it has this."""
+        printer.text(repr(self))
 
     @cached_property
     def initial_state(self) -> tuple[int, ...]:

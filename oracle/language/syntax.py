@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import lark
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 from lark.indenter import Indenter
 from lark.lexer import PatternStr
 
+from oracle.language.cache import fingerprint, read_entry, write_entry
 from oracle.language.errors import Mistake, Place, nearest
 from oracle.language.resources import GRAMMAR
 from oracle.language.text import read_text
@@ -54,8 +57,15 @@ class _Misaligned(Exception):
 
 @cache
 def _parser() -> Lark:
-    grammar = GRAMMAR.read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", postlex=_Blocks(), propagate_positions=True, maybe_placeholders=True)
+    """Building the tables takes longer than parsing a game, so they are kept between runs."""
+    key = f"parser {lark.__version__} {fingerprint(()).hex()}"
+    if saved := read_entry(key):
+        return Lark.load(io.BytesIO(saved))
+    grammar, stored = GRAMMAR.read_text(encoding="utf-8"), io.BytesIO()
+    parser = Lark(grammar, parser="lalr", postlex=_Blocks(), propagate_positions=True, maybe_placeholders=True)
+    parser.save(stored)
+    write_entry(key, stored.getvalue())
+    return parser
 
 
 def _plain_line(line: str) -> str:

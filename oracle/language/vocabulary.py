@@ -48,8 +48,11 @@ class Phrasebook(Generic[Meaning]):
     def __init__(self, sort: str) -> None:
         self.sort = sort
         self._shelves: dict[int, dict[tuple[object, ...], Wording[Meaning]]] = {}
+        # By card, then by a word that the wording cannot do without. Each has its rank among the visible ones.
+        self._indexes: dict[int, dict[str, list[tuple[int, Wording[Meaning]]]]] = {}
 
     def add(self, pattern: Pattern, meaning: Meaning, place: Place | None = None, card: int = ir.NO_CARD) -> None:
+        self._indexes.clear()
         shelf = self._shelves.setdefault(card, {})
         if place and (earlier := shelf.get(pattern.shape)):
             where = f"at {earlier.place.path}:{earlier.place.line}" if earlier.place else "by the language"
@@ -65,8 +68,18 @@ class Phrasebook(Generic[Meaning]):
     def candidates(self, words: Words, card: int) -> list[Wording[Meaning]]:
         """Those whose own words all occur in the phrase, the wordiest first."""
         present = frozenset(word.text for word in words)
-        fitting = [wording for wording in self.visible(card) if wording.pattern.fits(present)]
-        return sorted(fitting, key=lambda wording: -len(wording.pattern.literals))
+        index = self._index(card if card in self._shelves else ir.NO_CARD)
+        fitting = {rank: each for word in present for rank, each in index.get(word, ()) if each.pattern.fits(present)}
+        return [fitting[rank] for rank in sorted(fitting)]
+
+    def _index(self, card: int) -> dict[str, list[tuple[int, Wording[Meaning]]]]:
+        if card not in self._indexes:
+            index = self._indexes[card] = {}
+            for rank, wording in enumerate(sorted(self.visible(card), key=lambda each: -len(each.pattern.literals))):
+                # The longest word is a fair guess at the rarest.
+                for form in max(wording.pattern.literals, key=lambda forms: len(forms[0])):
+                    index.setdefault(form, []).append((rank, wording))
+        return self._indexes[card]
 
 
 @dataclass(frozen=True)
