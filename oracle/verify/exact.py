@@ -1,0 +1,90 @@
+"""Follows every reaction to a given depth, as the interpreter would."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from oracle.language import ir
+from oracle.verify import terms as t
+from oracle.verify.evaluation import Locals
+from oracle.verify.execution import Activation, Frame, Raised
+from oracle.verify.dispatch import Dispatch
+from oracle.verify.scene import Symbolic, same
+from oracle.verify.state import State
+from oracle.verify.terms import Value
+
+Inputs = dict[tuple[object, ...], Value]
+
+
+class Exact(Dispatch):
+    """Its result is the interpreter's wherever `too_deep` does not hold."""
+
+    def __init__(
+        self,
+        state: State,
+        depth: int,
+        inputs: Inputs | None = None,
+        reachable: Callable[[Value], bool] = lambda guard: True,
+    ) -> None:
+        """Two runs that share `inputs` see the same dice and choices."""
+        super().__init__(state)
+        self.too_deep: Value = 0
+        self.cut: Value = 0
+        self.answers: list[tuple[Value, Value]] = []
+        self._depth, self._reachable = depth, reachable
+        self._inputs: Inputs = {} if inputs is None else inputs
+        self._uses: Counter[tuple[object, ...]] = Counter()
+
+    def final_state(self) -> State:
+        state = self.state
+        for guard, ending in self.endings:
+            state = ending.merged(guard, state)
+        return state
+
+    def resolve(self, raised: list[Raised], chain: tuple[Activation, ...]) -> None:
+        self.follow_moment(raised, chain)
+
+    def intercept(self, raised: Raised, now: Activation) -> Value:
+        return self.follow_attempt(raised, now)
+
+    def modify(self, raised: Raised, now: Activation) -> Symbolic:
+        return self.follow_value(raised, now)
+
+    def react(self, now: Activation, locals: Locals) -> None:
+        assert now.reaction is not None
+        depth = sum(above.reaction is not None for above in now.chain)
+        # Whatever shapes an action belongs to it, so it may go one deeper.
+        if depth >= self._depth + (now.reaction.mode != "when"):
+            self.too_deep = t.either(self.too_deep, self.guard)
+        elif not self.scene.web.footprint(now.reaction).raises or self._reachable(self.guard):
+            super().react(now, locals)
+
+    def begin(self, frame: Frame) -> None:
+        now = frame.now
+        assert now.reaction is not None
+        repeats: Value = 0
+        for above in now.chain if self.policies.skip_repeats else ():
+            if above.reaction and above.reaction.clause is now.reaction.clause and above.state_at_start:
+                alike = t.both(t.equal(above.subject, now.subject), alike_states(above.state_at_start, self.state))
+                repeats = t.either(repeats, alike)
+        self.cut = t.either(self.cut, t.both(self.guard, repeats))
+        self.branch(repeats, partial(self.stop, frame))
+
+    def input(self, statement: ir.Statement, now: Activation, low: int, high: int) -> Value:
+        key = (id(statement), now.owner)
+        self._uses[key] += 1
+        return self._inputs.setdefault((*key, self._uses[key]), t.unknown(low, high))
+
+    def asked(self, answer: Value) -> None:
+        self.answers.append((self.guard, answer))
+
+
+def alike_states(one: State, other: State, counts: Callable[[ir.Variable], bool] = lambda v: v.compared) -> Value:
+    return t.all_of(
+        same(one.at(variable, *cell), other.at(variable, *cell))
+        for variable, table in one.tables.items()
+        if counts(variable) and table is not other.tables[variable]
+        for cell in one.scene.cells(variable)
+    )

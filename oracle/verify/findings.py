@@ -1,0 +1,61 @@
+"""What a check reports. These are plain data, and cross from one process to another."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import Literal
+
+from oracle.engine.cases import Case
+from oracle.language.program import Program
+from oracle.language.text import name_key
+
+Kind = Literal["loop", "order", "dead-rule"]
+Severity = Literal["error", "warning", "note"]
+Verdict = Literal["proved", "exhausted", "tested", "refuted", "undecided"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    severity: Severity
+    cards: tuple[str, ...]
+    # Every track on which it was shown. The witness is on the first.
+    tracks: tuple[str, ...]
+    message: str
+    witness: Case | None = None
+    other: Case | None = None
+    place: str = ""
+    # What tells it from another finding of the same kind about the same cards.
+    detail: str = ""
+
+    @property
+    def id(self) -> str:
+        """It survives a rewording, a move within the file and a different witness."""
+        names = sorted(map(name_key, self.cards))
+        suffix = [hashlib.sha256(self.detail.encode()).hexdigest()[:6]] if self.detail else []
+        return "-".join([self.kind, *names, *suffix])
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    verdict: Verdict
+    scope: str
+
+
+@dataclass
+class Report:
+    program: Program
+    findings: list[Finding] = field(default_factory=list)
+    properties: list[Property] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        if any(finding.severity != "note" for finding in self.findings):
+            return 1
+        return 3 if any(each.verdict == "undecided" for each in self.properties) else 0
+
+
+class BrokenWitness(Exception):
+    """A witness did not replay on the interpreter. That is a fault in this program, never in the card."""

@@ -1,0 +1,251 @@
+"""One round of an endless chain, in one line-up: a proof that there is none, or a guess at one.
+
+In a round the state comes back to what it was, so two things hold. Every reaction in it was set off by
+another in it. And a number that crosses a boundary one way in it also crosses that boundary the other
+way. `prune` strikes out the reactions and boundaries for which Z3 shows that this fails, until nothing
+more goes. If the power in question is struck out too, it is in no loop.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from oracle.language import ir
+from oracle.language.program import Track
+from oracle.verify import terms as t
+from oracle.verify.execution import Activation
+from oracle.verify.footprints import Channel, Web, holdings
+from oracle.verify.prover import Prover
+from oracle.verify.scene import Scene, Symbolic, copied, merge, same, single
+from oracle.verify.state import Indices, State, Table
+from oracle.verify.summary import Beginning, Change, Signal, Summary, any_fields, same_fields
+from oracle.verify.terms import Value
+
+Cell = tuple[ir.Variable, Indices]
+Involved = Callable[[ir.Reaction, Value], bool]
+
+
+@dataclass(frozen=True)
+class Band:
+    """The boundaries between the values `low` and `high` of one cell."""
+
+    cell: Cell
+    low: int
+    high: int
+
+
+@dataclass(eq=False)
+class Link:
+    """One reaction for one owner. Each condition includes that the round's bounds held on the way there."""
+
+    channel: Channel
+    alive: Value
+    begins: Value
+    involves: Value
+    changes: list[tuple[Value, Change]]
+    # With each signal: whether it is sent, and whether the power in question has fired by then.
+    signals: list[tuple[Value, Value, Signal]]
+
+
+class _Shaped(Summary):
+    """Follows the rules that shape an action, and those that set nothing off."""
+
+    def follows(self, reactions: list[ir.Reaction], chain: tuple[Activation, ...]) -> bool:
+        if reactions[0].mode == "when":
+            return _are_leaves(self.scene.web, reactions)
+        return not any(above.reaction in reactions for above in chain)
+
+
+def _are_leaves(web: Web, reactions: list[ir.Reaction]) -> bool:
+    return not any(web.listeners(*web.footprint(reaction).raises) for reaction in reactions)
+
+
+class Round:
+    def __init__(self, web: Web, track: Track, cards: Sequence[int], racers: int, involved: Involved) -> None:
+        self.scene = scene = Scene.any_seating(web, (track,), cards, racers)
+        self.prover = Prover(scene, copies=2)
+        self._cards, self._involved = len(cards), involved
+        # With this on, reactions off the chain's main line are taken to change nothing.
+        self._quiet = t.unknown(0, 1, shared=True)
+        written = {variable for reaction in web.reactions for variable in web.footprint(reaction).writes}
+        self._volatile = [
+            (variable, cell)
+            for variable in web.program.variables
+            if variable in written and variable.compared
+            for cell in scene.cells(variable)
+            if scene.can_change(variable, cell)
+        ]
+        # The lowest and highest values that each ordered cell takes in the round.
+        self._bounds = {
+            (variable, cell): tuple(single(scene.unknown(ir.NUMBER, variable.range, shared=True)) for _ in range(2))
+            for variable, cell in self._volatile
+            if variable.range.type not in (ir.RACER, ir.RACERS, ir.CARD)
+        }
+        self.start = State.of(scene, self._start_value)
+        scene.facts.append(t.less(ir.NOBODY, single(self.start.at(web.program.variable_named("active racer")))))
+        self._fields: dict[Channel, tuple[Symbolic, ...]] = {}
+        self._links = self._all_links()
+        self._bands = [band for cell in self._bounds if self._stands_for(cell) for band in _coarse_bands(cell)]
+        self._parented = {channel: self._sent_by_parent(channel) for channel in self._fields}
+
+    # ---- The formula ----
+
+    def _start_value(self, variable: ir.Variable, cell: Indices) -> Symbolic:
+        scene = self.scene
+        initial, changes = scene.constant(variable.range.type, variable.initial), scene.can_change(variable, cell)
+        if variable in holdings(scene.program) and not changes:
+            return initial
+        value = scene.unknown(variable.range.type, variable.range, shared=not changes)
+        if cell and variable.indices[0].type == ir.RACER:
+            scene.facts.append(t.either(scene.seated[cell[0]], same(value, initial)))
+        if bounds := self._bounds.get((variable, cell)):
+            scene.facts.append(t.within(single(value), *bounds))
+        return value
+
+    def _disturb(self, variable: ir.Variable, cell: Indices, table: Table) -> Symbolic:
+        if not self.scene.can_change(variable, cell):
+            return table.at(cell)
+        return merge(self._quiet, table.at(cell), self._start_value(variable, cell))
+
+    def _all_links(self) -> list[Link]:
+        web, links = self.scene.web, []
+        channels = [(reaction.event, reaction.mode) for reaction in web.recurring().reactions if reaction.mode == "when"]
+        channels = [each for each in dict.fromkeys(channels) if not _are_leaves(web, web.listeners(each))]
+        # A loop may also be made of replacements alone.
+        shapers = Web(web.program, (each for each in web.reactions if each.mode != "when")).recurring()
+        channels += dict.fromkeys((reaction.event, reaction.mode) for reaction in shapers.reactions)
+        for channel in channels:
+            self._fields[channel] = any_fields(self.scene, channel[0])
+            for reaction in web.listeners(channel):
+                for owner in self.scene.holders[reaction.clause.rule.card]:
+                    links.append(link := self._link(reaction, owner))
+                    channels += dict.fromkeys(s.channel for _, _, s in link.signals if s.channel not in channels)
+        return links
+
+    def _link(self, reaction: ir.Reaction, owner: int) -> Link:
+        channel, summary = (reaction.event, reaction.mode), _Shaped(self.start, self._disturb)
+        alive = t.unknown(0, 1, shared=True)
+        link = Link(channel, alive, summary.summarise(reaction, owner, self._fields[channel]).begun, 0, [], [])
+        in_bounds = alive
+        for record in summary.records:
+            if isinstance(record, Change):
+                cells = [cell for variable, cell in self._bounds if variable is record.variable]
+                if cells:
+                    after = ((single(record.after.at(record.variable, *cell)), cell) for cell in cells)
+                    kept = t.all_of(t.within(value, *self._bounds[record.variable, cell]) for value, cell in after)
+                    in_bounds = t.both(in_bounds, t.implies(record.guard, kept))
+                    link.changes.append((t.both(in_bounds, record.guard), record))
+            elif isinstance(record, Signal):
+                link.signals.append((t.both(in_bounds, record.guard), link.involves, record))
+            elif isinstance(record, Beginning) and self._involved(record.reaction, record.owner):
+                link.involves = t.either(link.involves, t.both(in_bounds, record.guard))
+        return link
+
+    def _sent_by_parent(self, channel: Channel) -> Value:
+        return t.any_of(
+            t.both(t.copy(sent, 1), same_fields([copied(value, 1) for value in signal.fields], self._fields[channel]))
+            for link in self._links
+            for sent, _, signal in link.signals
+            if signal.channel == channel
+        )
+
+    def _in_round(self, link: Link, condition: Value) -> Value:
+        return t.both(self._parented[link.channel], condition)
+
+    def _crosses(self, band: Band, upwards: bool) -> Value:
+        variable, cell = band.cell
+
+        def crossings(link: Link) -> Iterator[Value]:
+            for made, change in link.changes:
+                if change.variable is variable:
+                    old, new = single(change.before.at(variable, *cell)), single(change.after.at(variable, *cell))
+                    low, high = (old, new) if upwards else (new, old)
+                    yield t.both(made, _overlaps(low, high, band))
+
+        return t.any_of(self._in_round(link, t.any_of(crossings(link))) for link in self._links)
+
+    def _stands_for(self, cell: Cell) -> list[Cell]:
+        """Racers with no power are alike, so what holds for the first holds for them all."""
+        variable, indices = cell
+        if [index.type for index in variable.indices] != [ir.RACER] or indices[0] < self._cards:
+            return [cell]
+        others = [(variable, (racer,)) for racer in self.scene.racers[self._cards :]]
+        return [other for other in others if other in self._bounds] if indices[0] == self._cards else []
+
+    # ---- The proof ----
+
+    def is_possible(self) -> bool:
+        return self.prover.possible(t.any_of(self._in_round(link, link.involves) for link in self._links))
+
+    def prune(self) -> bool:
+        """Whether the power in question has been ruled out."""
+        upwards, idle_passes = False, 0
+        while self.is_possible():
+            if idle_passes == 2:
+                return False
+            idle_passes = 0 if self._strike_out(upwards) else idle_passes + 1
+            upwards = not upwards
+        return True
+
+    def refine(self) -> None:
+        """Looks at each boundary by itself from now on. That proves more, and takes longer."""
+        self._bands = [Band(band.cell, low, low + 1) for band in self._bands for low in range(band.low, band.high)]
+
+    def _strike_out(self, upwards: bool) -> bool:
+        claims: dict[Link | Band, Value] = {link: self._in_round(link, t.both(link.alive, link.begins)) for link in self._links}
+        claims |= {band: self._crosses(band, upwards) for band in self._bands}
+        claims = {item: self.prover.named(claim) for item, claim in claims.items()}
+        while self.prover.possible(t.any_of(claims.values())):
+            claims = {item: claim for item, claim in claims.items() if not self.prover.value(claim)}
+        for item in claims:
+            if isinstance(item, Link):
+                self.prover.require(t.negate(item.alive))
+                self._links.remove(item)
+            else:
+                self._bands.remove(item)
+                for cell in self._stands_for(item.cell):
+                    self.prover.require(t.negate(_overlaps(self._bounds[cell][0], self._bounds[cell][1], item)))
+        return bool(claims)
+
+    # ---- The guess ----
+
+    def cycles(self, longest: int) -> Iterator[tuple[int, Value]]:
+        """For each length, that so many reactions each set off the next and leave the state as they found it."""
+        scene, channels = self.scene, list(self._fields)
+        incoming, outgoing = (t.unknown(0, len(channels) - 1) for _ in range(2))
+        fields = {channel: any_fields(scene, channel[0]) for channel in channels}
+        end = {cell: scene.unknown(cell[0].range.type, cell[0].range) for cell in self._volatile}
+        involving = t.unknown(0, 1)
+        hands_on = t.any_of(
+            t.all_of((
+                t.equal(incoming, channels.index(link.channel)),
+                t.equal(outgoing, channels.index(signal.channel)),
+                t.all_of(same(signal.state.at(variable, *cell), value) for (variable, cell), value in end.items()),
+                same_fields(signal.fields, fields[signal.channel]),
+                sent,
+                t.implies(involving, involved),
+            ))
+            for link in self._links
+            for sent, involved, signal in link.signals
+        )  # fmt: skip
+        sent_on: list[Symbolic] = [outgoing, *(value for each in fields.values() for value in each), *end.values()]
+        taken_in: list[Symbolic] = [incoming, *(value for each in self._fields.values() for value in each)]
+        taken_in += (self.start.at(variable, *cell) for variable, cell in end)
+        for length in range(1, longest + 1):
+            self.prover.use_copies(length)
+            steps = [t.copy(hands_on, number) for number in range(length)]
+            for sender, receiver in pairwise([*range(length), 0]):
+                steps.append(same_fields([copied(x, sender) for x in sent_on], [copied(x, receiver) for x in taken_in]))
+            yield length, t.all_of([self._quiet, involving, *steps])
+
+
+def _coarse_bands(cell: Cell) -> list[Band]:
+    """The two ends stand apart, since they tend to be points of no return."""
+    low, high = cell[0].range.low, cell[0].range.high
+    return [Band(cell, *ends) for ends in pairwise(sorted({low, low + 1, high - 1, high}))] if low < high else []
+
+
+def _overlaps(low: Value, high: Value, band: Band) -> Value:
+    return t.all_of((t.less(low, high), t.less(low, band.high), t.less(band.low, high)))

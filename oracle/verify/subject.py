@@ -1,0 +1,91 @@
+"""What a check is about: which cards are new, and what they are checked against."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from oracle.language import ir
+from oracle.language.errors import BadInput
+from oracle.language.locations import rules_files
+from oracle.language.program import Program, Track
+from oracle.verify import terms as t
+from oracle.verify.exact import Exact
+from oracle.verify.footprints import Web
+from oracle.verify.scene import Scene
+from oracle.verify.state import State
+from oracle.verify.summary import any_fields
+
+
+@dataclass(eq=False)
+class Subject:
+    program: Program
+    # The new cards and rules. With none, the game itself is checked.
+    new: tuple[ir.Rule, ...]
+    new_tracks: tuple[Track, ...]
+    pool: tuple[int, ...]
+    tracks: tuple[Track, ...]
+
+    @classmethod
+    def of(cls, program: Program, paths: Sequence[Path], cards: str | None, tracks: Sequence[str]) -> Subject:
+        files = {file.resolve() for path in paths for file in rules_files(path)}
+
+        def is_new(rule: ir.Rule) -> bool:
+            return Path(rule.place.path).resolve() in files
+
+        new = tuple(filter(is_new, (*program.cards, *program.rules)))
+        new_tracks = tuple(track for track in program.tracks if is_new(track.rule))
+        if paths and not new and not new_tracks:
+            raise BadInput(f"{paths[0]}: there is no card, rule or track here to check")
+        pool = set(range(len(program.cards)))
+        if cards is not None:
+            pool = {program.card_named(name.strip()) for name in cards.split(",") if name.strip()}
+        pool = (pool | {rule.card for rule in new}) - {ir.NO_CARD}
+        chosen = [program.track_named(name.strip()) for names in tracks for name in names.split(",")]
+        kept = tuple(track for track in program.tracks if track in chosen or not chosen)
+        return cls(program, new, new_tracks, tuple(sorted(pool)), kept)
+
+    @cached_property
+    def web(self) -> Web:
+        """Every reaction that is in play on some track."""
+        idle = set.intersection(*(self.idle_on(track) for track in self.tracks))
+        in_play = (reaction for reaction in self.program.reactions if reaction not in idle)
+        return Web(self.program, (each for each in in_play if each.clause.rule.card in (ir.NO_CARD, *self.pool)))
+
+    def reactions_of(self, rule: ir.Rule) -> list[ir.Reaction]:
+        return [reaction for reaction in self.program.reactions if reaction.clause.rule is rule]
+
+    def idle_on(self, track: Track) -> set[ir.Reaction]:
+        return self._idle[self.program.tracks.index(track)]
+
+    @cached_property
+    def _idle(self) -> list[set[ir.Reaction]]:
+        """For each track, the game's own rules that it gives no space to act on."""
+        board = [reaction for reaction in self.program.reactions if reaction.clause.rule.card == ir.NO_CARD]
+        return [{each for each in board if _is_idle(each, self.program, track)} for track in self.program.tracks]
+
+    def web_of(self, cards: Sequence[int], track: Track) -> Web:
+        held = (each for each in self.web.reactions if each.clause.rule.card in (ir.NO_CARD, *cards))
+        return Web(self.program, (reaction for reaction in held if reaction not in self.idle_on(track)))
+
+    def scope(self, racers: str, tracks: Sequence[Track], against: str = "") -> str:
+        program, names = self.program, [track.name for track in tracks]
+        every = "both tracks" if len(names) == 2 else "all tracks"
+        where = every if len(names) == len(program.tracks) > 1 else f"track {', '.join(names)}"
+        only = ", ".join(map(program.card_name, self.pool)) or "none"
+        narrowed = f"only these cards: {only}" if len(self.pool) < len(program.cards) else ""
+        edition = program.edition and f"edition {program.edition}"
+        return ", ".join(filter(None, (racers, against, where, edition, narrowed)))
+
+    @property
+    def any_racers(self) -> str:
+        return f"{self.program.seats[0]} to {self.program.seats[-1]} racers"
+
+
+def _is_idle(reaction: ir.Reaction, program: Program, track: Track) -> bool:
+    scene = Scene.any_seating(Web(program, ()), (track,), (), program.seats[-1])
+    state = State.of(scene, lambda variable, cell: scene.unknown(variable.range.type, variable.range))
+    applies, _ = Exact(state, depth=0).test(reaction, ir.NOBODY, any_fields(scene, reaction.event))
+    return t.bounds(applies) == (0, 0)

@@ -1,0 +1,209 @@
+"""Summaries that hold for any line-up: where an event can come from, and what it can set off.
+
+Nothing is assumed about who holds which card, so every `modify` and `instead of` rule may do anything.
+An action that moves racers is summarised once, not in every reaction that calls it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from oracle.language import ir
+from oracle.language.program import Track
+from oracle.verify import terms as t
+from oracle.verify.execution import Activation, Frame
+from oracle.verify.footprints import Web, nodes, of_code, of_routine
+from oracle.verify.prover import Prover
+from oracle.verify.scene import Scene, Symbolic, copied, parts, same, single
+from oracle.verify.state import Indices, State, Table
+from oracle.verify.summary import CARRIED, Change, Disturb, Handover, Record, Signal, Summary, any_fields, same_fields
+from oracle.verify.terms import Value
+
+
+@dataclass(eq=False)
+class Source:
+    """The summary of a reaction, of an entry point, or of an action for some of its callers."""
+
+    origin: ir.Reaction | ir.Action
+    records: list[Record]
+    callees: list[Source] = field(default_factory=list)
+    start: State | None = None
+    # For a reaction: its owner, the fields of its event, and the condition under which it begins.
+    owner: Value = ir.NOBODY
+    fields: tuple[Symbolic, ...] = ()
+    begun: Value = 0
+
+    def with_callees(self) -> Iterator[Source]:
+        yield self
+        for callee in self.callees:
+            yield from callee.with_callees()
+
+    def signals(self, reaction: ir.Reaction) -> list[Signal]:
+        channel = (reaction.event, reaction.mode)
+        return [record for record in self.records if isinstance(record, Signal) and record.channel == channel]
+
+
+class _Outline(Summary):
+    def __init__(
+        self, state: State, disturb: Disturb, anything: Callable[[ir.Variable], Symbolic], root: ir.Action | None
+    ) -> None:
+        super().__init__(state, disturb)
+        self._anything, self._root = anything, root
+
+    def perform(self, action: ir.Action, arguments: Sequence[Symbolic], now: Activation) -> None:
+        footprint = of_routine(action)
+        if action is self._root or self._root in (self.policies.turn, self.policies.start) or not footprint.groups:
+            return super().perform(action, arguments, now)
+        self.records.append(Handover(self.guard, action, tuple(arguments), now.owner))
+        self._lose_track(action.body, now)
+
+    def perform_queued(self, action: ir.Action, arguments: Sequence[Symbolic], now: Activation) -> None:
+        # Calls that other actions queued in the same group may have run in between.
+        assert now.agenda is not None
+        self.disturb(self.scene.program.variables)
+        now.agenda.racers = tuple(t.either(member, t.unknown(0, 1)) for member in now.agenda.racers)
+        self.perform(action, arguments, now)
+
+    def for_each(self, statement: ir.ForEach, frame: Frame, keys: Sequence[ir.Expression] | None = None) -> None:
+        """One round, for any member, stands for them all."""
+        assigned = (node.slot for node in nodes(statement.body) if isinstance(node, ir.Assign))
+        if self._raised is not None or any(frame.locals[slot] is not None for slot in assigned):
+            return super().for_each(statement, frame, keys)
+        values = self.scene.values_of(statement.domain.range)
+        member = t.unknown(values.start, values.stop - 1)
+        present = t.any_of(t.both(is_in, t.equal(member, v)) for is_in, v, _ in self.members(statement.domain, (), frame))
+        self._lose_track(statement.body, frame.now)
+        taken = t.both(present, t.unknown(0, 1))
+        self.branch(taken, partial(self.iterate, statement, frame, member), locals=frame.locals)
+        self._lose_track(statement.body, frame.now)
+
+    def _lose_track(self, block: ir.Block, now: Activation) -> None:
+        footprint = of_code(block)
+        written = footprint.writes | self.scene.web.consequences(footprint.raises).writes
+        self.state = self.state.replaced(written, lambda variable, cell, table: self._anything(variable))
+        now.effective = t.either(now.effective, t.unknown(0, 1))
+
+
+class Survey:
+    def __init__(self, web: Web, tracks: Sequence[Track]) -> None:
+        self.web, self.program = web, web.program
+        self.scene = scene = Scene.any_seating(web, tracks, (), self.program.seats[-1])
+        scene.holders = {card: tuple(scene.racers) if card != ir.NO_CARD else owners for card, owners in scene.holders.items()}
+        self.prover = Prover(scene, copies=3)
+        self._sources: dict[object, Source] = {}
+        self._readings: dict[ir.Variable, list[Symbolic]] = {}
+        self._starts: dict[tuple[ir.Reaction, Source], bool] = {}
+        # A cell that no reaction writes is the same all through a chain.
+        self._volatile = {variable for reaction in web.reactions for variable in web.footprint(reaction).writes}
+        self.steady = State.of(scene, lambda variable, cell: self._anything(variable, shared=True))
+
+    def _anything(self, variable: ir.Variable, shared: bool = False) -> Symbolic:
+        value = self.scene.unknown(variable.range.type, variable.range, shared=shared)
+        self._readings.setdefault(variable, []).append(value)
+        return value
+
+    def _disturb(self, variable: ir.Variable, cell: Indices, table: Table) -> Symbolic:
+        return self._anything(variable) if variable in self._volatile else table.at(cell)
+
+    def _outline(self, root: ir.Action | None = None) -> _Outline:
+        return _Outline(self.steady.replaced(self.program.variables, self._disturb), self._disturb, self._anything, root)
+
+    def _finish(self, key: object, source: Source) -> Source:
+        self._sources[key] = source
+        handovers = (record for record in source.records if isinstance(record, Handover))
+        source.callees = list(dict.fromkeys(self._callee(handover) for handover in handovers))
+        return source
+
+    def of_reaction(self, reaction: ir.Reaction) -> Source:
+        if reaction not in self._sources:
+            outline, fields = self._outline(), any_fields(self.scene, reaction.event)
+            owner = ir.NOBODY if reaction.clause.rule.card == ir.NO_CARD else self._any_racer()
+            start, begun = outline.state, outline.summarise(reaction, owner, fields).begun
+            self._finish(reaction, Source(reaction, outline.records, [], start, owner, fields, begun))
+        return self._sources[reaction]
+
+    def of_entry(self, action: ir.Action) -> Source:
+        if action not in self._sources:
+            outline = self._outline(action)
+            # An entry point writes cells that chains do not, so `hears` ties its state to the listener's.
+            outline.state = State.of(self.scene, lambda variable, cell: self._anything(variable))
+            outline.perform(action, (), Activation())
+            self._finish(action, Source(action, outline.records))
+        return self._sources[action]
+
+    def _any_racer(self) -> Value:
+        racer = t.unknown(0, len(self.scene.cards) - 1)
+        self.scene.facts += (t.implies(t.equal(racer, each), self.scene.seated[each]) for each in self.scene.racers)
+        return racer
+
+    def _callee(self, handover: Handover) -> Source:
+        """Callers share a summary if they agree on every kind that they pass, and on being a power."""
+        ranges: list[ir.Range | None] = []
+        for (_, type), argument in zip(handover.action.parameters, handover.arguments, strict=True):
+            low, high = t.bounds(parts(argument)[0])
+            wide = ir.Range(type, min(low, CARRIED.low), max(high, CARRIED.high))
+            ranges.append(wide if type == ir.NUMBER else ir.Range(type, low, high) if type.options else None)
+        key = (handover.action, tuple(ranges), handover.owner == ir.NOBODY)
+        if key not in self._sources:
+            outline = self._outline(handover.action)
+            types = (type for _, type in handover.action.parameters)
+            arguments = [self.scene.unknown(type, bounds) for type, bounds in zip(types, ranges, strict=True)]
+            outline.perform(handover.action, arguments, Activation(ir.NOBODY if key[2] else self._any_racer()))
+            self._finish(key, Source(handover.action, outline.records))
+        return self._sources[key]
+
+    def roots(self, reaction: ir.Reaction) -> list[Source]:
+        """The entry points and reactions whose text raises this reaction's event."""
+        channel, policies = (reaction.event, reaction.mode), self.program.policies
+        entries = [action for action in (policies.turn, policies.start) if channel in of_routine(action).raises]
+        parents = [each for each in self.web.reactions if channel in self.web.footprint(each).raises]
+        return [*map(self.of_entry, entries), *map(self.of_reaction, parents)]
+
+    def hears(self, reaction: ir.Reaction, signals: list[Signal], copy: int = 1) -> Value:
+        """That a copy of the reaction begins on one of these signals."""
+        listener = self.of_reaction(reaction)
+        fields = [copied(value, copy) for value in listener.fields]
+        sent = (
+            t.all_of((signal.guard, same_fields(signal.fields, fields), self._agrees(signal.state, reaction)))
+            for signal in signals
+        )
+        return t.both(t.copy(listener.begun, copy), t.any_of(sent))
+
+    def _agrees(self, state: State, reaction: ir.Reaction) -> Value:
+        read = self.web.footprint(reaction).reads - self._volatile
+        return t.all_of(
+            same(state.at(variable, *cell), self.steady.at(variable, *cell))
+            for variable in self.program.variables
+            if variable in read and variable.size <= len(self.scene.cards)
+            for cell in self.scene.cells(variable)
+        )
+
+    def starters(self, reaction: ir.Reaction) -> list[ir.Reaction | ir.Action]:
+        """The entry points and reactions that Z3 cannot rule out as this reaction's direct cause."""
+        found = []
+        for root in self.roots(reaction):
+            for source in root.with_callees():
+                if (reaction, source) not in self._starts:
+                    self._starts[reaction, source] = self.prover.possible(self.hears(reaction, source.signals(reaction)))
+                if self._starts[reaction, source]:
+                    found.append(root.origin)
+                    break
+        return found
+
+    def changes(self, variable: ir.Variable) -> list[Change]:
+        """Every write to the variable, anywhere in the game."""
+        policies = self.program.policies
+        entries = [a for a in (policies.turn, policies.start, policies.resume) if variable in of_routine(a).writes]
+        writers = [reaction for reaction in self.web.reactions if variable in self.web.footprint(reaction).writes]
+        roots = [*map(self.of_entry, entries), *map(self.of_reaction, writers)]
+        sources = dict.fromkeys(source for root in roots for source in root.with_callees())
+        return [x for source in sources for x in source.records if isinstance(x, Change) and x.variable is variable]
+
+    def narrow(self, variable: ir.Variable) -> None:
+        """Tells the prover that a variable which only the rules write holds no value that they cannot write."""
+        written = [t.bounds(single(change.value)) for change in self.changes(variable) if change.guard != 0]
+        for value in map(single, self._readings.pop(variable, ())):
+            self.scene.facts.append(t.any_of(t.within(value, *each) for each in [(variable.initial,) * 2, *written]))
+        self._starts = {key: possible for key, possible in self._starts.items() if not possible}
