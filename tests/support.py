@@ -16,6 +16,7 @@ from oracle.language.loader import load
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "rules" / "examples"
+COOKBOOK = ROOT / "rules" / "cookbook"
 EDITIONS = ("fr", "2025", "2026")
 
 
