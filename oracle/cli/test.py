@@ -10,7 +10,8 @@ from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection,
 from oracle.cli.terminal import progress, show, show_json
 from oracle.engine.cases import Case, Json, read_cases
 from oracle.engine.outcome import Outcome, play
-from oracle.explain.answers import answer_text, differences_text
+from oracle.explain.answers import failure_text
+from oracle.explain.phrases import phrase
 from oracle.language.errors import BadInput, unknown
 from oracle.language.locations import files_under
 from oracle.language.program import Program
@@ -51,9 +52,8 @@ def test(
         show_json({"passed": len(runs) - len(failures), "failed": len(failures), "results": results})
     else:
         for outcome in failures:
-            show(f"FAILED {outcome.case.file}: {answer_text(outcome, lang)}")
-            show("\n".join(differences_text(outcome.differences())) + "\n")
-        show(f"{len(runs) - len(failures)} passed, {len(failures)} failed")
+            show(failure_text(outcome, lang) + "\n")
+        show(phrase(lang, "tally", passed=len(runs) - len(failures), failed=len(failures)))
     raise typer.Exit(1 if failures else 0)
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from oracle.engine.cases import Json
 from oracle.engine.outcome import Outcome
+from oracle.explain.phrases import phrase
 from oracle.explain.steps import Line, Narrator, listed
 
 # Deeper causes are given by number, or a long chain would run off the screen.
@@ -23,36 +25,38 @@ def columns(rows: Sequence[tuple[str, str]]) -> Iterator[str]:
     return (f"{left:<{width}}  {right}".rstrip() for left, right in rows)
 
 
-def _indented(line: Line) -> str:
-    after = f"(after {line.cause}) " if line.depth > MAX_INDENT else ""
+def _indented(line: Line, lang: str) -> str:
+    after = phrase(lang, "after", step=line.cause) if line.depth > MAX_INDENT else ""
     return f"{line.number:>4}. {'  ' * min(line.depth, MAX_INDENT)}{after}{line.text}"
 
 
 def answer_text(outcome: Outcome, lang: str) -> str:
     race, narrator = outcome.names.race, Narrator(outcome, lang)
-    edition = f", edition {race.program.edition}" if race.program.edition else ""
+    edition = f", {phrase(lang, 'edition', edition=race.program.edition)}" if race.program.edition else ""
     heading = f"{outcome.case.id} ({race.track.rule.names.get(lang, race.track.name)}{edition})"
-    steps = columns([(_indented(line), f"[{line.rule}]") for line in narrator.lines()])
+    steps = columns([(_indented(line, lang), f"[{line.rule}]") for line in narrator.lines()])
     return "\n".join([heading, *steps, f"  {outcome_text(outcome, lang)}"])
 
 
 def outcome_text(outcome: Outcome, lang: str) -> str:
-    summary, racers = outcome.summary(), []
+    say, summary, racers = partial(phrase, lang), outcome.summary(), []
     shown = dict(zip(outcome.names.racers, Narrator(outcome, lang).racers, strict=True))
     finish = outcome.names.race.program.variable_named("space").range.high
+    places = list(zip(("first", "second"), summary["places"], strict=False))
     for name, at in summary["at"].items():
-        facts = ["tripped"] * (name in summary["tripped"])
-        facts += [f"{summary['bronze'][name]} bronze"] if name in summary["bronze"] else []
-        facts += [
-            place for place, holder in zip(("first", "second"), summary["places"], strict=False) if holder == name
-        ]
-        where = "eliminated" if at is None else "finished" if at == finish else f"on {at}"
-        racers.append(f"{shown[name]} {where}" + (f" ({listed(facts)})" if facts else ""))
-    ending = f"{shown[summary['next']]} plays next." if summary["next"] else "The race is over."
-    return f"Outcome: {', '.join(racers)}. {ending}"
+        facts = [say("tripped")] if name in summary["tripped"] else []
+        facts += [say("bronze", total=summary["bronze"][name])] if name in summary["bronze"] else []
+        facts += [say(place) for place, holder in places if holder == name]
+        where = say("eliminated" if at is None else "finished" if at == finish else "on", space=at)
+        racers.append(f"{shown[name]} {where}" + (f" ({listed(facts, say('and'))})" if facts else ""))
+    ending = say("next", racer=shown[summary["next"]]) if summary["next"] else say("over")
+    return f"{say('outcome', racers=', '.join(racers))} {ending}"
 
 
-def differences_text(differences: dict[str, tuple[Json, Json]]) -> Iterator[str]:
-    for key, pair in differences.items():
+def failure_text(outcome: Outcome, lang: str) -> str:
+    """A failed case: what happened, then where that differs from what it expects."""
+    lines = [f"{phrase(lang, 'failed', file=outcome.case.file)} {answer_text(outcome, lang)}"]
+    for key, pair in outcome.differences().items():
         expected, actual = (json.dumps(value, ensure_ascii=False) for value in pair)
-        yield f"  {key}: expected {expected}, got {actual}"
+        lines.append(f"  {phrase(lang, 'difference', key=key, expected=expected, actual=actual)}")
+    return "\n".join(lines)

@@ -7,40 +7,9 @@ from dataclasses import dataclass
 from oracle.engine.cases import Json
 from oracle.engine.outcome import Outcome
 from oracle.engine.trace import Step
+from oracle.explain.phrases import phrase, polished
 from oracle.language import ir
 from oracle.language.locations import short_path
-
-# The kernel's own steps. Everything else is told by the rules, in their own words.
-_SENTENCES = {
-    "en": {
-        "accepted": "{decider} takes the option.",
-        "declined": "{decider} declines.",
-        "chose": "{decider} chooses {choice}.",
-        "acted": "{power} takes effect.",
-        "happened": "{power} has happened.",
-        "skipped": "{power} would repeat step {step}, so the loop stops here.",
-        "power": "{owner}'s power",
-        "and": "and",
-        "nobody": "nobody",
-        "no card": "no card",
-        "yes": "yes",
-        "no": "no",
-    },
-    "fr": {
-        "accepted": "{decider} saisit l'occasion.",
-        "declined": "{decider} y renonce.",
-        "chose": "{decider} choisit {choice}.",
-        "acted": "{power} prend effet.",
-        "happened": "{power} s'est produit.",
-        "skipped": "{power} répéterait l'étape {step} : la boucle s'arrête là.",
-        "power": "Le pouvoir de {owner}",
-        "and": "et",
-        "nobody": "personne",
-        "no card": "aucune carte",
-        "yes": "oui",
-        "no": "non",
-    },
-}
 
 
 @dataclass(frozen=True)
@@ -70,7 +39,6 @@ def rule_label(rule: ir.Rule, lang: str) -> str:
 class Narrator:
     def __init__(self, outcome: Outcome, lang: str = "en") -> None:
         self._outcome, self._lang = outcome, lang
-        self._words = _SENTENCES.get(lang, _SENTENCES["en"])
         race = outcome.names.race
         self.racers = [
             name if card == ir.NO_CARD else race.program.card_name(card, lang)
@@ -94,7 +62,7 @@ class Narrator:
                 depth=cause.depth + 1 if cause else 0,
                 rule=rule_label(step.rule, self._lang),
                 racer=None if step.owner == ir.NOBODY else self._outcome.names.racers[step.owner],
-                text=self._text(step),
+                text=polished(self._lang, self._text(step)),
                 place=f"{short_path(place.path)}:{place.line}",
                 step=step,
             )
@@ -109,11 +77,11 @@ class Narrator:
         if step.repeats:
             since = self._outcome.trace.steps[step.repeats.first_step :]
             repeated = next((self._lines[each].number for each in since if each in self._lines), len(self._lines))
-        return self._words[step.kind].format(decider=decider, choice=choice, power=self._power(step), step=repeated)
+        return phrase(self._lang, step.kind, decider=decider, choice=choice, power=self._power(step), step=repeated)
 
     def _power(self, step: Step) -> str:
         if step.owner != ir.NOBODY:
-            return self._words["power"].format(owner=self.racers[step.owner])
+            return phrase(self._lang, "power", owner=self.racers[step.owner])
         rule = step.clause.rule if step.clause else step.rule
         return rule.names.get(self._lang, rule.name)
 
@@ -123,10 +91,11 @@ class Narrator:
         if part.type in (ir.RACER, ir.RACERS):
             group = part.value if part.type == ir.RACERS else 0 if part.value == ir.NOBODY else 1 << part.value
             names = [name for seat, name in enumerate(self.racers) if group >> seat & 1]
-            return listed(names, self._words["and"]) or self._words["nobody"]
+            return listed(names, phrase(self._lang, "and")) or phrase(self._lang, "nobody")
         if part.type == ir.CARD:
-            program = self._outcome.names.race.program
-            return self._words["no card"] if part.value == ir.NO_CARD else program.card_name(part.value, self._lang)
+            if part.value == ir.NO_CARD:
+                return phrase(self._lang, "no card")
+            return self._outcome.names.race.program.card_name(part.value, self._lang)
         if part.type == ir.TRUTH:
-            return self._words["yes" if part.value else "no"]
+            return phrase(self._lang, "yes" if part.value else "no")
         return part.type.options[part.value] if part.type.options else str(part.value)

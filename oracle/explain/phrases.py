@@ -1,0 +1,77 @@
+"""The words of an answer that no rule supplies, in each language. Everything else is told by the rules."""
+
+from __future__ import annotations
+
+import re
+
+_PHRASES = {
+    "en": {
+        "accepted": "{decider} takes the option.",
+        "declined": "{decider} declines.",
+        "chose": "{decider} chooses {choice}.",
+        "acted": "{power} takes effect.",
+        "happened": "{power} has happened.",
+        "skipped": "{power} would repeat step {step}, so the loop stops here.",
+        "power": "{owner}'s power",
+        "and": "and",
+        "nobody": "nobody",
+        "no card": "no card",
+        "yes": "yes",
+        "no": "no",
+        "after": "(after {step}) ",
+        "edition": "edition {edition}",
+        "outcome": "Outcome: {racers}.",
+        "on": "on {space}",
+        "eliminated": "eliminated",
+        "finished": "finished",
+        "tripped": "tripped",
+        "bronze": "{total} bronze",
+        "first": "first",
+        "second": "second",
+        "next": "{racer} plays next.",
+        "over": "The race is over.",
+        "failed": "FAILED {file}:",
+        "difference": "{key}: expected {expected}, got {actual}",
+        "tally": "{passed} passed, {failed} failed",
+    },
+    "fr": {
+        "accepted": "{decider} saisit l'occasion.",
+        "declined": "{decider} y renonce.",
+        "chose": "{decider} choisit {choice}.",
+        "acted": "{power} prend effet.",
+        "happened": "{power} s'est produit.",
+        "skipped": "{power} répéterait l'étape {step} : la boucle s'arrête là.",
+        "power": "Le pouvoir de {owner}",
+        "and": "et",
+        "nobody": "personne",
+        "no card": "aucune carte",
+        "yes": "oui",
+        "no": "non",
+        "after": "(après {step}) ",
+        "edition": "édition {edition}",
+        "outcome": "Résultat : {racers}.",
+        "on": "en {space}",
+        "eliminated": "hors course",
+        "finished": "à l'arrivée",
+        "tripped": "à terre",
+        "bronze": "{total} de bronze",
+        "first": "première place",
+        "second": "deuxième place",
+        "next": "{racer} joue ensuite.",
+        "over": "La course est finie.",
+        "failed": "ÉCHEC {file} :",
+        "difference": "{key} : attendu {expected}, obtenu {actual}",
+        "tally": "Réussis : {passed}, échoués : {failed}",
+    },
+}
+_DE_BEFORE_A_VOWEL = re.compile(r"\bde (?=[AEIOUÂÉÈÊÎÔŒ])")
+
+
+def phrase(lang: str, name: str, /, **values: object) -> str:
+    """A language that has no phrases of its own gets the English ones."""
+    return _PHRASES.get(lang, _PHRASES["en"])[name].format(**values)
+
+
+def polished(lang: str, sentence: str) -> str:
+    """Mends what filling a name into a sentence breaks: `de Alchimiste` is `d'Alchimiste`."""
+    return _DE_BEFORE_A_VOWEL.sub("d'", sentence) if lang == "fr" else sentence
