@@ -21,7 +21,12 @@ Readings = Annotated[
 With = Annotated[
     list[Path] | None, typer.Option("--with", metavar="PATH", help="Also load this .rules file or folder. Repeatable.")
 ]
-Lang = Annotated[str, typer.Option("--lang", metavar="CODE", help="The language of rule and card texts.")]
+Lang = Annotated[
+    str,
+    typer.Option(
+        "--lang", metavar="CODE", callback=lambda code: code.lower(), help="The language of rule and card texts."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 
 

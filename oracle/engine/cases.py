@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -107,6 +108,12 @@ _EXPECT: dict[str, Shape] = {
     "finished": _NAMES,
     "places": _NAMES,
 }
+_JSON_HABITS = {
+    "[“”„‘’']": 'use straight double quotes (")',
+    "#|//|/\\*": "it has no comments; put a remark under `why`",
+    "```": "remove the ``` lines around it",
+    "True|False|None": "write `true`, `false` and `null` in lower case",
+}
 
 
 def _checked(data: Json, shapes: dict[str, Shape], required: tuple[str, ...], where: str) -> dict[str, Json]:
@@ -129,7 +136,8 @@ def _shown(value: Json) -> str:
 
 
 def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
-    name = str(data.get("id", f"case-{number}")) if isinstance(data, dict) else f"case-{number}"
+    given = data.get("id") if isinstance(data, dict) else None
+    name = f"case-{number}" if given in (None, "") else str(given)
     where = f"{file + ': ' if file else ''}case `{name}`"
     case = _checked(data, _CASE, ("racers",), where)
     needed = ("card",) if case.get("start") else ("card", "at")
@@ -154,6 +162,24 @@ def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
     )
 
 
+def _whole_if_possible(written: str) -> int | float:
+    """Spreadsheets and scripts write 4 as 4.0."""
+    number = float(written)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not error.doc.strip():
+        return "the file is empty"
+    if re.match(r",\s*[]}]", before[-1:] + rest) or re.match(r",\s*[]}]", rest):
+        return "remove the comma after the last entry"
+    for start, advice in _JSON_HABITS.items():
+        if re.match(start, rest):
+            return advice
+    return error.msg
+
+
 def read_cases(path: Path) -> list[Case]:
     def without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
         table: dict[str, Json] = {}
@@ -164,11 +190,9 @@ def read_cases(path: Path) -> list[Case]:
         return table
 
     try:
-        data = json.loads(read_text(path), object_pairs_hook=without_repeats)
+        data = json.loads(read_text(path), object_pairs_hook=without_repeats, parse_float=_whole_if_possible)
     except json.JSONDecodeError as error:
-        found = error.doc[error.pos : error.pos + 1]
-        hint = '; use straight double quotes (")' if found and found in "“”„‘’'" else ""
-        raise BadInput(f"{path}:{error.lineno}:{error.colno}: this is not JSON: {error.msg}{hint}") from None
+        raise BadInput(f"{path}:{error.lineno}:{error.colno}: this is not JSON: {_cause(error)}") from None
     except (RecursionError, ValueError):
         raise BadInput(f"{path}: this JSON is nested too deeply, or holds a number that is too long") from None
     return [parse_case(case, str(path), at) for at, case in enumerate(data if isinstance(data, list) else [data], 1)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,7 +34,7 @@ class Files:
     def _import(self, node: Node, source: Source, importers: tuple[Path, ...]) -> None:
         name = unquote(tokens(node)[0])
         for path in (base / (name + suffix) for base in (source.path.parent, RULES) for suffix in ("", ".rules")):
-            if not _exists(path):
+            if not os.path.exists(path):
                 self.consulted.append(path)
                 continue
             if path.resolve() in importers:
@@ -51,10 +52,3 @@ class Files:
 
     def items(self, *kinds: str) -> list[tuple[Node, Source]]:
         return [(node, source) for source in self.sources.values() for node in subtrees(source.tree, *kinds)]
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:
-        return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -20,7 +21,7 @@ def load(
     extra: Sequence[Path] = (),
 ) -> Program:
     main, readings = game_file(game), readings or {}
-    paths = [(str(path), str(path.resolve())) for path in (main, *extra)]
+    paths = [(str(path), os.path.realpath(path)) for path in (main, *extra)]
     key = repr(("program", paths, edition, sorted(readings.items())))
     if program := cache.recall(key):
         return program

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from oracle.language.errors import BadInput, unknown
@@ -13,16 +14,17 @@ def game_file(game: str) -> Path:
     built_in = sorted(path.parent.name for path in RULES.glob(f"*/{GAME_FILE}"))
     if game.lower() in built_in:
         return RULES / game.lower() / GAME_FILE
-    if (Path(game) / GAME_FILE).is_file():
+    if os.path.isfile(Path(game) / GAME_FILE):
         return Path(game) / GAME_FILE
-    if Path(game).is_dir():
+    if os.path.isdir(game):
         raise BadInput(f"{game}: a game's folder needs a file called {GAME_FILE}")
     raise BadInput(unknown("game", game, built_in))
 
 
 def files_under(path: Path, suffix: str) -> list[Path]:
     """A file itself, or those of a folder and its subfolders, hidden ones aside."""
-    if not path.exists():
+    # Unlike `Path.exists`, this says no to a name that is too long or may not be looked at.
+    if not os.path.exists(path):
         raise BadInput(f"{path}: there is no such file or folder")
     if not path.is_dir():
         return [path]

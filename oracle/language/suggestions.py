@@ -20,6 +20,7 @@ _GRAMMAR_WORDS = frozenset(
     + name_of("lowest highest total among with")
     + (GROUP, POSSESSIVE, "+", "-", "*")
 )
+_DIGITS = {word: at for at, word in enumerate(name_of("zero one two three four five six seven eight nine ten"))}
 
 
 def explain_mismatch(words: Words, book: Phrasebook[Any], scope: Scope, read: Read) -> Mistake:
@@ -42,6 +43,8 @@ def _unknown_word(words: Words, book: Phrasebook[Any], scope: Scope) -> Mistake 
     for at, word in enumerate(words):
         if word.text in known or word.text.isdigit() or "called" in texts(words[:at]):
             continue
+        if word.text in _DIGITS:
+            return scope.mistake((word,), f"numbers are written in digits; did you mean `{_DIGITS[word.text]}`?")
         if word.text == "that":
             return scope.mistake(words[at : at + 2], "the trigger names no such thing; write `a racer` in it first")
         if word.text == "it":

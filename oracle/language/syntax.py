@@ -34,6 +34,16 @@ _DESCRIPTIONS = {
     "_NL": "the end of the line",
     "_INDENT": "an indented line",
 }
+# Habits from prose and from programming: what stands at the mistake, a token that was expected, and the advice.
+_HABITS = (
+    (r'["“]', "STRING", "this quotation mark is never closed"),
+    (r'["“]', "KEY", 'say which language this is in, as in `text en "…"`'),
+    (r"(?<==)=", "WORD", "to compare, write a single `=`"),
+    (r"//", "WORD", "a comment starts with `#`"),
+    (r"(?<=\d)[.,]\d", "WORD", "numbers are whole; there are no fractions"),
+    (r"(?i)(and|then)\b", "_NL", "give each effect a line of its own"),
+    (r"\w", "ONCE", "a `:` goes before the effect; after a comma comes `if …`, or a limit such as `once per turn`"),
+)
 
 
 class _Blocks(Indenter):
@@ -142,6 +152,9 @@ class Source:
         place = Place(str(self.path), line, column, len(found))
         if guess := nearest(found, _keywords(expected), cutoff=0.7):
             return Mistake(place, f"`{found}` cannot stand here; did you mean `{guess}`?")
+        for habit, wanted_token, advice in _HABITS:
+            if wanted_token in expected and re.compile(habit).match(self.lines[line - 1], column - 1):
+                return Mistake(place, advice)
         if "WHEN" in expected:
             return Mistake(
                 place, f"`{found}` cannot start a line here; an effect goes under a trigger, as in `when …:`"

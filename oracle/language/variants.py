@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from oracle.language import ir
 from oracle.language.errors import BadInput, Mistake, unknown
 from oracle.language.files import Files
+from oracle.language.locations import short_path
 from oracle.language.program import BLANK
 from oracle.language.syntax import Node, Source, subtrees, tokens, unquote
 from oracle.language.text import name_key
@@ -115,7 +116,7 @@ class Variants:
 
 
 def _twice(what: str, rule: ir.Rule, earlier: ir.Rule) -> Mistake:
-    where = f"{earlier.place.path}:{earlier.place.line}"
+    where = f"{short_path(earlier.place.path)}:{earlier.place.line}"
     return Mistake(rule.place, f"the {what} at {where} has this name already; give one of them another name")
 
 

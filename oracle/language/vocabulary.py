@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from oracle.language import ir
 from oracle.language.errors import Mistake, Place
+from oracle.language.locations import short_path
 from oracle.language.syntax import Source
 from oracle.language.words import Name, Pattern, Words
 
@@ -55,7 +56,7 @@ class Phrasebook(Generic[Meaning]):
         self._indexes.clear()
         shelf = self._shelves.setdefault(card, {})
         if place and (earlier := shelf.get(pattern.shape)):
-            where = f"at {earlier.place.path}:{earlier.place.line}" if earlier.place else "by the language"
+            where = f"at {short_path(earlier.place.path)}:{earlier.place.line}" if earlier.place else "by the language"
             raise Mistake(place, f"`{pattern}` is already declared {where}")
         shelf[pattern.shape] = Wording(pattern, meaning, place)
         if turned := pattern.turned():
