@@ -1,0 +1,1 @@
+"""The fast engine: the IR translated to WebAssembly. It has to do exactly what the interpreter does."""

@@ -1,0 +1,163 @@
+"""What can run, and what can change, in the races that a module is built for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
+
+from oracle.language import ir
+from oracle.language.program import Program
+
+# The reactions of one mode to one event.
+Channel = tuple[ir.Event, ir.Mode]
+
+_DECLARED = (ir.Variable, ir.Event, ir.Definition, ir.Action, ir.Rule, ir.Type, ir.Range, ir.Tell)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The races that a module must be able to run. None is no restriction; a narrower scope runs faster."""
+
+    cards: frozenset[int] | None = None
+    seats: int | None = None
+    tracks: tuple[int, ...] | None = None
+    # The only variables that anything but the rules will set. The others begin at their initial values.
+    preset: frozenset[ir.Variable] | None = None
+
+
+def parts(node: object) -> Iterator[object]:
+    """Every statement and expression within this one. It enters no action, definition or `tell`."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, tuple):
+            pending += reversed(node)
+        elif is_dataclass(node) and not isinstance(node, _DECLARED):
+            yield node
+            pending += (getattr(node, each.name) for each in reversed(fields(node)))
+
+
+def slots_read(node: object) -> set[int]:
+    return {part.slot for part in parts(node) if isinstance(part, ir.Local)}
+
+
+@dataclass
+class Effects:
+    """What a block may do, by itself or through its actions. Reactions to it are left out."""
+
+    writes: set[ir.Variable] = field(default_factory=set)
+    channels: set[Channel] = field(default_factory=set)
+    actions: set[ir.Action] = field(default_factory=set)
+
+    def include(self, other: Effects) -> None:
+        self.writes |= other.writes
+        self.channels |= other.channels
+        self.actions |= other.actions
+
+
+class Reach:
+    def __init__(self, program: Program, scope: Scope) -> None:
+        self.program, self.scope = program, scope
+        policies = program.policies
+        self.happening: Channel = (policies.happening, "when")
+        self.phases = (policies.start, policies.resume, policies.turn)
+        self._effects: dict[ir.Action | ir.Reaction, Effects] = {}
+        self._set_off: dict[ir.Clause, set[ir.Reaction]] = {}
+        self._admit(scope.cards)
+        if not all(map(self._is_printed_or_unused, policies.powers)):
+            self._admit(None)
+        self.power_sources = {variable for power in policies.powers for variable in _variables_read(power)}
+        sources: tuple[ir.Action | ir.Reaction, ...] = (*self._everything.actions, *self.phases, *self.reactions)
+        self.bodies = tuple(source.body for source in sources)
+        self.call_sites = Counter(part.action for part in parts(self.bodies) if isinstance(part, ir.Call))
+
+    def _admit(self, cards: frozenset[int] | None) -> None:
+        self.reactions = [
+            reaction
+            for reaction in self.program.reactions
+            if cards is None or reaction.clause.rule.card in (ir.NO_CARD, *cards)
+        ]
+        self._listeners: dict[Channel, list[ir.Reaction]] = {}
+        for reaction in self.reactions:
+            self._listeners.setdefault((reaction.event, reaction.mode), []).append(reaction)
+        self._everything = Effects()
+        for phase in self.phases:
+            self._everything.include(self.effects(phase))
+        for reaction in self.reactions:
+            self._everything.include(self.effects(reaction))
+
+    def _is_printed_or_unused(self, power: ir.Definition) -> bool:
+        match power.body:
+            case ir.Operation(op=ir.Op.CARD_OF):
+                return True
+            case ir.Read(variable=variable):
+                return self.is_constant(variable) and variable.initial == ir.NO_CARD
+        return False
+
+    def listeners(self, channel: Channel) -> list[ir.Reaction]:
+        return self._listeners.get(channel, [])
+
+    def is_constant(self, variable: ir.Variable) -> bool:
+        preset = self.scope.preset
+        return preset is not None and variable not in preset and variable not in self._everything.writes
+
+    def effects(self, source: ir.Action | ir.Reaction) -> Effects:
+        if source not in self._effects:
+            found = self._effects[source] = self._effects_of(source.body)
+            if isinstance(source, ir.Reaction):
+                if source.clause.uses:
+                    found.writes.add(source.clause.uses)
+                if source.clause.rule.card != ir.NO_CARD and not source.clause.quiet:
+                    found.channels.add(self.happening)
+        return self._effects[source]
+
+    def _effects_of(self, block: ir.Block) -> Effects:
+        found = Effects()
+        for part in parts(block):
+            match part:
+                case ir.Write():
+                    found.writes.add(part.variable)
+                case ir.Call():
+                    found.actions.add(part.action)
+                    found.include(self.effects(part.action))
+                case ir.Happen():
+                    found.channels.add(self.happening)
+                case ir.Moment() | ir.Attempt() | ir.Adjust():
+                    found.channels |= channels_of(part)
+        return found
+
+    def set_off_by(self, clause: ir.Clause) -> set[ir.Reaction]:
+        """Every reaction that can stand further down a chain than this clause."""
+        if clause not in self._set_off:
+            found = self._set_off[clause] = set()
+            pending = [reaction for reaction in self.reactions if reaction.clause is clause]
+            while pending:
+                for channel in self.effects(pending.pop()).channels:
+                    fresh = [reaction for reaction in self.listeners(channel) if reaction not in found]
+                    found.update(fresh)
+                    pending += fresh
+        return self._set_off[clause]
+
+    def loop_state(self, clause: ir.Clause) -> list[ir.Variable] | None:
+        """What the loop rule must compare: all else is the same up and down the chain. None if it never applies."""
+        below = self.set_off_by(clause)
+        if not self.program.policies.skip_repeats or all(reaction.clause is not clause for reaction in below):
+            return None
+        own = [reaction for reaction in self.reactions if reaction.clause is clause]
+        written = {variable for reaction in (*below, *own) for variable in self.effects(reaction).writes}
+        return [variable for variable in self.program.variables if variable.compared and variable in written]
+
+
+def channels_of(statement: ir.Moment | ir.Attempt | ir.Adjust) -> set[Channel]:
+    if isinstance(statement, ir.Moment):
+        return {(part.event, "when") for part in parts(statement.body) if isinstance(part, ir.Raise)}
+    return {(statement.raised.event, "instead" if isinstance(statement, ir.Attempt) else "modify")}
+
+
+def _variables_read(definition: ir.Definition) -> Iterator[ir.Variable]:
+    for part in parts(definition.body):
+        if isinstance(part, ir.Read):
+            yield part.variable
+        elif isinstance(part, ir.Apply):
+            yield from _variables_read(part.definition)

@@ -1,0 +1,112 @@
+"""Plays one turn from each of a range of positions, with every die and choice, and reports the loop rule's cuts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from oracle.engine.cases import Case, Entrant
+from oracle.engine.compiled.module import compile_program
+from oracle.engine.compiled.protocol import Status
+from oracle.engine.compiled.reach import Scope
+from oracle.engine.compiled.runtime import Machine
+from oracle.engine.compiled.turns import Picks, by_clause, place
+from oracle.engine.interpreter import LimitReached
+from oracle.engine.outcome import play
+from oracle.engine.race import Race
+from oracle.engine.script import Recorder
+from oracle.language import ir
+from oracle.language.program import Program, Track
+
+_MOST_POSITIONS = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Every way to put a line-up on a track, numbered. It is the first card's turn, and memories are fresh."""
+
+    program: Program
+    track: Track
+    cards: tuple[int, ...]
+
+    @property
+    def _spaces(self) -> int:
+        return self.program.variable_named("space").range.high
+
+    @property
+    def upright(self) -> range:
+        """Those in which nobody is tripped come first."""
+        return range(self._spaces ** len(self.cards))
+
+    @property
+    def every(self) -> range:
+        return range(len(self.upright) << len(self.cards))
+
+    def case(self, number: int) -> Case:
+        trips, spaces = divmod(number, len(self.upright))
+        racers = (
+            Entrant(name, spaces // self._spaces**seat % self._spaces, bool(trips >> seat & 1))
+            for seat, name in enumerate(Race.new(self.program, self.track, self.cards).names())
+        )
+        return Case(f"position-{number}", tuple(racers), self.track.name)
+
+
+@dataclass(frozen=True)
+class CutTurn:
+    positions: Positions
+    position: int
+    # For each die and choice, the index of the option that was taken.
+    picks: tuple[int, ...]
+    clauses: tuple[ir.Clause, ...]
+
+    def case(self) -> Case:
+        """The turn with its dice and answers, as `ask` reads it. The interpreter plays it to write them down."""
+        case, recorder = self.positions.case(self.position), Recorder(Picks(self.picks))
+        play(self.positions.program, case, recorder, with_steps=False)
+        return replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
+
+
+@dataclass
+class Sweep:
+    turns: int = 0
+    turns_with_a_cut: int = 0
+    # In how many turns each clause was cut.
+    cuts: dict[ir.Clause, int] = field(default_factory=dict)
+    listed: list[CutTurn] = field(default_factory=list)
+    # Positions from which not every turn was played, and the limit that each of them hit.
+    undecided: dict[int, str] = field(default_factory=dict)
+
+
+def sweep(positions: Positions, numbers: range, *, listed: int = 10, most_turns: int = 100_000) -> Sweep:
+    """Lists the first `listed` turns in which each clause is cut, and plays at most `most_turns` from a position."""
+    program, every = positions.program, positions.every
+    if len(positions.cards) not in program.seats or len(every) > _MOST_POSITIONS:
+        raise ValueError(f"the positions of {len(positions.cards)} racers cannot be swept")
+    if numbers.step != 1 or not 0 <= numbers.start <= numbers.stop <= len(every):
+        raise ValueError(f"{numbers} is not a stretch of {every}")
+    # One module serves every line-up of this size, because compiling takes longer than most sweeps.
+    preset = frozenset(map(program.variable_named, ("space", "tripped", "active racer")))
+    module = compile_program(program, Scope(seats=len(positions.cards), preset=preset))
+    machine, found = Machine(module.binary), Sweep()
+    place(module, machine, Race.new(program, positions.track, positions.cards))
+    before = machine.regions["before"]
+    machine.memory[before.start : before.stop] = machine.memory[: len(before)]
+    machine["position"] = numbers.start
+
+    def skip(reason: str) -> None:
+        found.undecided[machine["position"]] = reason
+        machine["position"], machine["branch"] = machine["position"] + 1, 0
+
+    while machine["position"] < numbers.stop:
+        try:
+            status = machine.call("sweep", numbers.stop, most_turns, listed)
+        except LimitReached as limit:
+            skip(str(limit))
+            continue
+        if status == Status.TOO_MANY_BRANCHES:
+            skip(f"the turn can go more than {most_turns:,} ways")
+        elif status == Status.CUT:
+            clauses = tuple(by_clause(module, machine.read("cut_clauses")))
+            found.listed.append(CutTurn(positions, machine["position"], machine.picks(), clauses))
+    found.turns, found.turns_with_a_cut = machine["swept"], machine["swept_with_cut"]
+    found.cuts = by_clause(module, machine.read("swept_cuts", code="q"))
+    return found

@@ -1,0 +1,111 @@
+;; Exhaustive searches: every die and every choice.
+
+;; ---- Whether a race can still end ----
+
+;; Gives 1 only if it has seen every state that the race can reach, and none is over. It changes nothing.
+(func $cannot_end (result i32)
+  (local $start i32) (local $top i32) (local $next i32) (local $turns i32) (local $proved i32)
+  (local.set $start (global.get $tape))
+  (global.set $source (global.get $SEARCH))
+  (memory.fill (global.get $seen_index_start) (i32.const 0) (global.get $seen_index_bytes))
+  (local.set $next (global.get $seen_start))
+  (local.set $top (call $remember (local.get $next)))
+  (block $unproved
+    (loop $states
+      (loop $branches
+        (call $copy_state (i32.const 0) (local.get $next))
+        (global.set $tape_at (local.get $start))
+        (drop (call $run (global.get $TURN)))
+        (br_if $unproved (i32.load16_u (global.get $over)))
+        (local.set $top (call $remember (local.get $top)))
+        (local.set $turns (i32.add (local.get $turns) (i32.const 1)))
+        (br_if $unproved (i32.gt_u (local.get $top) (global.get $seen_end)))
+        (br_if $unproved (i32.gt_u (local.get $turns) (global.get $MOST_TURNS_SEARCHED)))
+        (br_if $branches (call $next_branch (local.get $start))))
+      (local.set $next (i32.add (local.get $next) (i32.add (global.get $STATE_BYTES) (i32.const 16))))
+      (br_if $states (i32.lt_u (local.get $next) (local.get $top))))
+    (local.set $proved (i32.const 1)))
+  (call $copy_state (i32.const 0) (global.get $seen_start))
+  (global.set $tape (local.get $start))
+  (local.get $proved))
+
+;; Stores the state at `top` if it is new, and gives the new top. After each state comes the link to the
+;; previous one with the same hash.
+(func $remember (param $top i32) (result i32)
+  (local $at i32) (local $hash i64) (local $head i32)
+  (loop $words
+    (local.set $hash (i64.mul (i64.const 0x9e3779b97f4a7c15)
+      (i64.xor (i64.rotl (local.get $hash) (i64.const 23)) (i64.load (local.get $at)))))
+    (local.set $at (i32.add (local.get $at) (i32.const 8)))
+    (br_if $words (i32.lt_u (local.get $at) (global.get $STATE_BYTES))))
+  (local.set $head (i32.add (global.get $seen_index_start)
+    (i32.and (i32.wrap_i64 (call $scramble (local.get $hash))) (i32.sub (global.get $seen_index_bytes) (i32.const 4)))))
+  (local.set $at (i32.load (local.get $head)))
+  (loop $known
+    (if (local.get $at) (then
+      (if (call $same (i32.const 0) (local.get $at) (global.get $STATE_BYTES)) (then (return (local.get $top))))
+      (local.set $at (i32.load (i32.add (local.get $at) (global.get $STATE_BYTES))))
+      (br $known))))
+  (call $copy_state (local.get $top) (i32.const 0))
+  (i32.store (i32.add (local.get $top) (global.get $STATE_BYTES)) (i32.load (local.get $head)))
+  (i32.store (local.get $head) (local.get $top))
+  (i32.add (local.get $top) (i32.add (global.get $STATE_BYTES) (i32.const 16))))
+
+;; ---- One turn from each of a range of positions. See sweep.py. ----
+
+(global $position (export "position") (mut i32) (i32.const 0))
+;; How many turns have been played from that position. If any have, the tape holds the last of them.
+(global $branch (export "branch") (mut i32) (i32.const 0))
+(global $swept (export "swept") (mut i64) (i64.const 0))
+(global $swept_with_cut (export "swept_with_cut") (mut i64) (i64.const 0))
+
+;; The line-up is in `before`. It pauses for the host with $CUT, at each of the first `listed` turns in which
+;; a clause is cut, and with $TOO_MANY_BRANCHES at a position that has more than `most` turns.
+(func (export "sweep") (param $end i32) (param $most i32) (param $listed i32) (result i32)
+  (global.set $source (global.get $SEARCH))
+  (loop $turns
+    (if (global.get $branch) (then
+      (if (i32.eqz (call $next_branch (global.get $tape_start))) (then
+        (global.set $branch (i32.const 0))
+        (global.set $position (i32.add (global.get $position) (i32.const 1)))))))
+    (if (i32.ge_u (global.get $position) (local.get $end)) (then (return (global.get $DONE))))
+    (if (i32.ge_u (global.get $branch) (local.get $most)) (then (return (global.get $TOO_MANY_BRANCHES))))
+    (if (i32.eqz (global.get $branch)) (then (call $lay_out (global.get $position))))
+    (global.set $branch (i32.add (global.get $branch) (i32.const 1)))
+    (call $rewind (global.get $tape_start))
+    (drop (call $run (global.get $RESUME)))
+    (drop (call $run (global.get $TURN)))
+    (global.set $swept (i64.add (global.get $swept) (i64.const 1)))
+    (br_if $turns (i32.eqz (global.get $cuts)))
+    (global.set $swept_with_cut (i64.add (global.get $swept_with_cut) (i64.const 1)))
+    (br_if $turns (i32.eqz (call $count_cuts (local.get $listed)))))
+  (global.get $CUT))
+
+;; The digits of a position's number are each racer's space, then whether each is tripped.
+(func $lay_out (param $number i32)
+  (local $seat i32)
+  (call $rewind (global.get $tape_start))
+  (global.set $tape (global.get $tape_start))
+  (loop $spaces
+    (call $set_space (local.get $seat) (i32.rem_u (local.get $number) (global.get $FINISH)))
+    (local.set $number (i32.div_u (local.get $number) (global.get $FINISH)))
+    (local.set $seat (i32.add (local.get $seat) (i32.const 1)))
+    (br_if $spaces (i32.lt_u (local.get $seat) (global.get $seats))))
+  (loop $trips
+    (local.set $seat (i32.sub (local.get $seat) (i32.const 1)))
+    (call $set_tripped (local.get $seat) (i32.and (i32.shr_u (local.get $number) (local.get $seat)) (i32.const 1)))
+    (br_if $trips (local.get $seat)))
+  (call $copy_state (global.get $before_start) (i32.const 0)))
+
+;; Counts the turn for each clause that was cut in it, and gives whether the host wants to see it.
+(func $count_cuts (param $listed i32) (result i32)
+  (local $at i32) (local $counter i32) (local $wanted i32)
+  (loop $clauses
+    (if (i32.load (i32.add (global.get $cut_clauses_start) (local.get $at))) (then
+      (local.set $counter (i32.add (global.get $swept_cuts_start) (i32.shl (local.get $at) (i32.const 1))))
+      (local.set $wanted (i32.or (local.get $wanted)
+        (i64.lt_u (i64.load (local.get $counter)) (i64.extend_i32_u (local.get $listed)))))
+      (call $add (local.get $counter) (i64.const 1))))
+    (local.set $at (i32.add (local.get $at) (i32.const 4)))
+    (br_if $clauses (i32.lt_u (local.get $at) (global.get $cut_clauses_bytes))))
+  (local.get $wanted))
