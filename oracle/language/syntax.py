@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import lark
@@ -78,6 +78,12 @@ def _parser() -> Lark:
     return parser
 
 
+@lru_cache(maxsize=512)
+def _parse(text: str) -> Node:
+    """Each edition of a game is built from the same trees, which nothing changes."""
+    return _parser().parse(text)
+
+
 def _plain_line(line: str) -> str:
     """Undoes a word processor's typography, outside quoted texts."""
 
@@ -99,7 +105,7 @@ class Source:
         self.path = path
         self.lines = [_plain_line(line) for line in read_text(path).split("\n")]
         try:
-            self.tree: Node = _parser().parse("\n".join(self.lines) + "\n")
+            self.tree: Node = _parse("\n".join(self.lines) + "\n")
         except _Misaligned as error:
             raise Mistake(Place(str(path), *error.args), "this line's indent matches no line above it") from None
         except (UnexpectedToken, UnexpectedCharacters) as error:
