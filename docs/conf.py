@@ -1,6 +1,9 @@
 """Sphinx settings for the manual."""
 
+from pygments.lexers.special import TextLexer
+
 from oracle import __version__
+from oracle.language.resources import RULES
 
 project = "oracle"
 release = __version__
@@ -12,7 +15,16 @@ html_title = "oracle"
 html_show_copyright = False
 
 
-def setup(app):
-    from pygments.lexers.special import TextLexer
+def _add_recipes(app, page, source):
+    """The cookbook prints the files that the tests run. Each one's opening comment is its heading."""
+    if page != "cookbook":
+        return
+    for file in sorted((RULES / "cookbook").glob("*.rules")):
+        comment, recipe = file.read_text(encoding="utf-8").split("\n", 1)
+        heading, _, remark = comment.removeprefix("# ").partition(".")
+        source[0] += f"\n## {heading}\n\n{remark.strip()}\n\n`{file.name}`:\n\n```rules\n{recipe}```\n"
 
+
+def setup(app):
     app.add_lexer("rules", TextLexer)
+    app.connect("source-read", _add_recipes)

@@ -73,5 +73,5 @@ def phrase(lang: str, name: str, /, **values: object) -> str:
 
 
 def polished(lang: str, sentence: str) -> str:
-    """Mends what filling a name into a sentence breaks: `de Alchimiste` is `d'Alchimiste`."""
+    """Mends what filling a name into a sentence breaks: French elides `de` before a vowel."""
     return _DE_BEFORE_A_VOWEL.sub("d'", sentence) if lang == "fr" else sentence
