@@ -9,7 +9,7 @@ from oracle.engine.compiled.protocol import MOST_TURNS
 
 CHAINS_KEPT = 5
 # Each of these, and each clause, has a count of races and then the number of the first of them.
-OCCURRENCES = ("races_finished", "races_endless", "races_too_long", "races_past_a_limit", "races_with_a_cut")
+OCCURRENCES = ("finished", "endless", "too_long", "past_a_limit", "with_a_cut")
 CARD_COUNTS = ("races", "first", "second", "bronze", "bronze_squared", "games_won")
 # A chain has its length, race, turn and track, and then the cards by seat.
 CHAIN_HEADER = 4
@@ -27,7 +27,7 @@ class Counters:
 
     @cached_property
     def sections(self) -> dict[str, slice]:
-        sizes = dict.fromkeys(OCCURRENCES, 2) | {
+        sizes = {f"races_{name}": 2 for name in OCCURRENCES} | {
             "turns_played": 1,
             # The first row is for racers with no card.
             "cards": (self.cards + 1) * len(CARD_COUNTS),

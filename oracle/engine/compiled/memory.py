@@ -104,10 +104,10 @@ class Memory:
             struct.pack_into(cells.format(len(values)), image, cells.address, *values)
         return image
 
-    def update(self, race: Race, image: memoryview) -> None:
-        def values(variable: ir.Variable) -> tuple[int, ...]:
-            cells = self.cells[variable]
-            return struct.unpack_from(cells.format(variable.size), image, cells.address)
+    def values(self, variable: ir.Variable, image: memoryview) -> tuple[int, ...]:
+        cells = self.cells[variable]
+        return struct.unpack_from(cells.format(variable.size), image, cells.address)
 
-        race.state[:] = [value for variable in self.program.variables for value in values(variable)]
-        race.over = bool(values(self.over)[0])
+    def update(self, race: Race, image: memoryview) -> None:
+        race.state[:] = [value for variable in self.program.variables for value in self.values(variable, image)]
+        race.over = bool(self.values(self.over, image)[0])

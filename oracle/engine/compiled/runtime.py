@@ -64,7 +64,10 @@ class Machine:
         self.regions = binary.regions
         self._store = wasmtime.Store(_engine())
         self._exports: dict[str, Any] = dict(wasmtime.Instance(self._store, binary.prepare(), []).exports(self._store))
-        self.memory = memoryview(self._exports["memory"].get_buffer_ptr(self._store)).cast("B")
+        buffer = self._exports["memory"].get_buffer_ptr(self._store)
+        # The store owns the memory, and must last as long as any view of it.
+        buffer.owner = self._store
+        self.memory = memoryview(buffer).cast("B")
 
     def __getitem__(self, name: str) -> int:
         return int(self._exports[name].value(self._store))
@@ -96,10 +99,6 @@ class Machine:
         if 4 * len(numbers) > len(self.regions[region]):
             raise LimitReached(f"the compiled engine has no room for {len(numbers):,} numbers in its {region}")
         struct.pack_into(f"<{len(numbers)}i", self.memory, self.regions[region].start, *numbers)
-
-    def clear(self, region: str) -> None:
-        where = self.regions[region]
-        self.memory[where.start : where.stop] = bytes(len(where))
 
     def picks(self) -> tuple[int, ...]:
         """The index of each die and choice that is on the tape."""

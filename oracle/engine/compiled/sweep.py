@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.compiled.module import compile_program
 from oracle.engine.compiled.protocol import Status
 from oracle.engine.compiled.reach import Scope
 from oracle.engine.compiled.runtime import Machine
-from oracle.engine.compiled.turns import Picks, by_clause, place
+from oracle.engine.compiled.turns import by_clause, place, written_down
 from oracle.engine.interpreter import LimitReached
-from oracle.engine.outcome import play
 from oracle.engine.race import Race
-from oracle.engine.script import Recorder
 from oracle.language import ir
 from oracle.language.program import Program, Track
 
@@ -59,10 +57,8 @@ class CutTurn:
     clauses: tuple[ir.Clause, ...]
 
     def case(self) -> Case:
-        """The turn with its dice and answers, as `ask` reads it. The interpreter plays it to write them down."""
-        case, recorder = self.positions.case(self.position), Recorder(Picks(self.picks))
-        play(self.positions.program, case, recorder, with_steps=False)
-        return replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
+        """The turn with its dice and answers, as `ask` reads it."""
+        return written_down(self.positions.program, self.positions.case(self.position), self.picks)
 
 
 @dataclass

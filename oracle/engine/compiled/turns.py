@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
+from oracle.engine.cases import Case
 from oracle.engine.compiled.module import Module, compile_program
 from oracle.engine.compiled.protocol import Phase, Status
 from oracle.engine.compiled.runtime import Machine
 from oracle.engine.inputs import Inputs, Question
 from oracle.engine.interpreter import MAX_FIRINGS
+from oracle.engine.outcome import play
 from oracle.engine.race import Race
+from oracle.engine.script import Recorder
 from oracle.language import ir
+from oracle.language.program import Program
 
 
 class CompiledRace:
@@ -61,7 +66,7 @@ class CompiledRace:
         return len(candidates) if answer is None else candidates.index(answer)
 
 
-class Picks:
+class _Picks:
     """The dice and choices of a module's tape, for the interpreter to play again."""
 
     def __init__(self, picks: Iterable[int]) -> None:
@@ -72,6 +77,13 @@ class Picks:
 
     def answer(self, race: Race, question: Question) -> int | None:
         return (*question.candidates, None)[next(self._picks)]
+
+
+def written_down(program: Program, case: Case, picks: Iterable[int]) -> Case:
+    """The case, with the tape's picks as its dice and answers. The interpreter plays it to name them."""
+    recorder = Recorder(_Picks(picks))
+    play(program, case, recorder, with_steps=False)
+    return replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
 
 
 def place(module: Module, machine: Machine, race: Race) -> None:

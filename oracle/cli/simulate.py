@@ -1,0 +1,118 @@
+"""`oracle simulate`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
+from oracle.cli.terminal import progress, show, show_json
+from oracle.language.errors import BadInput
+from oracle.language.locations import rules_files
+from oracle.language.program import Program
+from oracle.language.resources import DEFAULT_GAME
+
+_USUAL_RACES = 20_000
+
+
+def simulate(
+    races: Annotated[
+        int | None, typer.Option(metavar="N", help=f"How many races; {_USUAL_RACES:,} if not given.")
+    ] = None,
+    games: Annotated[int | None, typer.Option(metavar="N", help="Play this many whole games instead.")] = None,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same figures.")] = 0,
+    cards: Annotated[str | None, typer.Option(metavar="A,B", help="The pool; every card if not given.")] = None,
+    racers: Annotated[int | None, typer.Option(metavar="K", help="The line-up's size; 5 if not given.")] = None,
+    tracks: Annotated[
+        list[str] | None, typer.Option("--track", metavar="NAME", help="The track; all in turn if not given.")
+    ] = None,
+    policy: Annotated[
+        str, typer.Option(metavar="NAME", help="How players choose: lookahead, random, always or never.")
+    ] = "lookahead",
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the table for a spreadsheet.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw a chart: .png, .svg or .pdf.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="How many cores to use; all if not given.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    game: Game = DEFAULT_GAME,
+    edition: Edition = None,
+    readings: Readings = None,
+    extra: With = None,
+    lang: Lang = "en",
+    as_json: AsJson = False,
+) -> None:
+    """Play many races and say how strong each card is. A card from --with runs in every line-up."""
+    from oracle.engine.simulation import run
+    from oracle.engine.simulation.plan import Plan
+    from oracle.explain.simulation import simulation_json, simulation_text
+    from oracle.explain.simulation_files import CHART_FORMATS, chart, spreadsheet
+
+    if races is not None and games is not None:
+        raise BadInput("give --races or --games, not both")
+    chart_format = plot.suffix[1:].lower() if plot else ""
+    if plot and chart_format not in CHART_FORMATS:
+        raise BadInput(f"{plot}: a chart's name ends in one of {', '.join(f'.{each}' for each in CHART_FORMATS)}")
+    _check_outputs([path for path in (csv, plot) if path])
+    program = Selection(game, edition, readings, extra, lang).load()
+    plan = Plan.of(
+        program,
+        next(count for count in (games, races, _USUAL_RACES) if count is not None),
+        whole_games=games is not None,
+        seed=seed,
+        racers=racers,
+        cards=None if cards is None else tuple(map(program.card_named, _names([cards]))),
+        featured=_cards_in(extra or (), program),
+        tracks=tuple(map(program.track_named, _names(tracks or ()))),
+        policy=policy.lower(),
+    )
+    with progress() as report:
+        simulation = run.simulate(
+            plan, workers=workers, scheduler=scheduler, progress=lambda played: report("Racing", played, plan.races)
+        )
+    if as_json:
+        show_json(simulation_json(simulation))
+    else:
+        show(simulation_text(simulation, lang))
+    if csv:
+        _replace(csv, spreadsheet(simulation, lang))
+    if plot:
+        _replace(plot, chart(simulation, lang, chart_format))
+
+
+def _names(lists: Sequence[str]) -> list[str]:
+    return [name.strip() for names in lists for name in names.split(",") if name.strip()]
+
+
+def _cards_in(paths: Sequence[Path], program: Program) -> tuple[int, ...]:
+    files = {file.resolve() for path in paths for file in rules_files(path)}
+    return tuple(card.card for card in program.cards if Path(card.place.path).resolve() in files)
+
+
+def _check_outputs(paths: Sequence[Path]) -> None:
+    """Before the races, which may take long."""
+    if len(set(map(os.path.realpath, paths))) < len(paths):
+        raise BadInput("--csv and --plot name the same file")
+    for path in paths:
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise BadInput(f"{path}: this is not a plain file")
+        if not os.path.isdir(path.parent):
+            raise BadInput(f"{path}: there is no folder {path.parent}")
+        if path.suffix.lower() == ".rules":
+            raise BadInput(f"{path}: a table cannot take the place of a .rules file")
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """The file is either as it was or wholly new, whenever the command is stopped."""
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".oracle-{os.getpid()}.partial")
+    try:
+        try:
+            partial.write_bytes(content)
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
