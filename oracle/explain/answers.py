@@ -9,7 +9,8 @@ from functools import partial
 from oracle.engine.cases import Json
 from oracle.engine.outcome import Outcome
 from oracle.explain.phrases import phrase
-from oracle.explain.steps import Line, Narrator, listed
+from oracle.explain.steps import Line, Narrator
+from oracle.language.text import listed
 
 # Deeper causes are given by number, or a long chain would run off the screen.
 MAX_INDENT = 10

@@ -10,6 +10,7 @@ from oracle.engine.trace import Step
 from oracle.explain.phrases import phrase, polished
 from oracle.language import ir
 from oracle.language.locations import short_path
+from oracle.language.text import listed
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,6 @@ class Line:
     def to_json(self) -> dict[str, Json]:
         fields = {"step": self.number, "cause": self.cause, "rule": self.rule, "racer": self.racer, "text": self.text}
         return fields | {"place": self.place}
-
-
-def listed(items: list[str], last_word: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last_word} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def rule_label(rule: ir.Rule, lang: str) -> str:

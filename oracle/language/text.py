@@ -65,3 +65,7 @@ def fold(text: str) -> str:
 def name_key(name: str) -> str:
     """What is left of a name when case, accents, spaces and punctuation are set aside."""
     return "".join(letter for letter in fold(name) if letter.isalnum()) or name.strip()
+
+
+def listed(items: list[str], last_word: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last_word} {items[-1]}" if len(items) > 1 else "".join(items)
