@@ -43,7 +43,9 @@ class Dispatch(Execution):
     ) -> Activation:
         is_power = reaction.clause.rule.card != ir.NO_CARD
         subject = owner if is_power else first_racer(reaction.event.fields, fields)
-        audible = is_power and not reaction.clause.quiet and bool(self.scene.web.listeners((self.policies.happening, "when")))
+        audible = (
+            is_power and not reaction.clause.quiet and bool(self.scene.web.listeners((self.policies.happening, "when")))
+        )
         return Activation(owner, reaction, subject, chain, audible=audible)
 
     def react(self, now: Activation, locals: Locals) -> None:
@@ -111,4 +113,6 @@ class Dispatch(Execution):
     def offer(self, applies: Value, now: Activation, locals: Locals) -> None:
         assert now.reaction is not None
         if applies != 0:
-            self.branch(t.both(applies, self.is_able(now.reaction, now.owner)), partial(self.react, now, locals), None, locals)
+            self.branch(
+                t.both(applies, self.is_able(now.reaction, now.owner)), partial(self.react, now, locals), None, locals
+            )

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oracle.language import ir
 from oracle.language.ir import Op
 from oracle.verify import terms as t
+from oracle.verify.footprints import of_routine
 from oracle.verify.scene import Group, Scene, Symbolic, group, merge, same, single
 from oracle.verify.state import State
 from oracle.verify.terms import Value
@@ -44,7 +46,16 @@ class View:
         return single(self.value(expression, locals))
 
     def policy(self, definition: ir.Definition, *arguments: Value) -> Value:
-        return self.single(definition.body, [*arguments, *[None] * definition.locals])
+        return single(self._apply(definition, arguments))
+
+    def _apply(self, definition: ir.Definition, arguments: Sequence[Symbolic]) -> Symbolic:
+        footprint, state = of_routine(definition), self.state
+        context = (self.owner, self.acting_together) if footprint.is_personal else None
+        key = (definition, context, *arguments, *[state.tables[variable] for variable in footprint.reads])
+        found = state.scene.applied.get(key)
+        if found is None:
+            found = state.scene.applied[key] = self.value(definition.body, [*arguments, *[None] * definition.locals])
+        return found
 
     def value(self, expression: ir.Expression, locals: Locals) -> Symbolic:
         match expression:
@@ -54,9 +65,8 @@ class View:
                 return found
             case ir.Operation():
                 return self._operation(expression, locals)
-            case ir.Apply(definition=definition):
-                inner: Locals = [self.value(argument, locals) for argument in expression.arguments]
-                return self.value(definition.body, inner + [None] * (definition.locals - len(inner)))
+            case ir.Apply():
+                return self._apply(expression.definition, [self.value(each, locals) for each in expression.arguments])
             case ir.Read():
                 indices = tuple([self.single(index, locals) for index in expression.indices])
                 return self.state.read(expression.variable, indices)
@@ -153,7 +163,9 @@ def in_order(members: list[tuple[Value, Value, list[Value]]]) -> list[tuple[Valu
         return [member[:2] for member in sorted(members, key=lambda member: [t.bounds(key) for key in member[2]])]
     before = {(one, other): precedes(one, other) for one in numbers for other in numbers if one < other}
     before |= {(other, one): t.negate(truth) for (one, other), truth in before.items()}
-    ranks = [t.total(t.both(members[other][0], before[other, one]) for other in numbers if other != one) for one in numbers]
+    ranks = [
+        t.total(t.both(members[other][0], before[other, one]) for other in numbers if other != one) for one in numbers
+    ]
     count = t.total(member[0] for member in members)
     positions = []
     for position in numbers:

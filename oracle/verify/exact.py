@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
 from oracle.language import ir
 from oracle.verify import terms as t
+from oracle.verify.dispatch import Dispatch
 from oracle.verify.evaluation import Locals
 from oracle.verify.execution import Activation, Frame, Raised
-from oracle.verify.dispatch import Dispatch
 from oracle.verify.scene import Symbolic, same
 from oracle.verify.state import State
 from oracle.verify.terms import Value
@@ -21,21 +21,16 @@ Inputs = dict[tuple[object, ...], Value]
 class Exact(Dispatch):
     """Its result is the interpreter's wherever `too_deep` does not hold."""
 
-    def __init__(
-        self,
-        state: State,
-        depth: int,
-        inputs: Inputs | None = None,
-        reachable: Callable[[Value], bool] = lambda guard: True,
-    ) -> None:
+    def __init__(self, state: State, depth: int, inputs: Inputs | None = None) -> None:
         """Two runs that share `inputs` see the same dice and choices."""
         super().__init__(state)
         self.too_deep: Value = 0
         self.cut: Value = 0
         self.answers: list[tuple[Value, Value]] = []
-        self._depth, self._reachable = depth, reachable
+        self._depth = depth
+        self._begins: dict[ir.Clause, Value] = {}
         self._inputs: Inputs = {} if inputs is None else inputs
-        self._uses: Counter[tuple[object, ...]] = Counter()
+        self._asked: defaultdict[tuple[object, ...], Value] = defaultdict(int)
 
     def final_state(self) -> State:
         state = self.state
@@ -58,7 +53,7 @@ class Exact(Dispatch):
         # Whatever shapes an action belongs to it, so it may go one deeper.
         if depth >= self._depth + (now.reaction.mode != "when"):
             self.too_deep = t.either(self.too_deep, self.guard)
-        elif not self.scene.web.footprint(now.reaction).raises or self._reachable(self.guard):
+        else:
             super().react(now, locals)
 
     def begin(self, frame: Frame) -> None:
@@ -71,11 +66,23 @@ class Exact(Dispatch):
                 repeats = t.either(repeats, alike)
         self.cut = t.either(self.cut, t.both(self.guard, repeats))
         self.branch(repeats, partial(self.stop, frame))
+        self._begins[now.reaction.clause] = t.either(self.begins(now.reaction.clause), self.guard)
+
+    def begins(self, clause: ir.Clause) -> Value:
+        return self._begins.get(clause, 0)
 
     def input(self, statement: ir.Statement, now: Activation, low: int, high: int) -> Value:
+        """The first time that a racer meets a question takes the first unknown, wherever in the turn that is."""
         key = (id(statement), now.owner)
-        self._uses[key] += 1
-        return self._inputs.setdefault((*key, self._uses[key]), t.unknown(low, high))
+        asked = self._asked[key]
+        self._asked[key] = t.add(asked, self.guard)
+        first, last = t.bounds(asked)
+        result: Value | None = None
+        for number in range(first, last + 1):
+            value = self._inputs.setdefault((*key, number), t.unknown(low, high))
+            result = value if result is None else t.select(t.equal(asked, number), value, result)
+        assert result is not None
+        return result
 
     def asked(self, answer: Value) -> None:
         self.answers.append((self.guard, answer))

@@ -103,7 +103,11 @@ class Execution(ABC):
         return View(self.state, now.owner, now.agenda.racers if now.agenda else None)
 
     def branch(
-        self, test: Value, then: Callable[[], object], otherwise: Callable[[], object] | None = None, locals: Locals | None = None
+        self,
+        test: Value,
+        then: Callable[[], object],
+        otherwise: Callable[[], object] | None = None,
+        locals: Locals | None = None,
     ) -> None:
         locals = [] if locals is None else locals
         guard, state, before = self.guard, self.state, list(locals)
@@ -183,7 +187,9 @@ class Execution(ABC):
             case ir.Adjust():
                 raised_value = self._raise(statement.raised, frame)
                 start = clamped(raised_value.fields[-1], raised_value.event.range)
-                locals[statement.slot] = self.modify(Raised(1, raised_value.event, (*raised_value.fields[:-1], start)), now)
+                locals[statement.slot] = self.modify(
+                    Raised(1, raised_value.event, (*raised_value.fields[:-1], start)), now
+                )
             case ir.May():
                 self._may(statement, frame)
             case ir.Choose() | ir.Draw():
@@ -213,7 +219,9 @@ class Execution(ABC):
     def store(self, variable: ir.Variable, indices: tuple[Value, ...], value: Symbolic) -> None:
         self.state = self.state.written(variable, indices, value)
 
-    def members(self, domain: ir.Domain, keys: Sequence[ir.Expression], frame: Frame) -> list[tuple[Value, Value, list[Value]]]:
+    def members(
+        self, domain: ir.Domain, keys: Sequence[ir.Expression], frame: Frame
+    ) -> list[tuple[Value, Value, list[Value]]]:
         view = self.view(frame.now)
         found: list[tuple[Value, Value, list[Value]]] = []
         for value in self.scene.values_of(domain.range):
@@ -305,7 +313,6 @@ class Execution(ABC):
 
     def _announce_happening(self, owner: Value, chain: tuple[Activation, ...]) -> None:
         self.resolve([Raised(1, self.policies.happening, (owner,))], chain)
-
 
 
 def clamped(value: Symbolic, bounds: ir.Range | None) -> Symbolic:

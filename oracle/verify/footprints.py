@@ -21,6 +21,8 @@ class Footprint:
     raises: set[Channel] = field(default_factory=set)
     ends_race: bool = False
     groups: bool = False
+    # Whether it speaks of `me`, or of those acting together.
+    is_personal: bool = False
 
     def absorb(self, other: Footprint) -> None:
         self.reads |= other.reads
@@ -28,6 +30,7 @@ class Footprint:
         self.writes_to_others |= other.writes_to_others
         self.raises |= other.raises
         self.ends_race |= other.ends_race
+        self.is_personal |= other.is_personal
 
 
 def nodes(root: object) -> Iterator[object]:
@@ -61,6 +64,7 @@ def of_code(code: object) -> Footprint:
         elif isinstance(node, ir.Raise) and id(node) not in hooked:
             found.raises.add((node.event, "when"))
         found.ends_race |= isinstance(node, ir.EndRace)
+        found.is_personal |= isinstance(node, ir.Operation) and node.op in (ir.Op.ME, ir.Op.GROUP)
         found.groups |= isinstance(node, ir.Together)
     return found
 
@@ -91,6 +95,21 @@ def holdings(program: Program) -> frozenset[ir.Variable]:
     return frozenset(variable for power in program.policies.powers for variable in of_routine(power).reads)
 
 
+@cache
+def rivals(program: Program, channel: Channel) -> frozenset[Channel]:
+    """The channels whose listeners can be waiting in line with this one's."""
+    policies, found = program.policies, {channel}
+    waiting: list[object] = [each.body for each in (*program.reactions, policies.start, policies.turn)]
+    seen = set()
+    for node in (node for code in waiting for node in nodes(code)):
+        if isinstance(node, ir.Call) and node.action not in seen:
+            seen.add(node.action)
+            waiting.append(node.action.body)
+        elif isinstance(node, ir.Moment) and channel in (raised := of_code(node.body).raises):
+            found |= raised
+    return frozenset(found)
+
+
 class Web:
     """Which of some reactions could set off which others."""
 
@@ -118,6 +137,10 @@ class Web:
                 waiting += self.footprint(reaction).raises - seen
                 seen |= self.footprint(reaction).raises
         return self.listeners(*seen)
+
+    def in_a_turn(self) -> list[ir.Reaction]:
+        """Those that a turn can set off, as against those that belong to the start of a race."""
+        return self.set_off_by(of_routine(self.program.policies.turn).raises)
 
     def consequences(self, channels: Iterable[Channel]) -> Footprint:
         key = frozenset(channels)
@@ -155,3 +178,18 @@ class Web:
             if more <= found:
                 return [reaction for reaction in self.reactions if reaction in found]
             found |= more
+
+
+@cache
+def lasting_memory(program: Program, card: int) -> frozenset[ir.Variable]:
+    """What a card can carry from one turn to the next, other than spaces, trips and points."""
+    if card == ir.NO_CARD:
+        return frozenset()
+    own = [of_reaction(reaction, program) for reaction in program.reactions if reaction.clause.rule.card == card]
+    turn_writes = of_routine(program.policies.turn).writes
+    return frozenset(
+        variable
+        for footprint in own
+        for variable in footprint.writes
+        if not variable.per_turn and variable not in turn_writes and (variable.card != ir.NO_CARD or variable.compared)
+    )

@@ -28,11 +28,11 @@ def recurring(survey: Survey, examined: Collection[ir.Reaction]) -> Web:
 
 
 def _is_bounded(survey: Survey, web: Web, reaction: ir.Reaction) -> bool:
-    if not any(starter in web.reactions for starter in survey.starters(reaction)):
-        return True
     written = web.footprint(reaction).writes
     ranks = [v for v in survey.program.variables if v in written and v.card != ir.NO_CARD and _is_ordered(v)]
-    return any(_ranks(survey, web, reaction, variable, upwards) for variable in ranks for upwards in (True, False))
+    if any(_ranks(survey, web, reaction, variable, upwards) for variable in ranks for upwards in (True, False)):
+        return True
+    return not any(cause in web.reactions and survey.can_start(cause, reaction) for cause in survey.causes(reaction))
 
 
 def _is_ordered(variable: ir.Variable) -> bool:
@@ -41,7 +41,9 @@ def _is_ordered(variable: ir.Variable) -> bool:
 
 def _moves(survey: Survey, change: Change, upwards: bool) -> Value:
     variable = change.variable
-    pairs = ((change.before.at(variable, *cell), change.after.at(variable, *cell)) for cell in survey.scene.cells(variable))
+    pairs = (
+        (change.before.at(variable, *cell), change.after.at(variable, *cell)) for cell in survey.scene.cells(variable)
+    )
     moved = (t.less(single(old), single(new)) if upwards else t.less(single(new), single(old)) for old, new in pairs)
     return t.both(change.guard, t.any_of(moved))
 

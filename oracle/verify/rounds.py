@@ -26,6 +26,9 @@ from oracle.verify.terms import Value
 Cell = tuple[ir.Variable, Indices]
 Involved = Callable[[ir.Reaction, Value], bool]
 
+# A band that is crossed in more places than this is kept whole.
+_MOST_STRETCHES = 5
+
 
 @dataclass(frozen=True)
 class Band:
@@ -88,7 +91,9 @@ class Round:
         self._fields: dict[Channel, tuple[Symbolic, ...]] = {}
         self._links = self._all_links()
         self._bands = [band for cell in self._bounds if self._stands_for(cell) for band in _coarse_bands(cell)]
-        self._parented = {channel: self._sent_by_parent(channel) for channel in self._fields}
+        # For each cell and direction, the two ends of one change that is made in the round.
+        self._ends = {(cell, up): _any_ends(cell) for cell in self._bounds for up in (False, True)}
+        self._look_back(1)
 
     # ---- The formula ----
 
@@ -111,7 +116,9 @@ class Round:
 
     def _all_links(self) -> list[Link]:
         web, links = self.scene.web, []
-        channels = [(reaction.event, reaction.mode) for reaction in web.recurring().reactions if reaction.mode == "when"]
+        channels = [
+            (reaction.event, reaction.mode) for reaction in web.recurring().reactions if reaction.mode == "when"
+        ]
         channels = [each for each in dict.fromkeys(channels) if not _are_leaves(web, web.listeners(each))]
         # A loop may also be made of replacements alone.
         shapers = Web(web.program, (each for each in web.reactions if each.mode != "when")).recurring()
@@ -143,28 +150,44 @@ class Round:
                 link.involves = t.either(link.involves, t.both(in_bounds, record.guard))
         return link
 
-    def _sent_by_parent(self, channel: Channel) -> Value:
-        return t.any_of(
-            t.both(t.copy(sent, 1), same_fields([copied(value, 1) for value in signal.fields], self._fields[channel]))
-            for link in self._links
-            for sent, _, signal in link.signals
-            if signal.channel == channel
-        )
+    def _look_back(self, generations: int) -> None:
+        """Copy 0 is a reaction in the round, copy 1 the one that set it off, and so on."""
+        self.prover.use_copies(generations + 1)
+        parented: dict[Channel, Value] = dict.fromkeys(self._fields, 1)
+        for number in range(generations, 0, -1):
+            parented = {
+                channel: t.any_of(
+                    t.all_of((
+                        parented[link.channel],
+                        t.copy(sent, number),
+                        same_fields((copied(x, number) for x in signal.fields), (copied(x, number - 1) for x in fields)),
+                    ))
+                    for link in self._links
+                    for sent, _, signal in link.signals
+                    if signal.channel == channel
+                )
+                for channel, fields in self._fields.items()
+            }  # fmt: skip
+        self._parented = parented
+        self._moves = {key: self._any_move(*key) for key in self._ends if self._stands_for(key[0])}
 
     def _in_round(self, link: Link, condition: Value) -> Value:
         return t.both(self._parented[link.channel], condition)
 
-    def _crosses(self, band: Band, upwards: bool) -> Value:
-        variable, cell = band.cell
+    def _any_move(self, cell: Cell, upwards: bool) -> Value:
+        (variable, indices), ends = cell, self._ends[cell, upwards]
 
-        def crossings(link: Link) -> Iterator[Value]:
+        def moves(link: Link) -> Iterator[Value]:
             for made, change in link.changes:
                 if change.variable is variable:
-                    old, new = single(change.before.at(variable, *cell)), single(change.after.at(variable, *cell))
-                    low, high = (old, new) if upwards else (new, old)
-                    yield t.both(made, _overlaps(low, high, band))
+                    old, new = change.before.at(variable, *indices), change.after.at(variable, *indices)
+                    if old is not new:
+                        yield t.both(made, same_fields(ends, (old, new) if upwards else (new, old)))
 
-        return t.any_of(self._in_round(link, t.any_of(crossings(link))) for link in self._links)
+        return t.any_of(self._in_round(link, t.any_of(moves(link))) for link in self._links)
+
+    def _crosses(self, band: Band, upwards: bool) -> Value:
+        return t.both(self._moves[band.cell, upwards], _overlaps(*self._ends[band.cell, upwards], band))
 
     def _stands_for(self, cell: Cell) -> list[Cell]:
         """Racers with no power are alike, so what holds for the first holds for them all."""
@@ -189,12 +212,35 @@ class Round:
             upwards = not upwards
         return True
 
-    def refine(self) -> None:
-        """Looks at each boundary by itself from now on. That proves more, and takes longer."""
-        self._bands = [Band(band.cell, low, low + 1) for band in self._bands for low in range(band.low, band.high)]
+    def refine(self) -> bool:
+        """As `prune`, but it looks further back, and cuts bands down to the stretches that are crossed."""
+        self._look_back(2)
+        for upwards in (False, True):
+            if not self.is_possible():
+                return True
+            for band in [band for band in self._bands if band.high - band.low > 1]:
+                self._split(band, upwards)
+        return self.prune()
+
+    def _split(self, band: Band, upwards: bool) -> None:
+        unseen = set(range(band.low, band.high))
+        for _ in range(_MOST_STRETCHES):
+            if not self.prover.possible(t.any_of(self._crosses(each, upwards) for each in _runs(band.cell, unseen))):
+                at = self._bands.index(band)
+                self._bands[at : at + 1] = _runs(band.cell, set(range(band.low, band.high)) - unseen)
+                for uncrossed in _runs(band.cell, unseen):
+                    self._forbid(uncrossed)
+                return
+            unseen -= set(range(*map(self.prover.value, self._ends[band.cell, upwards])))
+
+    def _forbid(self, band: Band) -> None:
+        for cell in self._stands_for(band.cell):
+            self.prover.require(t.negate(_overlaps(self._bounds[cell][0], self._bounds[cell][1], band)))
 
     def _strike_out(self, upwards: bool) -> bool:
-        claims: dict[Link | Band, Value] = {link: self._in_round(link, t.both(link.alive, link.begins)) for link in self._links}
+        claims: dict[Link | Band, Value] = {
+            link: self._in_round(link, t.both(link.alive, link.begins)) for link in self._links
+        }
         claims |= {band: self._crosses(band, upwards) for band in self._bands}
         claims = {item: self.prover.named(claim) for item, claim in claims.items()}
         while self.prover.possible(t.any_of(claims.values())):
@@ -205,13 +251,12 @@ class Round:
                 self._links.remove(item)
             else:
                 self._bands.remove(item)
-                for cell in self._stands_for(item.cell):
-                    self.prover.require(t.negate(_overlaps(self._bounds[cell][0], self._bounds[cell][1], item)))
+                self._forbid(item)
         return bool(claims)
 
     # ---- The guess ----
 
-    def cycles(self, longest: int) -> Iterator[tuple[int, Value]]:
+    def cycles(self, lengths: range) -> Iterator[Value]:
         """For each length, that so many reactions each set off the next and leave the state as they found it."""
         scene, channels = self.scene, list(self._fields)
         incoming, outgoing = (t.unknown(0, len(channels) - 1) for _ in range(2))
@@ -233,18 +278,47 @@ class Round:
         sent_on: list[Symbolic] = [outgoing, *(value for each in fields.values() for value in each), *end.values()]
         taken_in: list[Symbolic] = [incoming, *(value for each in self._fields.values() for value in each)]
         taken_in += (self.start.at(variable, *cell) for variable, cell in end)
-        for length in range(1, longest + 1):
+        for length in lengths:
             self.prover.use_copies(length)
             steps = [t.copy(hands_on, number) for number in range(length)]
             for sender, receiver in pairwise([*range(length), 0]):
                 steps.append(same_fields([copied(x, sender) for x in sent_on], [copied(x, receiver) for x in taken_in]))
-            yield length, t.all_of([self._quiet, involving, *steps])
+            yield t.all_of([self._quiet, involving, *steps])
+
+    def position(self) -> tuple[list[int], list[bool]]:
+        """Each seated racer's space, and whether it is tripped, in the cycle that the prover has just found."""
+        seated = [racer for racer in self.scene.racers if self.prover.value(self.scene.seated[racer])]
+
+        def read(name: str) -> list[int]:
+            variable = self.scene.program.variable_named(name)
+            return [self.prover.value(single(self.start.at(variable, racer))) for racer in seated]
+
+        return read("space"), list(map(bool, read("tripped")))
+
+    def roomy(self, racers: int) -> Value:
+        """That only so many race, and all of them are on the track."""
+        space = self.scene.program.variable_named("space")
+        spaces = [single(self.start.at(space, racer)) for racer in self.scene.racers[:racers]]
+        running = t.all_of(t.within(each, 0, space.range.high - 1) for each in spaces)
+        return t.all_of([running, *(t.equal(seated, int(at < racers)) for at, seated in enumerate(self.scene.seated))])
 
 
 def _coarse_bands(cell: Cell) -> list[Band]:
     """The two ends stand apart, since they tend to be points of no return."""
     low, high = cell[0].range.low, cell[0].range.high
     return [Band(cell, *ends) for ends in pairwise(sorted({low, low + 1, high - 1, high}))] if low < high else []
+
+
+def _runs(cell: Cell, boundaries: set[int]) -> list[Band]:
+    """Boundary `n` lies between the values `n` and `n + 1`."""
+    lows = sorted(low for low in boundaries if low - 1 not in boundaries)
+    highs = sorted(low + 1 for low in boundaries if low + 1 not in boundaries)
+    return [Band(cell, low, high) for low, high in zip(lows, highs, strict=True)]
+
+
+def _any_ends(cell: Cell) -> tuple[Value, Value]:
+    bounds = cell[0].range
+    return t.unknown(bounds.low, bounds.high), t.unknown(bounds.low, bounds.high)
 
 
 def _overlaps(low: Value, high: Value, band: Band) -> Value:

@@ -31,6 +31,8 @@ class Scene:
     # The racers who might have each card's power. The game's own rules belong to nobody.
     holders: dict[int, tuple[int, ...]] = field(default_factory=dict)
     facts: list[Value] = field(default_factory=list)
+    # Definitions that have been worked out, by their arguments and the tables that they read.
+    applied: dict[tuple[object, ...], Symbolic] = field(default_factory=dict, init=False)
 
     @classmethod
     def fixed(cls, web: Web, track: Track, cards: Sequence[int]) -> Scene:

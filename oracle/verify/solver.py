@@ -13,8 +13,8 @@ import z3
 
 from oracle.verify.terms import Term, Value, bounds, equal, unknown
 
-# About ten seconds of solving.
-EFFORT = 60_000_000
+# Z3's steps for all the questions put to one solver. It is about half a minute's work.
+EFFORT = 100_000_000
 
 Ast = Any
 
@@ -33,17 +33,26 @@ def _is_truth(term: Term) -> bool:
 
 
 class Solver:
-    def __init__(self, effort: int | None = None) -> None:
+    # A worker sets this from the check's options.
+    effort = EFFORT
+
+    def __init__(self) -> None:
         self._context = z3.Context()
         self._raw = self._context.ref()
-        self._solver = z3.SolverFor("QF_FD", ctx=self._context)
-        self._solver.set("rlimit", effort or EFFORT)
+        self._solver = z3.SimpleSolver(ctx=self._context)
+        self._allowed = self.effort
         self._translated: dict[tuple[Term, int], Ast] = {}
         self._resized: dict[tuple[Value, int, int], Ast] = {}
         self._switches: dict[Term, Ast] = {}
         self._names_of: dict[Term, Value] = {}
         self._model: Any = None
         self._names = 0
+        self._held: list[Ast] = []
+
+    def __del__(self) -> None:
+        # Z3 takes far longer to clear up a context whose terms are still held.
+        for ast in reversed(self._held):
+            z3.Z3_dec_ref(self._raw, ast)
 
     def require(self, truth: Value) -> None:
         if truth != 1:
@@ -54,12 +63,23 @@ class Solver:
         if any(truth == 0 for truth in truths):
             return False
         switches = [self._switch(truth) for truth in truths if isinstance(truth, Term)]
+        if (left := self._allowed - self._spent()) <= 0:
+            raise OutOfEffort
+        self._solver.set("rlimit", min(left, 2**32 - 1))
         array = (z3.Ast * len(switches))(*switches)
         answer = z3.Z3_solver_check_assumptions(self._raw, self._solver.solver, len(switches), array)
         if answer == z3.Z3_L_UNDEF:
             raise OutOfEffort
         self._model = None
         return bool(answer == z3.Z3_L_TRUE)
+
+    def allow(self, share: float = 1) -> None:
+        """From now on it may spend this share of the effort."""
+        self._allowed = self._spent() + int(self.effort * share)
+
+    def _spent(self) -> int:
+        statistics = self._solver.statistics()
+        return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
 
     def named(self, truth: Value) -> Value:
         """The same truth, in a form whose value is quick to read."""
@@ -92,6 +112,7 @@ class Solver:
     def _make(self, constructor: Callable[..., Ast], *arguments: object) -> Ast:
         ast = constructor(self._raw, *arguments)
         z3.Z3_inc_ref(self._raw, ast)
+        self._held.append(ast)
         return ast
 
     def _assert(self, ast: Ast) -> None:

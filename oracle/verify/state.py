@@ -86,4 +86,6 @@ class State:
 
         if self is otherwise:
             return self
-        return State(self.scene, {variable: table(a, otherwise.tables[variable]) for variable, a in self.tables.items()})
+        return State(
+            self.scene, {variable: table(a, otherwise.tables[variable]) for variable, a in self.tables.items()}
+        )

@@ -27,6 +27,9 @@ class Subject:
     new_tracks: tuple[Track, ...]
     pool: tuple[int, ...]
     tracks: tuple[Track, ...]
+    deep: bool = False
+    # How long Z3 may work, as a multiple of its usual limit.
+    effort: float = 1
 
     @classmethod
     def of(cls, program: Program, paths: Sequence[Path], cards: str | None, tracks: Sequence[str]) -> Subject:
@@ -54,6 +57,16 @@ class Subject:
         in_play = (reaction for reaction in self.program.reactions if reaction not in idle)
         return Web(self.program, (each for each in in_play if each.clause.rule.card in (ir.NO_CARD, *self.pool)))
 
+    @property
+    def cards(self) -> tuple[ir.Rule, ...]:
+        """The cards under examination: the new ones, or with nothing new, all that are in play."""
+        in_play = tuple(self.program.cards[card] for card in self.pool)
+        return tuple(card for card in in_play if card in self.new) if self.new or self.new_tracks else in_play
+
+    def is_all_new(self, track: Track) -> bool:
+        """Whether nothing on this track can be taken for printed and known."""
+        return track in self.new_tracks or not (self.new or self.new_tracks)
+
     def reactions_of(self, rule: ir.Rule) -> list[ir.Reaction]:
         return [reaction for reaction in self.program.reactions if reaction.clause.rule is rule]
 
@@ -70,18 +83,20 @@ class Subject:
         held = (each for each in self.web.reactions if each.clause.rule.card in (ir.NO_CARD, *cards))
         return Web(self.program, (reaction for reaction in held if reaction not in self.idle_on(track)))
 
-    def scope(self, racers: str, tracks: Sequence[Track], against: str = "") -> str:
-        program, names = self.program, [track.name for track in tracks]
-        every = "both tracks" if len(names) == 2 else "all tracks"
-        where = every if len(names) == len(program.tracks) > 1 else f"track {', '.join(names)}"
+    def scope(self, racers: str = "", against: str = "", tracks: Sequence[Track] = ()) -> str:
+        program = self.program
+        racers = racers or f"{program.seats[0]} to {program.seats[-1]} racers"
+        where = tracks_text(program, [track.name for track in tracks or self.tracks])
         only = ", ".join(map(program.card_name, self.pool)) or "none"
         narrowed = f"only these cards: {only}" if len(self.pool) < len(program.cards) else ""
         edition = program.edition and f"edition {program.edition}"
         return ", ".join(filter(None, (racers, against, where, edition, narrowed)))
 
-    @property
-    def any_racers(self) -> str:
-        return f"{self.program.seats[0]} to {self.program.seats[-1]} racers"
+
+def tracks_text(program: Program, names: Sequence[str]) -> str:
+    if len(names) == len(program.tracks) > 1:
+        return "both tracks" if len(names) == 2 else "all tracks"
+    return f"track {', '.join(names)}"
 
 
 def _is_idle(reaction: ir.Reaction, program: Program, track: Track) -> bool:

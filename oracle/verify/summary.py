@@ -35,7 +35,7 @@ class Signal:
     moment: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Change:
     guard: Value
     variable: ir.Variable
@@ -107,7 +107,9 @@ class Summary(Dispatch):
     def _signal(self, mode: ir.Mode, raised: list[Raised]) -> None:
         moment = len(self.records)
         for each in raised:
-            for value, (_, type) in zip(each.fields[: -1 if mode == "modify" else None], each.event.fields, strict=False):
+            for value, (_, type) in zip(
+                each.fields[: -1 if mode == "modify" else None], each.event.fields, strict=False
+            ):
                 low, high = t.bounds(parts(value)[0])
                 if type == ir.NUMBER and not CARRIED.low <= low <= high <= CARRIED.high:
                     raise OutOfEffort
@@ -134,7 +136,11 @@ class Summary(Dispatch):
         if not listeners or self.follows(listeners, (*now.chain, now)):
             return self.follow_value(raised, now)
         # A later `modify` rule sees what an earlier one left, so the value handed over is unknown too.
-        seen = any_fields(self.scene, raised.event)[-1] if len(listeners) > 1 or self._shared(listeners) else raised.fields[-1]
+        seen = (
+            any_fields(self.scene, raised.event)[-1]
+            if len(listeners) > 1 or self._shared(listeners)
+            else raised.fields[-1]
+        )
         self._shaped("modify", Raised(1, raised.event, (*raised.fields[:-1], seen)), now)
         return any_fields(self.scene, raised.event)[-1]
 
@@ -145,7 +151,9 @@ class Summary(Dispatch):
         self._signal(mode, [raised])
         if now.agenda:
             # Their happenings may be held until the group is done.
-            now.agenda.held.append((t.both(self.guard, t.unknown(0, 1)), Activation(t.unknown(0, len(self.scene.cards) - 1))))
+            now.agenda.held.append(
+                (t.both(self.guard, t.unknown(0, 1)), Activation(t.unknown(0, len(self.scene.cards) - 1)))
+            )
 
     def for_each(self, statement: ir.ForEach, frame: Frame, keys: Sequence[ir.Expression] | None = None) -> None:
         # The events of a moment are handed over all at once, so their order is not needed.

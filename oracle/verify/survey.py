@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 
 from oracle.language import ir
 from oracle.language.program import Track
@@ -18,8 +18,11 @@ from oracle.verify.footprints import Web, nodes, of_code, of_routine
 from oracle.verify.prover import Prover
 from oracle.verify.scene import Scene, Symbolic, copied, parts, same, single
 from oracle.verify.state import Indices, State, Table
+from oracle.verify.subject import Subject
 from oracle.verify.summary import CARRIED, Change, Disturb, Handover, Record, Signal, Summary, any_fields, same_fields
 from oracle.verify.terms import Value
+
+Cause = ir.Reaction | ir.Action
 
 
 @dataclass(eq=False)
@@ -73,7 +76,9 @@ class _Outline(Summary):
             return super().for_each(statement, frame, keys)
         values = self.scene.values_of(statement.domain.range)
         member = t.unknown(values.start, values.stop - 1)
-        present = t.any_of(t.both(is_in, t.equal(member, v)) for is_in, v, _ in self.members(statement.domain, (), frame))
+        present = t.any_of(
+            t.both(is_in, t.equal(member, v)) for is_in, v, _ in self.members(statement.domain, (), frame)
+        )
         self._lose_track(statement.body, frame.now)
         taken = t.both(present, t.unknown(0, 1))
         self.branch(taken, partial(self.iterate, statement, frame, member), locals=frame.locals)
@@ -90,11 +95,14 @@ class Survey:
     def __init__(self, web: Web, tracks: Sequence[Track]) -> None:
         self.web, self.program = web, web.program
         self.scene = scene = Scene.any_seating(web, tracks, (), self.program.seats[-1])
-        scene.holders = {card: tuple(scene.racers) if card != ir.NO_CARD else owners for card, owners in scene.holders.items()}
+        scene.holders = {
+            card: tuple(scene.racers) if card != ir.NO_CARD else owners for card, owners in scene.holders.items()
+        }
         self.prover = Prover(scene, copies=3)
         self._sources: dict[object, Source] = {}
         self._readings: dict[ir.Variable, list[Symbolic]] = {}
-        self._starts: dict[tuple[ir.Reaction, Source], bool] = {}
+        self.values: dict[ir.Variable, set[int]] = {}
+        self._starts: dict[tuple[ir.Reaction, Source, Value], bool] = {}
         # A cell that no reaction writes is the same all through a chain.
         self._volatile = {variable for reaction in web.reactions for variable in web.footprint(reaction).writes}
         self.steady = State.of(scene, lambda variable, cell: self._anything(variable, shared=True))
@@ -102,13 +110,17 @@ class Survey:
     def _anything(self, variable: ir.Variable, shared: bool = False) -> Symbolic:
         value = self.scene.unknown(variable.range.type, variable.range, shared=shared)
         self._readings.setdefault(variable, []).append(value)
+        if variable in self.values:
+            self.scene.facts.append(t.among(single(value), self.values[variable]))
         return value
 
     def _disturb(self, variable: ir.Variable, cell: Indices, table: Table) -> Symbolic:
         return self._anything(variable) if variable in self._volatile else table.at(cell)
 
     def _outline(self, root: ir.Action | None = None) -> _Outline:
-        return _Outline(self.steady.replaced(self.program.variables, self._disturb), self._disturb, self._anything, root)
+        return _Outline(
+            self.steady.replaced(self.program.variables, self._disturb), self._disturb, self._anything, root
+        )
 
     def _finish(self, key: object, source: Source) -> Source:
         self._sources[key] = source
@@ -154,12 +166,11 @@ class Survey:
             self._finish(key, Source(handover.action, outline.records))
         return self._sources[key]
 
-    def roots(self, reaction: ir.Reaction) -> list[Source]:
+    def causes(self, reaction: ir.Reaction) -> list[Cause]:
         """The entry points and reactions whose text raises this reaction's event."""
         channel, policies = (reaction.event, reaction.mode), self.program.policies
         entries = [action for action in (policies.turn, policies.start) if channel in of_routine(action).raises]
-        parents = [each for each in self.web.reactions if channel in self.web.footprint(each).raises]
-        return [*map(self.of_entry, entries), *map(self.of_reaction, parents)]
+        return [*entries, *(each for each in self.web.reactions if channel in self.web.footprint(each).raises)]
 
     def hears(self, reaction: ir.Reaction, signals: list[Signal], copy: int = 1) -> Value:
         """That a copy of the reaction begins on one of these signals."""
@@ -180,17 +191,22 @@ class Survey:
             for cell in self.scene.cells(variable)
         )
 
-    def starters(self, reaction: ir.Reaction) -> list[ir.Reaction | ir.Action]:
-        """The entry points and reactions that Z3 cannot rule out as this reaction's direct cause."""
-        found = []
-        for root in self.roots(reaction):
-            for source in root.with_callees():
-                if (reaction, source) not in self._starts:
-                    self._starts[reaction, source] = self.prover.possible(self.hears(reaction, source.signals(reaction)))
-                if self._starts[reaction, source]:
-                    found.append(root.origin)
-                    break
-        return found
+    def can_start(self, cause: Cause, reaction: ir.Reaction, given: Value = 1) -> bool:
+        """Unless Z3 rules it out as the direct cause. `given` speaks of copy 1 of the reaction's summary."""
+        root = self.of_entry(cause) if isinstance(cause, ir.Action) else self.of_reaction(cause)
+        for source in root.with_callees():
+            if (key := (reaction, source, given)) not in self._starts:
+                self._starts[key] = self.prover.possible(self.hears(reaction, source.signals(reaction)), given)
+            if self._starts[key]:
+                return True
+        return False
+
+    def out_of_turn(self, reaction: ir.Reaction) -> Value:
+        """That the reaction's owner is not the active racer."""
+        source = self.of_reaction(reaction)
+        assert source.start is not None
+        active = single(source.start.at(self.program.variable_named("active racer")))
+        return t.copy(t.negate(t.equal(source.owner, active)), 1)
 
     def changes(self, variable: ir.Variable) -> list[Change]:
         """Every write to the variable, anywhere in the game."""
@@ -201,9 +217,24 @@ class Survey:
         sources = dict.fromkeys(source for root in roots for source in root.with_callees())
         return [x for source in sources for x in source.records if isinstance(x, Change) and x.variable is variable]
 
-    def narrow(self, variable: ir.Variable) -> None:
-        """Tells the prover that a variable which only the rules write holds no value that they cannot write."""
-        written = [t.bounds(single(change.value)) for change in self.changes(variable) if change.guard != 0]
-        for value in map(single, self._readings.pop(variable, ())):
-            self.scene.facts.append(t.any_of(t.within(value, *each) for each in [(variable.initial,) * 2, *written]))
+    def readings(self, variable: ir.Variable) -> list[Value]:
+        """Every unknown that has stood for one of the variable's cells so far."""
+        return list(map(single, self._readings.get(variable, ())))
+
+    def narrow(self, variable: ir.Variable, values: set[int]) -> None:
+        """From now on the variable is known to hold one of these values."""
+        self.values[variable] = values
+        self.scene.facts += (t.among(value, values) for value in self.readings(variable))
         self._starts = {key: possible for key, possible in self._starts.items() if not possible}
+
+
+@lru_cache(maxsize=1)
+def _kept_survey(subject: Subject) -> Survey:
+    return Survey(subject.web, subject.tracks)
+
+
+def survey_of(subject: Subject) -> Survey:
+    """A worker keeps its summaries from one job to the next, but each job has the full effort."""
+    survey = _kept_survey(subject)
+    survey.prover.allow()
+    return survey

@@ -188,6 +188,10 @@ def within(value: Value, low: Value, high: Value) -> Value:
     return both(negate(less(value, low)), negate(less(high, value)))
 
 
+def among(value: Value, values: Iterable[int]) -> Value:
+    return any_of(equal(value, each) for each in sorted(values))
+
+
 def clamp(value: Value, low: int, high: int) -> Value:
     a, b = bounds(value)
     if low <= a and b <= high:

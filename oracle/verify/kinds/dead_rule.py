@@ -1,0 +1,146 @@
+"""A clause that can never fire, in any race.
+
+Each `when`, `instead of` and `modify` of a card is looked at by itself.
+
+- `error`: Z3 has proved that nothing in the game sets it off, or that its condition never holds when
+  something does. The proof takes in what a card's memory can and cannot come to hold.
+
+There is no witness, since nothing happens. A clause is called alive only once the interpreter has played
+a turn in which it fires.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from oracle.engine.cases import Case
+from oracle.engine.inputs import Inputs
+from oracle.engine.interpreter import Interpreter
+from oracle.engine.race import Race
+from oracle.engine.trace import Trace
+from oracle.language import ir
+from oracle.language.locations import short_path
+from oracle.verify import terms as t
+from oracle.verify.findings import Finding, Property, Verdict
+from oracle.verify.invariants import learn_about
+from oracle.verify.positions import AnyPosition
+from oracle.verify.sampling import Sampler
+from oracle.verify.solver import OutOfEffort
+from oracle.verify.subject import Subject
+from oracle.verify.survey import Cause, Survey, survey_of
+from oracle.verify.trials import improvise
+from oracle.verify.workers import Plan, Results
+
+_QUICK_TRIALS = 60
+_TRIALS = 600
+_RACES = 10
+
+
+def plan(subject: Subject) -> Plan:
+    program = subject.program
+    rules = subject.new or subject.cards
+    first = {each.clause: each for rule in rules for each in reversed(subject.reactions_of(rule))}
+    clauses = sorted(first, key=lambda clause: program.reaction_order[first[clause]])
+    verdicts = yield [partial(_judge, at=program.reaction_order[first[clause]]) for clause in clauses]
+    results: Results = []
+    for clause, verdict in zip(clauses, verdicts, strict=True):
+        if subject.new or verdict != "proved":
+            results += _results(subject, clause, verdict)
+    if clauses and not subject.new and set(verdicts) == {"proved"}:
+        results.append(Property("Every clause of every card can fire", "proved", subject.scope(against="by example")))
+    return results
+
+
+def _results(subject: Subject, clause: ir.Clause, verdict: Verdict) -> Results:
+    rule, heading = clause.rule, f"`{clause.heading}`"
+    if verdict == "proved":
+        return [Property(f"{rule.name} can fire: {heading}", verdict, subject.scope(against="by example"))]
+    scope = subject.scope(against="with any cards")
+    if verdict == "undecided":
+        return [Property(f"{rule.name} can fire: {heading}", verdict, f"{scope}: neither a proof nor an example")]
+    headings = dict.fromkeys(each.clause for each in subject.reactions_of(rule))
+    finding = Finding(
+        "dead-rule",
+        "error",
+        (rule.name,) if rule.card != ir.NO_CARD else (),
+        tuple(track.name for track in subject.tracks),
+        f"{rule.name} can never fire: {heading}",
+        place=f"{short_path(clause.place.path)}:{clause.place.line}",
+        detail=f"{rule.name} {list(headings).index(clause)}" if len(headings) > 1 or rule.card == ir.NO_CARD else "",
+    )
+    return [finding, Property(f"{rule.name} never fires: {heading}", "proved", scope)]
+
+
+def _judge(subject: Subject, *, at: int) -> Verdict:
+    """The verdict on "it can fire"."""
+    clause = subject.program.reactions[at].clause
+    reactions = [each for each in subject.web.reactions if each.clause is clause]
+    if _fires(subject, clause, _anywhere(subject, clause, (), _QUICK_TRIALS, 1)):
+        return "proved"
+    try:
+        survey = survey_of(subject)
+        for reaction in reactions:
+            learn_about(survey, reaction)
+        is_possible = False
+        for reaction in reactions:
+            for cause in survey.causes(reaction):
+                if survey.can_start(cause, reaction):
+                    is_possible = True
+                    if _fires(subject, clause, _suggested(subject, survey, cause, reaction)):
+                        return "proved"
+        if not is_possible:
+            return "refuted"
+    except (OutOfEffort, RecursionError):
+        pass
+    others = [(card,) for card in subject.pool if card != clause.rule.card]
+    cases = (case for other in others for case in _anywhere(subject, clause, other, _TRIALS // 20, 1))
+    found = _fires(subject, clause, _anywhere(subject, clause, (), _TRIALS, _RACES)) or _fires(subject, clause, cases)
+    return "proved" if found else "undecided"
+
+
+def _after_other_races(race: Race, inputs: Inputs, trace: Trace, limit: int) -> Interpreter:
+    """What the game keeps about cards from race to race may be so for any card that is not running."""
+    for variable in race.program.variables:
+        if [index.type for index in variable.indices] == [ir.CARD] and variable.range.type == ir.TRUTH:
+            race.write(variable, (max(set(range(len(race.program.cards))) - set(race.cards), default=-1),), 1)
+    return Interpreter(race, inputs, trace, limit)
+
+
+def _fires(subject: Subject, clause: ir.Clause, cases: Iterator[Case]) -> bool:
+    for seed, case in enumerate(cases):
+        outcome = improvise(subject.program, case, seed, eagerness=0.8, engine=_after_other_races)
+        if outcome and any(firing.reaction.clause is clause for firing in outcome.trace.firings):
+            return True
+    return False
+
+
+def _line_up(clause: ir.Clause, others: tuple[int, ...], racers: int) -> tuple[int, ...]:
+    cards = tuple(dict.fromkeys(card for card in (clause.rule.card, *others) if card != ir.NO_CARD))
+    return cards + (ir.NO_CARD,) * (racers - len(cards))
+
+
+def _anywhere(subject: Subject, clause: ir.Clause, others: tuple[int, ...], turns: int, races: int) -> Iterator[Case]:
+    for track in subject.tracks:
+        sampler = Sampler(subject.program, track, _line_up(clause, others, min(3, subject.program.seats[-1])))
+        yield from islice(sampler.scattered(), turns)
+        yield from (sampler.from_start() for _ in range(races))
+
+
+def _suggested(subject: Subject, survey: Survey, cause: Cause, reaction: ir.Reaction) -> Iterator[Case]:
+    """Turns in which Z3 finds that it fires, with the cause's card in the race."""
+    program, clause = subject.program, reaction.clause
+    others = (cause.clause.rule.card,) if isinstance(cause, ir.Reaction) else ()
+    for racers in range(max(program.seats[0], 2), program.seats[-1] + 1):
+        if not survey.can_start(cause, reaction, t.less(survey.scene.count, racers + 1)):
+            continue
+        cards = _line_up(clause, others, racers)
+        for track in subject.tracks:
+            for active in dict.fromkeys(cards):
+                seated = (active, *cards[: cards.index(active)], *cards[cards.index(active) + 1 :])
+                position = AnyPosition(subject.web_of(cards, track), track, seated)
+                run = position.turn(depth=2)
+                if outcome := position.witness(run, t.both(t.negate(run.too_deep), run.begins(clause))):
+                    yield outcome.case
+        return

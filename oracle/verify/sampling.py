@@ -1,0 +1,124 @@
+"""Positions to try for one line-up: near one that Z3 suggests, at random, or from races."""
+
+from __future__ import annotations
+
+import json
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+
+from oracle.engine.cases import Case, Entrant, Json
+from oracle.engine.inputs import RandomInputs
+from oracle.engine.interpreter import Interpreter, LimitReached
+from oracle.engine.layout import entrants
+from oracle.engine.race import Race
+from oracle.engine.trace import Trace
+from oracle.language import ir
+from oracle.language.program import Program, Track
+from oracle.verify.footprints import lasting_memory, of_routine
+from oracle.verify.trials import MOST_FIRINGS
+
+MOST_TURNS = 150
+_RACES_FOR_MEMORY = 12
+_FACES = range(1, 7)
+
+Memories = tuple[dict[str, Json], ...]
+
+
+class Sampler:
+    """A card's memory is only ever given a value that it had in a race."""
+
+    def __init__(self, program: Program, track: Track, cards: Sequence[int], seed: int = 0) -> None:
+        self.program, self.track, self.cards = program, track, tuple(cards)
+        self.chance = random.Random(seed)
+        self.names = Race.new(program, track, self.cards).names()
+        self._finish = program.variable_named("space").range.high
+
+    @cached_property
+    def memories(self) -> list[Memories]:
+        """Each racer's memory at one moment of a race. The plainest come first."""
+        if not any(lasting_memory(self.program, card) for card in self.cards):
+            return [tuple({} for _ in self.cards)]
+        found = {}
+        for number in range(_RACES_FOR_MEMORY):
+            for race in self._race(random.Random(number), eagerness=(0.9, 0.3)[number % 2]):
+                memories = _memories(race)
+                found[json.dumps(memories)] = memories
+        return [found[key] for key in sorted(found, key=lambda key: (len(key), key))] or [tuple({} for _ in self.cards)]
+
+    def _race(self, chance: random.Random, eagerness: float) -> Iterator[Race]:
+        """The race as it stands before each turn."""
+        race = Race.new(self.program, self.track, self.cards, chance.randrange(len(self.cards)))
+        interpreter = Interpreter(race, RandomInputs(chance, eagerness), Trace(with_steps=False), MOST_FIRINGS)
+        try:
+            interpreter.start()
+            for _ in range(MOST_TURNS):
+                if race.over:
+                    return
+                yield race
+                interpreter.turn()
+        except LimitReached:
+            return
+
+    def case(
+        self, spaces: Sequence[int | None], order: Sequence[int], memories: Memories, tripped: Sequence[bool] = ()
+    ) -> Case:
+        """The racers sit in the given order."""
+        racers = (
+            Entrant(self.names[racer], spaces[racer], bool(tripped) and tripped[racer], memory=memories[racer])
+            for racer in order
+        )
+        return Case("trial", tuple(racers), self.track.name)
+
+    def leading_to(self, spaces: Sequence[int], tripped: Sequence[bool]) -> Iterator[Case]:
+        """Turns in which one racer's roll may bring about this position, or that begin in it."""
+        racers = range(len(self.cards))
+        for face in _FACES:
+            for active in (racer for racer in racers if 0 <= spaces[racer] < self._finish):
+                order = [*racers[active:], *racers[:active]]
+                down = [is_down and racer != active for racer, is_down in enumerate(tripped)]
+                for start in (spaces[active] - face, spaces[active]):
+                    before = [start if racer == active else None if at < 0 else at for racer, at in enumerate(spaces)]
+                    memories = self.memories[0] if face == _FACES[0] else self.chance.choice(self.memories)
+                    if start >= 0:
+                        yield replace(self.case(before, order, memories, down), dice=(face,))
+
+    def scattered(self, around: Sequence[int] = ()) -> Iterator[Case]:
+        """An endless supply. Powers need company, so most racers stand close together."""
+        chance, last = self.chance, self._finish - 1
+        for _ in count():
+            centre, spread = chance.randint(0, last), chance.choice((1, 2, 3, 6, last))
+            spaces = [centre + chance.randint(-spread, spread) for _ in self.cards]
+            if around:
+                spaces = [at + chance.choice((0, 0, 0, -1, 1, -2)) if at >= 0 else centre for at in around]
+            order = chance.sample(range(len(self.cards)), len(self.cards))
+            spaces[order[0]] -= chance.choice((0, *_FACES))
+            tripped = [chance.random() < 0.1 for _ in self.cards]
+            yield self.case([min(max(at, 0), last) for at in spaces], order, chance.choice(self.memories), tripped)
+
+    def from_start(self) -> Case:
+        order = self.chance.sample(self.names, len(self.names))
+        return Case("trial", tuple(Entrant(name, 0) for name in order), self.track.name, turns=MOST_TURNS, start=True)
+
+
+def _memories(race: Race) -> Memories:
+    """Without what the game's turn and a laid-out position set for themselves."""
+    program, race = race.program, race.copy()
+    for variable in program.variables:
+        if variable in of_routine(program.policies.resume).writes or (
+            variable.card == ir.NO_CARD and not variable.compared
+        ):
+            race.state[variable.offset : variable.offset + variable.size] = [variable.initial] * variable.size
+    return tuple(racer.memory for racer in entrants(race))
+
+
+def laid_out(race: Race) -> Case:
+    """The turn that this race is about to play, as a case."""
+    racers = [
+        replace(racer, memory=memory)
+        for racer, memory in zip(entrants(race, memory=False), _memories(race), strict=True)
+    ]
+    active = race.read(race.program.variable_named("active racer"))
+    return Case("trial", (*racers[active:], *racers[:active]), race.track.name)

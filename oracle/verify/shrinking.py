@@ -1,0 +1,66 @@
+"""Makes a witness as small as it can be: the fewest racers, then the fewest powers, then the least set-up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from oracle.engine.cases import Case, Entrant
+from oracle.engine.outcome import Outcome
+from oracle.language import ir
+from oracle.language.program import BLANK, Program
+from oracle.verify.sampling import Sampler
+from oracle.verify.trials import improvise
+
+
+def shrink(program: Program, outcome: Outcome, shows: Callable[[Outcome], bool]) -> Outcome:
+    while True:
+        trials = (improvise(program, case) for case in _simpler(program, outcome.case))
+        smaller = (each for each in trials if each and _size(each.case) < _size(outcome.case) and shows(each))
+        if (found := next(smaller, None)) is None:
+            return outcome
+        outcome = found
+
+
+def _size(case: Case) -> tuple[int, ...]:
+    racers = case.racers
+    powers = sum(not racer.card.startswith(BLANK) for racer in racers)
+    set_up = sum(racer.tripped + bool(racer.bronze) + len(racer.memory) + (racer.at is None) for racer in racers)
+    return len(racers), powers, set_up, len(case.dice), sum(answer is not False for _, answer in case.choices)
+
+
+def with_racers(program: Program, case: Case, racers: list[Entrant]) -> Case:
+    """Blanks are numbered anew by seat, in the choices too."""
+    blanks = [racer.card for racer in racers if program.card_named(racer.card) == ir.NO_CARD]
+    names: dict[object, str] = {old: f"{BLANK} {at}" if at > 1 else BLANK for at, old in enumerate(blanks, start=1)}
+    present = {racer.card for racer in racers}
+    choices = tuple((by, names.get(answer, answer)) for by, answer in case.choices if by in present)
+    renamed = tuple(replace(racer, card=names.get(racer.card, racer.card)) for racer in racers)
+    return replace(case, racers=renamed, choices=tuple((names.get(by, by), answer) for by, answer in choices))
+
+
+def without_power(program: Program, case: Case, name: str) -> Case:
+    """The same turn, with a blank in this racer's seat."""
+    stand_in = f"{BLANK} 99"
+    racers = [replace(racer, card=stand_in, memory={}) if racer.card == name else racer for racer in case.racers]
+    choices = tuple((by, stand_in if answer == name else answer) for by, answer in case.choices)
+    return with_racers(program, replace(case, choices=choices), racers)
+
+
+def _simpler(program: Program, case: Case) -> Iterator[Case]:
+    racers = list(case.racers)
+    for seat in reversed(range(len(racers))):
+        yield with_racers(program, case, racers[:seat] + racers[seat + 1 :])
+    for racer in racers:
+        yield without_power(program, case, racer.card)
+    for seat, racer in enumerate(racers):
+        for plainer in (replace(racer, tripped=False), replace(racer, bronze=0), replace(racer, at=racer.at or 0)):
+            if plainer != racer:
+                yield replace(case, racers=(*racers[:seat], plainer, *racers[seat + 1 :]))
+    if any(racer.memory for racer in racers) and case.track:
+        cards = [program.card_named(racer.card) for racer in racers]
+        plainest = Sampler(program, program.track_named(case.track), cards).memories[0]
+        yield replace(case, racers=tuple(replace(r, memory=m) for r, m in zip(racers, plainest, strict=True)))
+    for at, (by, answer) in enumerate(case.choices):
+        if answer is not False:
+            yield replace(case, choices=(*case.choices[:at], (by, False), *case.choices[at + 1 :]))
