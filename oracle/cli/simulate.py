@@ -14,7 +14,7 @@ from oracle.language.locations import rules_files
 from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME
 
-_USUAL_RACES = 20_000
+_USUAL_RACES = 10_000
 
 
 def simulate(

@@ -142,6 +142,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
         (("--policy", "clever"), "no policy `clever`"),
         (("--workers", 0), "number of workers"),
         (("--scheduler", "nonsense://"), "no Dask scheduler"),
+        (("--scheduler", ""), "needs an address"),
         (("--plot", "chart.doc"), "ends in one of .png"),
         (("--csv", "missing/rates.csv"), "there is no folder"),
         (("--csv", "."), "not a plain file"),

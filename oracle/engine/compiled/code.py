@@ -12,9 +12,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from oracle.engine.compiled.protocol import Status
-from oracle.engine.compiled.terms import Term
+from oracle.engine.compiled.terms import YES, Term
 
 _LOCAL = re.compile(r"\$v\d+")
+_ALWAYS = f"(if {YES} (then"
 _ATOM = re.compile(r"\((local\.get \$v\d+|i32\.const -?\d+)\)")
 
 
@@ -162,6 +163,9 @@ def _lines(body: list[_Line | _Nest]) -> Iterator[str]:
             continue
         if isinstance(node, _Line):
             yield node.text
+            continue
+        if node.opening == _ALWAYS:
+            yield from _lines(node.body)
             continue
         yield node.opening
         yield from _lines(node.body)

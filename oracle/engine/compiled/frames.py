@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -79,6 +80,11 @@ class Frame(Bindings):
         if self.stack_mark:
             self.code.do(f"(global.set $stack {self.stack_mark})")
         self.code.do(f"(br {self.exit})")
+
+
+def function_name(words: str, unique: str) -> str:
+    """The words are there for whoever reads a profile."""
+    return "_".join([f"${unique}", *re.findall("[A-Za-z]+", words)[:6]])
 
 
 def call(code: Code, name: str, arguments: Sequence[Term]) -> None:

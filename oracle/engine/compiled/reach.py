@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields
+from typing import get_args
 
 from oracle.language import ir
 from oracle.language.program import Program
@@ -12,7 +13,11 @@ from oracle.language.program import Program
 # The reactions of one mode to one event.
 Channel = tuple[ir.Event, ir.Mode]
 
-_DECLARED = (ir.Variable, ir.Event, ir.Definition, ir.Action, ir.Rule, ir.Type, ir.Range, ir.Tell)
+_FIELDS: dict[type, list[str]] = {
+    kind: [each.name for each in reversed(fields(kind))]
+    for kind in (*get_args(ir.Statement), *get_args(ir.Expression), ir.Domain)
+    if kind is not ir.Tell
+}
 
 
 @dataclass(frozen=True)
@@ -33,9 +38,9 @@ def parts(node: object) -> Iterator[object]:
         node = pending.pop()
         if isinstance(node, tuple):
             pending += reversed(node)
-        elif is_dataclass(node) and not isinstance(node, _DECLARED):
+        elif (names := _FIELDS.get(type(node))) is not None:
             yield node
-            pending += (getattr(node, each.name) for each in reversed(fields(node)))
+            pending += [getattr(node, name) for name in names]
 
 
 def slots_read(node: object) -> set[int]:

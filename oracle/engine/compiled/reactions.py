@@ -10,7 +10,7 @@ from oracle.engine.compiled import terms
 from oracle.engine.compiled.code import Code
 from oracle.engine.compiled.dispatch import Raised
 from oracle.engine.compiled.expressions import Bindings
-from oracle.engine.compiled.frames import Frame, Running, call, copy, first_racer, push, top
+from oracle.engine.compiled.frames import Frame, Running, call, copy, first_racer, function_name, push, top
 from oracle.engine.compiled.memory import aligned
 from oracle.engine.compiled.protocol import Status
 from oracle.engine.compiled.reach import parts
@@ -48,7 +48,7 @@ class Reactions:
         bounds = {slot: self._statements.widened(type, at.slots[slot]) for slot, type in types.items()}
         key = (reaction, holder.is_fixed, *bounds.values())
         if key not in self._names:
-            name = self._names[key] = f"$reaction{len(self._names)}"
+            name = self._names[key] = function_name(reaction.clause.rule.name, f"reaction{len(self._names)}")
             self._unwritten.append(lambda: self._function(name, reaction, bounds, not holder.is_fixed))
         call(at.code, self._names[key], [at.me, holder, *(at.slots[slot] for slot in bounds)])
         return Term("(global.get $outcome)")

@@ -9,7 +9,18 @@ from oracle.engine.compiled import terms
 from oracle.engine.compiled.code import Code
 from oracle.engine.compiled.dispatch import Dispatch
 from oracle.engine.compiled.expressions import Expressions, seats_from
-from oracle.engine.compiled.frames import UNWIND, Frame, Function, advance, call, first_racer, push, top, word
+from oracle.engine.compiled.frames import (
+    UNWIND,
+    Frame,
+    Function,
+    advance,
+    call,
+    first_racer,
+    function_name,
+    push,
+    top,
+    word,
+)
 from oracle.engine.compiled.lanes import SEAT_NUMBERS
 from oracle.engine.compiled.memory import Memory
 from oracle.engine.compiled.questions import Questions
@@ -160,7 +171,7 @@ class Statements:
             frame = Frame(code, dict(enumerate(map(code.parameter, bounds))), NOBODY if key[2] else owner, grouped)
             self._perform(action, frame)
             number = len(self._functions)
-            self.texts.append(code.render(name := f"$action{number}", NO))
+            self.texts.append(code.render(name := function_name(action.name, f"action{number}"), NO))
             used = [term if kept else None for term, kept in zip((owner, *bounds), code.parameters_used, strict=True)]
             self._functions[key] = Function(name, number, used, code.is_empty, frame.queues)
         return self._functions[key]

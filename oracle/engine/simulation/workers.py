@@ -40,6 +40,8 @@ def threads(job: Job, count: int | None) -> Iterator[Workers]:
 def cluster(job: Job, address: str, count: int | None) -> Iterator[Workers]:
     """Dask plays a lost worker's batches again elsewhere, and each batch is counted once, when it comes back."""
     count = _checked(count)
+    if not address.strip():
+        raise BadInput("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     try:
         import distributed
     except ImportError:

@@ -16,6 +16,8 @@ from oracle.engine.compiled.turns import CompiledRace
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.interpreter import LimitReached
 from oracle.engine.layout import lay_out
+from oracle.engine.simulation.plan import Plan
+from oracle.engine.simulation.run import simulate
 from oracle.language.errors import BadInput
 from tests.engine.compiled.both import assert_engines_agree
 from tests.support import ROOT, game
@@ -126,6 +128,12 @@ def test_a_turn_past_a_limit_has_no_outcome_and_spoils_no_other(card, reason):
     engine.race.write(program.variable_named("active racer"), (), 1)
     engine.turn()
     assert engine.race.read(program.variable_named("space"), 1) > 5
+
+
+def test_a_deep_chain_is_as_harmless_on_a_worker_thread():
+    program = game(LIMITS)
+    plan = Plan.of(program, 200, cards=(program.card_named("Drill"), program.card_named("Blank")))
+    assert simulate(plan, workers=2).tally.past_a_limit.races == 200
 
 
 def test_a_range_beyond_32_bits_is_refused():

@@ -6,6 +6,8 @@ from tests.engine.simulation.plans import plan, records
 
 # Each is offered once in a race. A bronze point marks that it was taken, where the test needs to count.
 CARDS = """
+    rule "First turns"
+      define it is my first turn: me has not had a turn
     card Bargain
       text en "I may move 3."
       at the start of my first turn:
@@ -20,13 +22,13 @@ CARDS = """
           take 1 bronze
     card Stumble
       text en "I may trip for a point."
-      at the end of my turn, if I have not had a turn:
+      at the end of my turn, if it is my first turn:
         may:
           trip me
           take 1 bronze
     card Encore
       text en "I may step back to play again."
-      at the end of my turn, if I have not had a turn and my space > 2:
+      at the end of my turn, if it is my first turn and my space > 2:
         may:
           move me back 2
           take the next turn
@@ -38,7 +40,7 @@ CARDS = """
         take (if dish = 4 then 2 else 1) bronze
     card Fair Bet
       text en "I may bet on two dice, at odds that just favour me."
-      at the end of my turn, if I have not had a turn:
+      at the end of my turn, if it is my first turn:
         may:
           take 1 bronze
           roll one
@@ -46,7 +48,7 @@ CARDS = """
           move the other racers (if one + other = 12 then 0 else 1)
     card Poor Bet
       text en "I may bet on two dice, at odds that are just against me."
-      at the end of my turn, if I have not had a turn:
+      at the end of my turn, if it is my first turn:
         may:
           take 1 bronze
           roll one
@@ -58,7 +60,7 @@ CARDS = """
         choose face from 1 to 6
         roll lot
         if lot is face: take 1 bronze
-""".replace("I have not had", "I has not had")
+"""
 
 
 def bronze_a_race(card, policy, races=300):

@@ -2,16 +2,22 @@
 
 ;; ---- Whether a race can still end ----
 
+;; After each state that has been seen come two links: to the previous one with the same hash, and to the
+;; previous one that was still unexplored. The newest is explored first, which finds an end soonest.
+(global $unexplored (mut i32) (i32.const 0))
+
 ;; Gives 1 only if it has seen every state that the race can reach, and none is over. It changes nothing.
 (func $cannot_end (result i32)
   (local $start i32) (local $top i32) (local $next i32) (local $turns i32) (local $proved i32)
   (local.set $start (global.get $tape))
   (global.set $source (global.get $SEARCH))
   (memory.fill (global.get $seen_index_start) (i32.const 0) (global.get $seen_index_bytes))
-  (local.set $next (global.get $seen_start))
-  (local.set $top (call $remember (local.get $next)))
+  (global.set $unexplored (i32.const 0))
+  (local.set $top (call $remember (global.get $seen_start)))
   (block $unproved
     (loop $states
+      (local.set $next (global.get $unexplored))
+      (global.set $unexplored (i32.load offset=4 (i32.add (local.get $next) (global.get $STATE_BYTES))))
       (loop $branches
         (call $copy_state (i32.const 0) (local.get $next))
         (global.set $tape_at (local.get $start))
@@ -22,15 +28,13 @@
         (br_if $unproved (i32.gt_u (local.get $top) (global.get $seen_end)))
         (br_if $unproved (i32.gt_u (local.get $turns) (global.get $MOST_TURNS_SEARCHED)))
         (br_if $branches (call $next_branch (local.get $start))))
-      (local.set $next (i32.add (local.get $next) (i32.add (global.get $STATE_BYTES) (i32.const 16))))
-      (br_if $states (i32.lt_u (local.get $next) (local.get $top))))
+      (br_if $states (global.get $unexplored)))
     (local.set $proved (i32.const 1)))
   (call $copy_state (i32.const 0) (global.get $seen_start))
   (global.set $tape (local.get $start))
   (local.get $proved))
 
-;; Stores the state at `top` if it is new, and gives the new top. After each state comes the link to the
-;; previous one with the same hash.
+;; Stores the state at `top` if it is new, and gives the new top.
 (func $remember (param $top i32) (result i32)
   (local $at i32) (local $hash i64) (local $head i32)
   (loop $words
@@ -49,6 +53,8 @@
   (call $copy_state (local.get $top) (i32.const 0))
   (i32.store (i32.add (local.get $top) (global.get $STATE_BYTES)) (i32.load (local.get $head)))
   (i32.store (local.get $head) (local.get $top))
+  (i32.store offset=4 (i32.add (local.get $top) (global.get $STATE_BYTES)) (global.get $unexplored))
+  (global.set $unexplored (local.get $top))
   (i32.add (local.get $top) (i32.add (global.get $STATE_BYTES) (i32.const 16))))
 
 ;; ---- One turn from each of a range of positions. See sweep.py. ----
