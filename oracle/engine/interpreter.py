@@ -305,7 +305,7 @@ class Interpreter:
         trace, clause = self.trace, now.reaction.clause
         if len(trace.firings) - self._firings_before >= self.limit:
             raise LimitReached(f"one turn set off more than {self.limit:,} powers")
-        key = (clause, now.subject, self._compared(self.race.state)) if self.policies.skip_repeats else object()
+        key = self._loop_key(now, locals)
         if earlier := self._chain.get(key):
             trace.cuts.append(Cut(earlier, now.parent, len(trace.firings), len(trace.steps)))
             if trace.with_steps:
@@ -319,6 +319,13 @@ class Interpreter:
         if clause.uses:
             indices = (now.owner,) * len(clause.uses.indices)
             self.race.write(clause.uses, indices, self.race.read(clause.uses, *indices) + 1)
+
+    def _loop_key(self, now: Activation, locals: Locals) -> object:
+        """A reaction is skipped if one further up its chain has the same key."""
+        assert now.reaction is not None
+        if not self.policies.skip_repeats:
+            return object()
+        return now.reaction.clause, now.subject, self._compared(self.race.state)
 
     def _happen(self, statement: ir.Happen, locals: Locals, now: Activation) -> Task:
         if now.holder:

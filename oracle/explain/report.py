@@ -19,7 +19,11 @@ _WIDTH = 110
 
 
 def report_json(report: Report) -> dict[str, Json]:
-    properties = [{"name": each.name, "verdict": each.verdict, "scope": each.scope} for each in report.properties]
+    properties = [
+        {"name": each.name, "verdict": each.verdict, "scope": each.scope}
+        | ({"line_ups": list(each.line_ups)} if each.line_ups else {})
+        for each in report.properties
+    ]
     return {"findings": list(map(_finding_json, report.findings)), "properties": properties}
 
 

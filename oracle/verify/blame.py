@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from oracle.engine.activation import Activation
+from oracle.engine.evaluation import Locals
 from oracle.engine.inputs import Inputs, Question, RandomInputs
 from oracle.engine.interpreter import Interpreter
 from oracle.engine.outcome import Outcome
@@ -26,13 +27,13 @@ _OTHER_WAYS = 8
 @dataclass(frozen=True)
 class Loop:
     needs: frozenset[ir.Rule]
-    # Every card or rule that fires in a round, needed or not.
+    # The suspects that fire in a round, needed or not.
     fires: frozenset[ir.Rule]
     avoidable: bool
 
 
 class _Altered(Interpreter):
-    """Plays as usual until the firing numbered `start` has begun."""
+    """Plays as usual until the firing numbered `start` has begun, and cuts only what is truly endless."""
 
     def __init__(
         self,
@@ -59,6 +60,11 @@ class _Altered(Interpreter):
             and any(rule in self._silent for rule in _rules_behind(activation.reaction, activation.owner, self.race))
         )
 
+    def _loop_key(self, now: Activation, locals: Locals) -> object:
+        # The game's rule also cuts a power that comes round for another event, and would have gone another way.
+        assert now.reaction is not None
+        return super()._loop_key(now, locals), now.reaction, *locals[: len(now.reaction.event.fields)]
+
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
         return (self._afterwards if self._has_begun else self._before).draw(race, type, candidates)
 
@@ -75,33 +81,46 @@ def _rules_behind(reaction: ir.Reaction | None, owner: int, race: Race) -> list[
     ]
 
 
-def first_loop(outcome: Outcome, suspects: Sequence[ir.Rule]) -> Loop | None:
-    """The suspects are cleared first where the loop can do without them. They may be cards or rules."""
-    if not outcome.trace.cuts:
-        return None
-    race, cut = outcome.names.race, outcome.trace.cuts[0]
-    start = cut.start.index
+class Inquiry:
+    """Into the first cut of a turn. The suspects are the new cards and rules."""
 
-    def still_loops(silent: Collection[ir.Rule] = (), afterwards: Inputs | None = None) -> bool:
-        engine = partial(_Altered, start=start, silent=silent, afterwards=afterwards)
-        again = improvise(race.program, outcome.case, engine=engine)
-        return again is None or any(_descends(each.start, start) for each in again.trace.cuts)
+    def __init__(self, outcome: Outcome, suspects: Sequence[ir.Rule]) -> None:
+        self._outcome, self._suspects = outcome, suspects
+        cut, firings = outcome.trace.cuts[0], outcome.trace.firings
+        self._start = cut.start.index
+        self._heard = self._rules(firings[self._start :])
+        self.fires = frozenset(self._rules(firings[self._start : cut.end])).intersection(suspects)
 
-    in_round = outcome.trace.firings[start : cut.end]
-    fires = dict.fromkeys(rule for each in in_round for rule in _rules_behind(each.reaction, each.owner, race))
-    later = outcome.trace.firings[start:]
-    heard = dict.fromkeys(rule for each in later for rule in _rules_behind(each.reaction, each.owner, race))
-    blamable = [rule for rule in heard if rule in suspects] + [
-        rule for rule in heard if rule not in suspects and rule.card != ir.NO_CARD
-    ]
-    silent: list[ir.Rule] = []
-    for rule in blamable:
-        if still_loops([*silent, rule]):
-            silent.append(rule)
-    is_open = len(outcome.case.dice) > 1 or bool(outcome.case.choices)
-    other_ways = (RandomInputs(random.Random(seed), eagerness=0) for seed in range(_OTHER_WAYS if is_open else 0))
-    avoidable = not all(still_loops(afterwards=inputs) for inputs in other_ways)
-    return Loop(frozenset(blamable) - frozenset(silent), frozenset(fires), avoidable)
+    def _rules(self, firings: list[Firing]) -> list[ir.Rule]:
+        race = self._outcome.names.race
+        return list(dict.fromkeys(rule for each in firings for rule in _rules_behind(each.reaction, each.owner, race)))
+
+    def _loops(self, silent: Collection[ir.Rule] = (), afterwards: Inputs | None = None) -> bool:
+        engine = partial(_Altered, start=self._start, silent=silent, afterwards=afterwards)
+        again = improvise(self._outcome.names.race.program, self._outcome.case, engine=engine)
+        return again is not None and any(_descends(each.start, self._start) for each in again.trace.cuts)
+
+    def clears_the_suspects(self) -> bool:
+        return not any(rule in self._suspects for rule in self._heard) or self._loops(self._suspects)
+
+    def loop(self) -> Loop | None:
+        """None if the chain would have ended by itself. Where the loop can do without a suspect, that goes first."""
+        if not self._loops():
+            return None
+        blamable = [rule for rule in self._heard if rule in self._suspects]
+        blamable += (rule for rule in self._heard if rule not in self._suspects and rule.card != ir.NO_CARD)
+        silent: list[ir.Rule] = []
+        for rule in blamable:
+            if self._loops([*silent, rule]):
+                silent.append(rule)
+        case = self._outcome.case
+        seeds = range(_OTHER_WAYS if len(case.dice) > 1 else 2 if case.choices else 0)
+        avoidable = not all(self._loops(afterwards=RandomInputs(random.Random(seed), eagerness=0)) for seed in seeds)
+        return Loop(frozenset(blamable) - frozenset(silent), self.fires, avoidable)
+
+
+def first_loop(outcome: Outcome | None, suspects: Sequence[ir.Rule]) -> Loop | None:
+    return Inquiry(outcome, suspects).loop() if outcome and outcome.trace.cuts else None
 
 
 def _descends(firing: Firing | None, ancestor: int) -> bool:

@@ -71,6 +71,9 @@ class Exact(Dispatch):
     def begins(self, clause: ir.Clause) -> Value:
         return self._begins.get(clause, 0)
 
+    def acts(self, rule: ir.Rule) -> Value:
+        return t.any_of(begins for clause, begins in self._begins.items() if clause.rule is rule)
+
     def input(self, statement: ir.Statement, now: Activation, low: int, high: int) -> Value:
         """The first time that a racer meets a question takes the first unknown, wherever in the turn that is."""
         key = (id(statement), now.owner)

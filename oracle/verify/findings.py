@@ -10,6 +10,8 @@ from oracle.engine.cases import Case
 from oracle.language.program import Program
 from oracle.language.text import name_key
 
+_MOST_NAMED = 4
+
 Kind = Literal["loop", "order", "dead-rule"]
 Severity = Literal["error", "warning", "note"]
 Verdict = Literal["proved", "exhausted", "tested", "refuted", "undecided"]
@@ -42,6 +44,14 @@ class Property:
     name: str
     verdict: Verdict
     scope: str
+    # The line-ups that the scope speaks of, in full, where it does.
+    line_ups: tuple[str, ...] = ()
+
+
+def few(items: list[str], what: str) -> str:
+    """A list that is short enough to read in a scope."""
+    more = len(items) - _MOST_NAMED
+    return "; ".join(items) if more < 2 else f"{'; '.join(items[:_MOST_NAMED])}; and {more} more {what}"
 
 
 @dataclass

@@ -99,7 +99,7 @@ def holdings(program: Program) -> frozenset[ir.Variable]:
 def rivals(program: Program, channel: Channel) -> frozenset[Channel]:
     """The channels whose listeners can be waiting in line with this one's."""
     policies, found = program.policies, {channel}
-    waiting: list[object] = [each.body for each in (*program.reactions, policies.start, policies.turn)]
+    waiting: list[object] = [policies.start.body, policies.turn.body, *(each.body for each in program.reactions)]
     seen = set()
     for node in (node for code in waiting for node in nodes(code)):
         if isinstance(node, ir.Call) and node.action not in seen:

@@ -59,16 +59,17 @@ class AnyPosition:
     def _is_remembered(self, variable: ir.Variable, cell: Indices) -> bool:
         return variable in self._memory and self.scene.can_change(variable, cell)
 
-    def turn(self, depth: int, seats: Sequence[int] | None = None) -> Exact:
-        """Runs under different seatings share their position, dice and choices."""
-        scene = replace(self.scene, seats=tuple(seats)) if seats else self.scene
+    def turn(self, depth: int, seats: Sequence[int] | None = None, silent: ir.Rule | None = None) -> Exact:
+        """Runs under other seatings, or with a card's power left out, share their position, dice and choices."""
+        web = Web(self.program, (each for each in self.scene.web.reactions if each.clause.rule is not silent))
+        scene = replace(self.scene, seats=tuple(seats or self.scene.seats), web=web)
         run = Exact(State.of(scene, self._cell), depth, self._inputs)
         run.perform(self.program.policies.resume, (), Activation())
         run.perform(self.program.policies.turn, (), Activation())
         return run
 
     def witness(self, run: Exact, claim: Value) -> Outcome | None:
-        """A turn in which the claim holds, played on the interpreter. It has no memory that no race was seen to reach."""
+        """A turn in which the claim holds, played on the interpreter, with memories that a race has had."""
         for reached in self._reached_memories():
             for tidy in (self._all_running, 1):
                 if self.prover.possible(claim, reached, tidy):

@@ -84,7 +84,7 @@ class Round:
         self._bounds = {
             (variable, cell): tuple(single(scene.unknown(ir.NUMBER, variable.range, shared=True)) for _ in range(2))
             for variable, cell in self._volatile
-            if variable.range.type not in (ir.RACER, ir.RACERS, ir.CARD)
+            if variable.range.type not in (ir.RACERS, ir.CARD)
         }
         self.start = State.of(scene, self._start_value)
         scene.facts.append(t.less(ir.NOBODY, single(self.start.at(web.program.variable_named("active racer")))))
@@ -116,7 +116,7 @@ class Round:
 
     def _all_links(self) -> list[Link]:
         web, links = self.scene.web, []
-        channels = [
+        channels: list[Channel] = [
             (reaction.event, reaction.mode) for reaction in web.recurring().reactions if reaction.mode == "when"
         ]
         channels = [each for each in dict.fromkeys(channels) if not _are_leaves(web, web.listeners(each))]
@@ -160,7 +160,7 @@ class Round:
                     t.all_of((
                         parented[link.channel],
                         t.copy(sent, number),
-                        same_fields((copied(x, number) for x in signal.fields), (copied(x, number - 1) for x in fields)),
+                        same_fields(_copies(signal.fields, number), _copies(fields, number - 1)),
                     ))
                     for link in self._links
                     for sent, _, signal in link.signals
@@ -282,7 +282,7 @@ class Round:
             self.prover.use_copies(length)
             steps = [t.copy(hands_on, number) for number in range(length)]
             for sender, receiver in pairwise([*range(length), 0]):
-                steps.append(same_fields([copied(x, sender) for x in sent_on], [copied(x, receiver) for x in taken_in]))
+                steps.append(same_fields(_copies(sent_on, sender), _copies(taken_in, receiver)))
             yield t.all_of([self._quiet, involving, *steps])
 
     def position(self) -> tuple[list[int], list[bool]]:
@@ -303,9 +303,16 @@ class Round:
         return t.all_of([running, *(t.equal(seated, int(at < racers)) for at, seated in enumerate(self.scene.seated))])
 
 
+def _copies(values: Sequence[Symbolic], number: int) -> list[Symbolic]:
+    return [copied(value, number) for value in values]
+
+
 def _coarse_bands(cell: Cell) -> list[Band]:
     """The two ends stand apart, since they tend to be points of no return."""
     low, high = cell[0].range.low, cell[0].range.high
+    if cell[0].range.type == ir.RACER:
+        # Racers with no power are treated as alike, so all that may be told apart is nobody from somebody.
+        return [Band(cell, ir.NOBODY, ir.NOBODY + 1)]
     return [Band(cell, *ends) for ends in pairwise(sorted({low, low + 1, high - 1, high}))] if low < high else []
 
 

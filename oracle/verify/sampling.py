@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 
 from oracle.engine.cases import Case, Entrant, Json
 from oracle.engine.inputs import RandomInputs
@@ -21,7 +21,7 @@ from oracle.verify.footprints import lasting_memory, of_routine
 from oracle.verify.trials import MOST_FIRINGS
 
 MOST_TURNS = 150
-_RACES_FOR_MEMORY = 12
+_RACES_FOR_MEMORY = 6
 _FACES = range(1, 7)
 
 Memories = tuple[dict[str, Json], ...]
@@ -30,7 +30,11 @@ Memories = tuple[dict[str, Json], ...]
 class Sampler:
     """A card's memory is only ever given a value that it had in a race."""
 
-    def __init__(self, program: Program, track: Track, cards: Sequence[int], seed: int = 0) -> None:
+    def __init__(
+        self, program: Program, track: Track, cards: Sequence[int], seed: int = 0, quick: bool = False
+    ) -> None:
+        """A quick one leaves memories fresh where it may."""
+        self._quick = quick
         self.program, self.track, self.cards = program, track, tuple(cards)
         self.chance = random.Random(seed)
         self.names = Race.new(program, track, self.cards).names()
@@ -39,7 +43,7 @@ class Sampler:
     @cached_property
     def memories(self) -> list[Memories]:
         """Each racer's memory at one moment of a race. The plainest come first."""
-        if not any(lasting_memory(self.program, card) for card in self.cards):
+        if not any(lasting_memory(self.program, card) for card in self.cards) or (self._quick and self.can_be_fresh()):
             return [tuple({} for _ in self.cards)]
         found = {}
         for number in range(_RACES_FOR_MEMORY):
@@ -47,6 +51,11 @@ class Sampler:
                 memories = _memories(race)
                 found[json.dumps(memories)] = memories
         return [found[key] for key in sorted(found, key=lambda key: (len(key), key))] or [tuple({} for _ in self.cards)]
+
+    def can_be_fresh(self) -> bool:
+        """Whether a race can begin with every memory at its first value."""
+        races = (self._race(random.Random(0), eagerness) for eagerness in (0, 1))
+        return any(not any(_memories(race)) for turns in races for race in islice(turns, 1))
 
     def _race(self, chance: random.Random, eagerness: float) -> Iterator[Race]:
         """The race as it stands before each turn."""

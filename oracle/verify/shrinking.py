@@ -26,7 +26,9 @@ def _size(case: Case) -> tuple[int, ...]:
     racers = case.racers
     powers = sum(not racer.card.startswith(BLANK) for racer in racers)
     set_up = sum(racer.tripped + bool(racer.bronze) + len(racer.memory) + (racer.at is None) for racer in racers)
-    return len(racers), powers, set_up, len(case.dice), sum(answer is not False for _, answer in case.choices)
+    # Start is a special space, and so a poor place for an example that does not need it.
+    on_start = sum(racer.at == 0 for racer in racers)
+    return len(racers), powers, set_up, len(case.dice), sum(each is not False for _, each in case.choices), on_start
 
 
 def with_racers(program: Program, case: Case, racers: list[Entrant]) -> Case:
@@ -59,8 +61,11 @@ def _simpler(program: Program, case: Case) -> Iterator[Case]:
                 yield replace(case, racers=(*racers[:seat], plainer, *racers[seat + 1 :]))
     if any(racer.memory for racer in racers) and case.track:
         cards = [program.card_named(racer.card) for racer in racers]
-        plainest = Sampler(program, program.track_named(case.track), cards).memories[0]
+        plainest = Sampler(program, program.track_named(case.track), cards, quick=True).memories[0]
         yield replace(case, racers=tuple(replace(r, memory=m) for r, m in zip(racers, plainest, strict=True)))
+    for gap in (3, 8) if not case.start else ():
+        yield replace(case, racers=tuple(r if r.at is None else replace(r, at=r.at + gap) for r in racers))
+        yield replace(case, racers=tuple(replace(racer, at=gap) if racer.at == 0 else racer for racer in racers))
     for at, (by, answer) in enumerate(case.choices):
         if answer is not False:
             yield replace(case, choices=(*case.choices[:at], (by, False), *case.choices[at + 1 :]))

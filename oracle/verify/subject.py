@@ -70,6 +70,12 @@ class Subject:
     def reactions_of(self, rule: ir.Rule) -> list[ir.Reaction]:
         return [reaction for reaction in self.program.reactions if reaction.clause.rule is rule]
 
+    def starting_cards(self, reaction: ir.Reaction) -> list[int]:
+        """No card, then each card whose text raises this reaction's event."""
+        channel = (reaction.event, reaction.mode)
+        cards = (each.clause.rule.card for each in self.web.reactions if channel in self.web.footprint(each).raises)
+        return [card for card in dict.fromkeys((ir.NO_CARD, *cards)) if card != reaction.clause.rule.card]
+
     def idle_on(self, track: Track) -> set[ir.Reaction]:
         return self._idle[self.program.tracks.index(track)]
 

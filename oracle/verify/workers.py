@@ -50,6 +50,7 @@ def _work(job: Job) -> Any:
         return job(_subject)
     finally:
         gc.collect()
+        gc.freeze()
 
 
 @contextmanager

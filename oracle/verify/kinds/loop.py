@@ -24,10 +24,11 @@ from oracle.language import ir
 from oracle.language.program import Track
 from oracle.language.text import listed
 from oracle.verify.blame import first_loop
-from oracle.verify.findings import Finding, Property, Severity
+from oracle.verify.findings import Finding, Property, Severity, Verdict, few
 from oracle.verify.footprints import Web, holdings
-from oracle.verify.hunt import Bag, Sighting, hunt
+from oracle.verify.hunt import probe, prove
 from oracle.verify.ranking import recurring
+from oracle.verify.sightings import SWEPT_RACERS, Bag, Sighting
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.survey import survey_of
@@ -44,6 +45,7 @@ class _Ledger:
     """What is known so far about one track."""
 
     track: Track
+    number: int
     sightings: dict[frozenset[str], Sighting] = field(default_factory=dict)
     bags: dict[LineUp, Bag] = field(default_factory=dict)
 
@@ -59,6 +61,14 @@ class _Ledger:
         new = [each for each in self.sightings.values() if each.is_new]
         return [a for a in new if not any(b.needs < a.needs and b.avoidable <= a.avoidable for b in new)]
 
+    def is_hopeful(self, cards: LineUp) -> bool:
+        """A line-up is no easier to prove than a part of it."""
+        return all(bag.proved for fewer, bag in self.bags.items() if set(fewer) < set(cards))
+
+    @property
+    def has_error(self) -> bool:
+        return any(not each.avoidable for each in self.found)
+
 
 def _weight(sighting: Sighting) -> tuple[bool, int, int]:
     return sighting.avoidable, -len(sighting.fires), len(sighting.case.racers)
@@ -68,13 +78,36 @@ def plan(subject: Subject) -> Plan:
     program = subject.program
     (kept,) = yield [_recurring]
     web = Web(program, (program.reactions[at] for at in kept))
-    ledgers = [_Ledger(track) for track in subject.tracks]
+    ledgers = [_Ledger(track, program.tracks.index(track)) for track in subject.tracks]
     for size in range(MOST_CARDS + 1):
         batch = [(ledger, cards) for ledger in ledgers for cards in _line_ups(subject, web, ledger, size)]
-        bags = yield [partial(hunt, cards=cards, track=program.tracks.index(ledger.track)) for ledger, cards in batch]
+        bags = yield [
+            partial(probe, cards=cards, track=each.number, hopeful=each.is_hopeful(cards)) for each, cards in batch
+        ]
+        for (ledger, cards), bag in zip(batch, bags, strict=True):
+            ledger.enter(cards, bag)
+        batch = [(ledger, cards) for ledger, cards in batch if _wants_proof(subject, ledgers, ledger, cards)]
+        bags = yield [partial(prove, cards=cards, track=each.number, bag=each.bags[cards]) for each, cards in batch]
         for (ledger, cards), bag in zip(batch, bags, strict=True):
             ledger.enter(cards, bag)
     return [*_findings(subject, ledgers), *_properties(subject, web, ledgers)]
+
+
+def _wants_proof(subject: Subject, ledgers: list[_Ledger], ledger: _Ledger, cards: LineUp) -> bool:
+    """Not where one cannot succeed, nor, unless asked, where a card has to be rewritten anyway."""
+    bag = ledger.bags[cards]
+    if bag.proved or any(each.is_new or each.fires for each in bag.sightings):
+        return False
+    if subject.deep:
+        return True
+    is_small = len(cards) < MOST_CARDS
+    if ledger.has_error:
+        return False
+    if not (bag.exhausted or bag.sightings):
+        return is_small or not subject.is_all_new(ledger.track) or not any(each.has_error for each in ledgers)
+    return (
+        ledger.is_hopeful(cards) and not any(each.has_error for each in ledgers) and (is_small or not bag.out_of_effort)
+    )
 
 
 def _recurring(subject: Subject) -> list[int]:
@@ -96,7 +129,7 @@ def _lenders(subject: Subject) -> list[ir.Reaction]:
 def _line_ups(subject: Subject, web: Web, ledger: _Ledger, size: int) -> Iterator[LineUp]:
     """Those in which each card could matter, and that hold something new and no loop that is known."""
     program, everything = subject.program, subject.is_all_new(ledger.track)
-    if not (everything or subject.deep) and any(not each.avoidable for each in ledger.found):
+    if not (everything or subject.deep) and ledger.has_error:
         return
     in_play = [reaction for reaction in web.reactions if reaction not in subject.idle_on(ledger.track)]
     lenders = [reaction for reaction in _lenders(subject) if reaction in in_play]
@@ -120,10 +153,9 @@ def _line_ups(subject: Subject, web: Web, ledger: _Ledger, size: int) -> Iterato
 
 
 def _findings(subject: Subject, ledgers: list[_Ledger]) -> Iterator[Finding]:
-    new_names = {rule.name for rule in subject.new}
     shown: dict[frozenset[str], dict[str, Sighting]] = {}
     for ledger in ledgers:
-        joined = [each for each in ledger.sightings.values() if not each.is_new and each.fires & new_names]
+        joined = [each for each in ledger.sightings.values() if not each.is_new and each.fires]
         for sighting in (*ledger.found, *joined):
             shown.setdefault(sighting.needs, {})[ledger.track.name] = sighting
     for by_track in shown.values():
@@ -138,9 +170,10 @@ def _findings(subject: Subject, ledgers: list[_Ledger]) -> Iterator[Finding]:
 
 
 def _recurs(subject: Subject, sighting: Sighting, case: Case) -> bool:
-    outcome = improvise(subject.program, case)
-    loop = outcome and first_loop(outcome, subject.new)
-    return bool(loop and ({rule.name for rule in loop.needs}, loop.avoidable) == (sighting.needs, sighting.avoidable))
+    loop = first_loop(improvise(subject.program, case), subject.new)
+    return bool(
+        loop and (frozenset(each.name for each in loop.needs), loop.avoidable) == (sighting.needs, sighting.avoidable)
+    )
 
 
 def _finding(subject: Subject, sighting: Sighting, tracks: list[str]) -> Finding:
@@ -174,44 +207,53 @@ def _properties(subject: Subject, web: Web, ledgers: list[_Ledger]) -> Iterator[
     for rule in subject.new:
         name = f"{rule.name} adds no endless loop"
         if any(reaction.clause.rule is rule for reaction in web.reactions):
-            yield from _verdicts(subject, name, rule, ledgers)
+            yield from _about_a_rule(subject, name, rule, ledgers)
         elif subject.reactions_of(rule):
             yield Property(name, "proved", subject.scope(against="with any cards"))
     if unknown := [ledger for ledger in ledgers if subject.is_all_new(ledger.track)]:
-        yield from _verdicts(subject, "Every chain ends", None, unknown)
+        name = "Every chain ends"
+        if refuted := [ledger for ledger in unknown if ledger.found]:
+            yield Property(name, "refuted", _scope(subject, refuted))
+            name = "Every chain ends, in line-ups that hold none of these loops"
+        yield from _verdicts(subject, name, unknown, ir.NO_CARD, refuted=bool(refuted))
 
 
-def _verdicts(subject: Subject, name: str, rule: ir.Rule | None, ledgers: list[_Ledger]) -> Iterator[Property]:
-    program, against = subject.program, f"loops of up to {MOST_CARDS} cards"
+def _scope(subject: Subject, ledgers: list[_Ledger]) -> str:
+    return subject.scope(against=f"loops of up to {MOST_CARDS} cards", tracks=[each.track for each in ledgers])
 
-    def concerns(cards: LineUp) -> bool:
-        return rule is None or rule.card in (ir.NO_CARD, *cards)
 
-    def named(line_ups: list[tuple[_Ledger, LineUp]]) -> str:
-        return "; ".join(
-            f"{listed([program.card_name(card) for card in cards]) or 'no card'} on {ledger.track.name}"
-            for ledger, cards in line_ups
-        )
-
-    refuted = [ledger for ledger in ledgers if any(rule is None or rule.name in each.needs for each in ledger.found)]
+def _about_a_rule(subject: Subject, name: str, rule: ir.Rule, ledgers: list[_Ledger]) -> Iterator[Property]:
+    refuted = [ledger for ledger in ledgers if any(rule.name in each.needs for each in ledger.found)]
     if refuted:
-        yield Property(name, "refuted", subject.scope(against=against, tracks=[ledger.track for ledger in refuted]))
-    if not (rest := [ledger for ledger in ledgers if ledger not in refuted]):
-        return
-    open_ = [
-        (ledger, cards) for ledger in rest for cards, bag in ledger.bags.items() if concerns(cards) and not bag.proved
-    ]
-    masked = [(ledger, cards) for ledger, cards in open_ if ledger.bags[cards].sightings]
-    unsettled = [each for each in open_ if each not in masked]
-    scope = subject.scope(against=against, tracks=[ledger.track for ledger in rest])
-    if stopped := [ledger.track.name for ledger in rest if ledger.found]:
-        yield Property(name, "undecided", f"{scope}: another new card loops on {listed(stopped)}; mend that first")
-    elif unsettled:
-        timed_out = any(ledger.bags[cards].out_of_effort for ledger, cards in unsettled)
-        reason = "the solver reached its limit" if timed_out else "there is neither a proof nor an example"
-        yield Property(name, "undecided", f"{scope}: {reason} for {named(unsettled)}")
-    else:
-        yield Property(name, "proved", scope + (f"; except {named(masked)}" if masked else ""))
-    if masked:
-        trials = sum(ledger.bags[cards].trials for ledger, cards in masked)
-        yield Property(f"{name}, where printed cards loop anyway", "tested", f"{trials} turns of {named(masked)}")
+        yield Property(name, "refuted", _scope(subject, refuted))
+    if stopped := [ledger for ledger in ledgers if ledger.found and ledger not in refuted]:
+        yield Property(name, "undecided", f"{_scope(subject, stopped)}: another new card loops there; mend it first")
+    if clear := [ledger for ledger in ledgers if not ledger.found]:
+        yield from _verdicts(subject, name, clear, rule.card)
+
+
+def _verdicts(
+    subject: Subject, name: str, ledgers: list[_Ledger], card: int, refuted: bool = False
+) -> Iterator[Property]:
+    """The proof, and then a verdict for each line-up that it leaves out. It is about all line-ups with the card."""
+    left: dict[Verdict, dict[str, Bag]] = {"exhausted": {}, "tested": {}, "undecided": {}}
+    for ledger in ledgers:
+        for cards, bag in ledger.bags.items():
+            if card in (ir.NO_CARD, *cards) and not bag.proved and not any(each.is_new for each in bag.sightings):
+                names = listed([subject.program.card_name(each) for each in cards]) or "no card"
+                verdict: Verdict = (
+                    "exhausted" if bag.exhausted else "tested" if bag.sightings or refuted else "undecided"
+                )
+                left[verdict][f"{names} on {ledger.track.name}"] = bag
+    others = sum(map(len, left.values()))
+    exceptions = f"; all but the {others} line-up{'s' * (others > 1)} below" if others else ""
+    yield Property(name, "proved", _scope(subject, ledgers) + exceptions)
+    timed_out = any(bag.out_of_effort for bag in left["undecided"].values())
+    reasons = {
+        "exhausted": f"{SWEPT_RACERS} racers, nobody down, memories fresh: every position, seating, die and choice",
+        "tested": f"{sum(bag.turns for bag in left['tested'].values()):,} turns",
+        "undecided": "the solver reached its limit" if timed_out else "neither a proof nor an example",
+    }
+    for verdict, bags in left.items():
+        if bags:
+            yield Property(name, verdict, f"{reasons[verdict]}, for {few(list(bags), 'line-ups')}", tuple(bags))

@@ -13,20 +13,22 @@ trips, bronze, places and claims on the next turn.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice, product
 
 from oracle.engine.cases import Case, Json
 from oracle.engine.layout import POSITION
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
-from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.verify import terms as t
 from oracle.verify.evaluation import pick, seats_between
 from oracle.verify.exact import Exact, alike_states
-from oracle.verify.findings import Finding, Property, Severity
+from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, rivals
 from oracle.verify.positions import MOST_BRONZE, AnyPosition
 from oracle.verify.scene import single
@@ -39,6 +41,9 @@ from oracle.verify.trials import improvise, replayed
 from oracle.verify.workers import Plan, Results
 
 DEEPEST = 2
+_RESEATED = (0, 2, 1)
+# Once the shortest chains are settled, longer ones get this share of Z3's effort.
+_SHARE_FOR_DEEPER = 0.01
 _COMPARED = (*POSITION, "winner", "runner-up")
 
 
@@ -55,58 +60,65 @@ class _Waiting:
 class _Comparison:
     case: Case | None = None
     tracks: tuple[str, ...] = ()
-    cut_short: bool = False
-    undecided: bool = False
+    # Without a case: how deep a chain may be for the proof to hold.
+    depth: float = math.inf
 
 
 def plan(subject: Subject) -> Plan:
     cards = [card.card for card in subject.cards]
     waiting = dict(zip(cards, (yield [partial(_waiting, card=card) for card in cards]), strict=True))
-    pairs = [
-        (card, partner)
-        for card in cards
-        for partner in _partners(subject, card, waiting[card])
-        if partner not in waiting
-        or (waiting[partner].reactions and card not in _earlier(subject, partner, card, waiting))
-    ]
+    pairs: list[tuple[int, int]] = []
+    for card in cards:
+        for partner in _partners(subject, card, waiting[card]):
+            if (partner, card) not in pairs and (partner not in waiting or waiting[partner].reactions):
+                pairs.append((card, partner))
     jobs = [partial(_compare, pair=pair, actives=waiting[pair[0]].actives) for pair in pairs]
     compared: dict[tuple[int, int], _Comparison] = dict(zip(pairs, (yield jobs), strict=True))
     results: Results = [_finding(subject, pair, each) for pair, each in compared.items() if each.case]
     if not subject.new:
-        return [*results, _property(subject, "Seating never decides between two powers", compared)] if cards else []
-    for card in subject.cards:
-        name = f"Seating never decides between {card.name} and another power"
-        own = {pair: each for pair, each in compared.items() if card.card in pair}
-        results.append(
-            _property(subject, name, own) if own else Property(name, "proved", subject.scope(against="with any cards"))
-        )
+        actives = {active for each in waiting.values() for active in each.actives}
+        name = "Seating never decides between two powers"
+        return [*results, _property(subject, name, compared, actives)] if cards else []
+    for rule in subject.cards:
+        name = f"Seating never decides between {rule.name} and another power"
+        if own := {pair: each for pair, each in compared.items() if rule.card in pair}:
+            results.append(_property(subject, name, own, set(waiting[rule.card].actives)))
+        else:
+            results.append(Property(name, "proved", subject.scope(against="within a turn, with any cards")))
     return results
 
 
-def _earlier(subject: Subject, partner: int, card: int, waiting: dict[int, _Waiting]) -> list[int]:
-    """The partners that a card earlier in the box has been paired with already."""
-    return _partners(subject, partner, waiting[partner]) if partner < card else []
-
-
 def _waiting(subject: Subject, *, card: int) -> _Waiting:
-    program, survey = subject.program, survey_of(subject)
-    kept, actives = [], {ir.NO_CARD}
+    program, in_a_turn = subject.program, subject.web.in_a_turn()
+    kept: list[int] = []
+    actives: set[int] = {ir.NO_CARD} if subject.deep else set()
     for reaction in subject.reactions_of(program.cards[card]):
-        causes = survey.causes(reaction)
-        try:
-            out_of_turn = survey.out_of_turn(reaction)
-            if not survey.prover.possible(t.copy(survey.of_reaction(reaction).begun, 1), out_of_turn):
-                continue
-            if program.policies.turn in causes and survey.can_start(program.policies.turn, reaction, out_of_turn):
-                causes = [program.policies.turn]
-            else:
-                causes = [each for each in causes if isinstance(each, ir.Reaction)]
-                causes = [each for each in causes if survey.can_start(each, reaction, out_of_turn)]
-        except (OutOfEffort, RecursionError):
-            pass
-        actives |= {each.clause.rule.card for each in causes if isinstance(each, ir.Reaction)}
-        kept += [program.reaction_order[reaction]] if causes else []
-    return _Waiting(tuple(kept), tuple(sorted(actives - {card})))
+        if reaction in in_a_turn and _can_wait(subject, reaction):
+            kept.append(program.reaction_order[reaction])
+            starters = (each for each in subject.starting_cards(reaction) if _sets_off(subject, each, reaction))
+            actives.update(starters if subject.deep else islice(starters, 1))
+    return _Waiting(tuple(kept), tuple(sorted(actives or {ir.NO_CARD})))
+
+
+def _can_wait(subject: Subject, reaction: ir.Reaction) -> bool:
+    """Unless it is proved to fire only in its owner's own turn, where it always goes first."""
+    try:
+        survey = survey_of(subject)
+        out_of_turn = survey.out_of_turn(reaction)
+        return survey.prover.possible(t.copy(survey.of_reaction(reaction).begun, 1), out_of_turn) and any(
+            survey.can_start(cause, reaction, out_of_turn) for cause in survey.causes(reaction)
+        )
+    except (OutOfEffort, RecursionError):
+        return True
+
+
+def _sets_off(subject: Subject, active: int, reaction: ir.Reaction) -> bool:
+    cards, track = (active, reaction.clause.rule.card, ir.NO_CARD), subject.tracks[0]
+    try:
+        position = AnyPosition(subject.web_of(cards, track), track, cards)
+        return position.prover.possible(position.turn(DEEPEST).begins(reaction.clause))
+    except (OutOfEffort, RecursionError):
+        return True
 
 
 def _partners(subject: Subject, card: int, waiting: _Waiting) -> list[int]:
@@ -119,32 +131,38 @@ def _partners(subject: Subject, card: int, waiting: _Waiting) -> list[int]:
 
 
 def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...]) -> _Comparison:
-    program, cut_short, undecided = subject.program, False, False
-    for active in (active for active in actives if active not in pair):
-        for track in subject.tracks:
-            cards = (active, *pair)
-            try:
-                position = AnyPosition(subject.web_of(cards, track), track, cards)
-                for depth in range(1, DEEPEST + 1):
-                    one, other = position.turn(depth), position.turn(depth, (0, 2, 1))
-                    too_deep = t.either(one.too_deep, other.too_deep)
-                    if differ := position.prover.possible(claim := t.both(t.negate(too_deep), _differ(one, other))):
-                        break
-                    if not position.prover.possible(too_deep):
-                        break
-                else:
-                    cut_short = True
-                if differ and (case := _confirmed(program, position.witness(one, claim), pair)):
-                    shown = (
-                        each.name
-                        for each in subject.tracks
-                        if _matters(improvise(program, replace(case, track=each.name)))
-                    )
-                    return _Comparison(case, tuple(shown))
-                undecided |= differ
-            except (OutOfEffort, RecursionError):
-                undecided = True
-    return _Comparison(cut_short=cut_short, undecided=undecided)
+    program, depths = subject.program, []
+    for active, track in product(sorted({ir.NO_CARD if each in pair else each for each in actives}), subject.tracks):
+        cards = (active, *pair)
+        case, depth = _deepen(AnyPosition(subject.web_of(cards, track), track, cards), subject.deep)
+        if case:
+            elsewhere = (improvise(program, replace(case, track=each.name)) for each in subject.tracks)
+            return _Comparison(case, tuple(each.case.track or "" for each in elsewhere if each and _matters(each)))
+        depths.append(depth)
+    return _Comparison(depth=min(depths, default=math.inf))
+
+
+def _deepen(position: AnyPosition, deep: bool) -> tuple[Case | None, float]:
+    """A conflict, or else the depth of chain up to which there is none."""
+    rule, reached = position.program.cards[position.cards[1]], 0
+    with suppress(OutOfEffort, RecursionError):
+        for depth in range(1, DEEPEST + deep + 1):
+            one, other = position.turn(depth), position.turn(depth, _RESEATED)
+            too_deep = t.either(one.too_deep, other.too_deep)
+            claim = t.all_of((t.negate(too_deep), t.either(one.acts(rule), other.acts(rule)), _differ(one, other)))
+            if position.prover.possible(claim):
+                if case := _confirmed(position.witness(one, claim), rule):
+                    return case, reached
+                plain = position.turn(depth, silent=rule), position.turn(depth, _RESEATED, silent=rule)
+                too_deep = t.any_of((too_deep, plain[0].too_deep, plain[1].too_deep))
+                claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain))))
+                if position.prover.possible(claim):
+                    return _confirmed(position.witness(one, claim), rule), reached
+            reached = depth
+            if not position.prover.possible(too_deep):
+                return None, math.inf
+            position.prover.allow(1 if deep else _SHARE_FOR_DEEPER)
+    return None, reached
 
 
 def _differ(one: Exact, other: Exact) -> Value:
@@ -187,14 +205,17 @@ def _matters(outcome: Outcome | None) -> bool:
     return board != other_board or ((claimed or other_claimed) and upcoming != other_upcoming)
 
 
-def _confirmed(program: Program, outcome: Outcome | None, pair: tuple[int, int]) -> Case | None:
-    """A difference that is still there without the first card is not its doing."""
+def _confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
+    """A difference that is still there without the card is not its doing."""
+    if not outcome:
+        return None
+    program = outcome.names.race.program
 
     def shows(outcome: Outcome) -> bool:
-        blanked = without_power(program, outcome.case, program.card_name(pair[0]))
+        blanked = without_power(program, outcome.case, card.name)
         return _matters(outcome) and not _matters(improvise(program, blanked))
 
-    return shrink(program, outcome, shows).case if outcome and shows(outcome) else None
+    return shrink(program, outcome, shows).case if shows(outcome) else None
 
 
 def _finding(subject: Subject, pair: tuple[int, int], comparison: _Comparison) -> Finding:
@@ -209,21 +230,23 @@ def _finding(subject: Subject, pair: tuple[int, int], comparison: _Comparison) -
     )
     finding = Finding("order", severity, cards, comparison.tracks, message)
     outcome = improvise(program, case)
-    assert outcome and (other := _reseated(outcome))
+    other = outcome and _reseated(outcome)
+    assert outcome and other
     witnesses = replayed(program, outcome, finding.id), replayed(program, other, f"{finding.id}-reseated")
     return replace(finding, witness=witnesses[0], other=witnesses[1])
 
 
-def _property(subject: Subject, name: str, compared: dict[tuple[int, int], _Comparison]) -> Property:
+def _property(subject: Subject, name: str, compared: dict[tuple[int, int], _Comparison], actives: set[int]) -> Property:
     def named(pairs: Iterator[tuple[int, int]]) -> str:
-        return "; ".join(listed(list(map(subject.program.card_name, pair))) for pair in pairs)
+        return few([listed(list(map(subject.program.card_name, pair))) for pair in pairs], "pairs")
 
-    scope = subject.scope("3 racers", f"any position with up to {MOST_BRONZE} bronze each")
+    active = listed(list(map(subject.program.card_name, sorted(actives))), "or")
+    scope = subject.scope(f"3 racers, in a turn of {active}", f"any position with up to {MOST_BRONZE} bronze each")
     if any(each.case for each in compared.values()):
         return Property(name, "refuted", scope)
-    if undecided := named(pair for pair, each in compared.items() if each.undecided):
+    if undecided := named(pair for pair, each in compared.items() if each.depth == 0):
         return Property(name, "undecided", f"{scope}: neither a proof nor an example for {undecided}")
-    shallow = named(pair for pair, each in compared.items() if each.cut_short)
-    return Property(
-        name, "proved", scope + (f"; only chains up to {DEEPEST} powers deep for {shallow}" if shallow else "")
-    )
+    if shallow := named(pair for pair, each in compared.items() if each.depth < math.inf):
+        depth = min(each.depth for each in compared.values())
+        scope += f"; only chains up to {depth} deep for {shallow}"
+    return Property(name, "proved", scope)
