@@ -1,0 +1,153 @@
+"""Draws a track with racers on it, as SVG that needs no style sheet and can stand inline in a page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from functools import lru_cache
+from html import escape
+
+from oracle.explain.phrases import phrase
+from oracle.language import ir
+from oracle.language.program import Program, Track
+
+# By seat. Each carries white letters, and the letters tell pawns apart where colour does not.
+PAWN_COLOURS = ("#b3372b", "#1f5f9e", "#2c7444", "#7a3f98", "#9a5a00", "#3c4650")
+_MARKING_COLOURS = ("#fbe08a", "#f6bdb1", "#b9dcf2", "#c9e6b8", "#e0cdf0")
+_INK, _PLAIN, _ROAD, _ENDS = "#2b2622", "#fffaf0", "#d9c9a8", "#e9dfc8"
+_WIDTH, _HEIGHT, _GAP, _KEY_LINE = 56, 62, 6, 22
+
+
+@dataclass(frozen=True)
+class Pawn:
+    name: str
+    # None for a racer who is eliminated.
+    at: int | None
+    tripped: bool = False
+
+
+def board_svg(
+    program: Program,
+    track: Track,
+    pawns: Sequence[Pawn] = (),
+    lang: str = "en",
+    spaces: range | None = None,
+    columns: int = 8,
+) -> str:
+    """The whole track, or only `spaces`, winding in rows. A key under it names the pawns."""
+    finish = program.variable_named("space").range.high
+    shown = range(finish + 1) if spaces is None else spaces
+    corners = {space: _corner(at, columns) for at, space in enumerate(shown)}
+    road = " ".join(f"{x + _WIDTH // 2},{y + _HEIGHT // 2}" for x, y in corners.values())
+    shapes = [f'<polyline points="{road}" fill="none" stroke="{_ROAD}" stroke-width="26"/>']
+    for space, (x, y) in corners.items():
+        inside = _space(program, track, space, finish, lang) + _crowd(pawns, space)
+        shapes.append(f'<g data-space="{space}" transform="translate({x} {y})">{inside}</g>')
+    width = columns * (_WIDTH + _GAP) + _GAP
+    bottom = max(y for _, y in corners.values()) + _HEIGHT + _GAP
+    captions = [_caption(pawn, finish, lang) for pawn in pawns]
+    for seat, caption in enumerate(captions):
+        x, y = _GAP + 10 + seat % 2 * width // 2, bottom + 12 + seat // 2 * _KEY_LINE
+        shapes.append(_pawn(pawns, seat, x, y, 9) + _text(x + 15, y + 5, 14, caption, width // 2 - 34, "start"))
+    height = bottom + (len(pawns) + 1) // 2 * _KEY_LINE + 4
+    label = escape("; ".join([track.rule.names.get(lang, track.name), *captions]))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="board" role="img" aria-label="{label}"'
+        f' viewBox="0 0 {width} {height}" width="{width}" height="{height}" font-family="sans-serif"'
+        f' fill="{_INK}">{"".join(shapes)}</svg>'
+    )
+
+
+def initials(names: Sequence[str]) -> list[str]:
+    """Two characters for each name, and the seat's number where those would be the same."""
+    short = []
+    for name in names:
+        words = ["".join(filter(str.isalnum, word)) for word in name.split()]
+        first, *rest = [word for word in words if word] or ["?"]
+        short.append(first[0].upper() + (rest[-1][0] if rest else first[1:2].lower()))
+    return [each if short.index(each) == seat else f"{each[0]}{seat + 1}" for seat, each in enumerate(short)]
+
+
+@lru_cache(maxsize=8)
+def marking_rules(program: Program) -> dict[str, ir.Rule]:
+    """For each marking, the first of the game's rules that reacts to it: that rule's name is the one players know."""
+    found: dict[str, ir.Rule] = {}
+    for reaction in program.reactions:
+        if reaction.clause.rule.card == ir.NO_CARD:
+            for name in _markings_in(reaction.guard):
+                found.setdefault(name, reaction.clause.rule)
+    return found
+
+
+def _markings_in(node: object) -> Iterator[str]:
+    if isinstance(node, ir.Marking):
+        yield node.name
+    elif isinstance(node, tuple):
+        for each in node:
+            yield from _markings_in(each)
+    elif is_dataclass(node) and isinstance(node, ir.Operation | ir.Apply | ir.Fold | ir.Definition):
+        for field in fields(node):
+            yield from _markings_in(getattr(node, field.name))
+
+
+def _corner(at: int, columns: int) -> tuple[int, int]:
+    row, column = divmod(at, columns)
+    column = columns - 1 - column if row % 2 else column
+    return _GAP + column * (_WIDTH + _GAP), _GAP + row * (_HEIGHT + _GAP)
+
+
+def _space(program: Program, track: Track, space: int, finish: int, lang: str) -> str:
+    fill, labels = _ENDS if space in (0, finish) else _PLAIN, []
+    for at, (name, values) in enumerate(track.markings.items()):
+        if value := values.get(space):
+            rule = marking_rules(program).get(name)
+            known_as = rule.names.get(lang, rule.name) if rule else name
+            fill = _MARKING_COLOURS[at % len(_MARKING_COLOURS)]
+            labels.append(known_as if set(values.values()) == {1} else f"{known_as} {value:+}".replace("-", "−"))
+    box = f'<rect width="{_WIDTH}" height="{_HEIGHT}" rx="7" fill="{fill}" stroke="{_INK}" stroke-opacity=".35"/>'
+    if space == finish:
+        return box + "".join(
+            f'<rect x="{4 + 6 * at}" y="{4 + at % 2 * 6}" width="6" height="6"/>' for at in range(_WIDTH // 6 - 1)
+        )
+    label = _text(_WIDTH // 2, _HEIGHT - 4, 9, ", ".join(labels), _WIDTH - 4) if labels else ""
+    return box + _text(5, 14, 12, str(space), _WIDTH, "start") + label
+
+
+def _crowd(pawns: Sequence[Pawn], space: int) -> str:
+    seats = [seat for seat, pawn in enumerate(pawns) if pawn.at == space]
+    radius, across = (15, 1) if len(seats) == 1 else (12, 2) if len(seats) == 2 else (9, 3)
+    rows = [seats[at : at + across] for at in range(0, len(seats), across)]
+    return "".join(
+        _pawn(
+            pawns,
+            seat,
+            _WIDTH // 2 + (2 * column + 1 - len(row)) * radius,
+            34 + (2 * line + 1 - len(rows)) * radius,
+            radius,
+        )
+        for line, row in enumerate(rows)
+        for column, seat in enumerate(row)
+    )
+
+
+def _pawn(pawns: Sequence[Pawn], seat: int, x: int, y: int, radius: int) -> str:
+    """A tripped pawn lies on its side, and is hollow."""
+    colour, letters = PAWN_COLOURS[seat % len(PAWN_COLOURS)], escape(initials([pawn.name for pawn in pawns])[seat])
+    fill, ink, turn = ("#fff", colour, -90) if pawns[seat].tripped else (colour, "#fff", 0)
+    return (
+        f'<g class="pawn" transform="translate({x} {y}) rotate({turn})">'
+        f'<circle r="{radius - 1}" fill="{fill}" stroke="{colour}" stroke-width="1.5"/>'
+        f'<text y="{radius / 3:.1f}" font-size="{radius - 1}" font-weight="bold" text-anchor="middle" fill="{ink}">'
+        f"{letters}</text></g>"
+    )
+
+
+def _caption(pawn: Pawn, finish: int, lang: str) -> str:
+    where = phrase(lang, "eliminated" if pawn.at is None else "finished" if pawn.at == finish else "on", space=pawn.at)
+    return f"{pawn.name} {where}" + (f", {phrase(lang, 'tripped')}" if pawn.tripped else "")
+
+
+def _text(x: int, y: int, size: int, text: str, room: int, anchor: str = "middle") -> str:
+    # The font is the reader's, so the width is a guess, and a long text is squeezed rather than cut.
+    squeeze = f' textLength="{room}" lengthAdjust="spacingAndGlyphs"' if len(text) * size * 0.56 > room else ""
+    return f'<text x="{x}" y="{y}" font-size="{size}" text-anchor="{anchor}"{squeeze}>{escape(text)}</text>'
