@@ -73,6 +73,8 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         variables=variables,
         reactions=tuple(built),
         policies=policies,
+        terms={term().name: term() for term in declarations.terms},
+        actions={action().name: action() for action in declarations.actions},
     )
 
 

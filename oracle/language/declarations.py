@@ -71,6 +71,9 @@ def _pattern(node: Node, scope: Scope) -> Pattern:
 class Declarations:
     variables: list[Lazy[ir.Variable]] = field(default_factory=list)
     markings: set[str] = field(default_factory=set)
+    # The game's own, not a card's.
+    terms: list[Lazy[ir.Definition]] = field(default_factory=list)
+    actions: list[Lazy[ir.Action]] = field(default_factory=list)
     # Everything is built in the end, used or not, so that no mistake lies hidden.
     pending: list[Lazy[Any]] = field(default_factory=list)
 
@@ -122,6 +125,8 @@ class Declarations:
         pattern, body = _pattern(node, scope), subtrees(node)[1]
         lazy = self._lazy(node, scope, lambda: definition(str(pattern), body, scope, pattern.slots, None))
         scope.vocabulary.expressions.add(pattern, partial(_apply, lazy), scope.source.place(node), scope.rule.card)
+        if scope.rule.card == ir.NO_CARD:
+            self.terms.append(lazy)
 
     def _action(self, node: Node, scope: Scope) -> None:
         pattern = _pattern(node, scope)
@@ -133,7 +138,10 @@ class Declarations:
             body = Statements(inner).block(block, first=len(details))
             return ir.Action(str(pattern), _fields(pattern.slots + details), body, inner.frame.size)
 
-        scope.vocabulary.actions.add(pattern, self._lazy(node, scope, build), scope.source.place(node), scope.rule.card)
+        lazy = self._lazy(node, scope, build)
+        scope.vocabulary.actions.add(pattern, lazy, scope.source.place(node), scope.rule.card)
+        if scope.rule.card == ir.NO_CARD:
+            self.actions.append(lazy)
 
     def _event(self, node: Node, scope: Scope) -> None:
         pattern = _pattern(node, scope)

@@ -61,6 +61,9 @@ class Program:
     variables: tuple[ir.Variable, ...]
     reactions: tuple[ir.Reaction, ...]
     policies: Policies
+    # The game's own definitions and actions, by wording, as in `entries for (number) players`.
+    terms: dict[str, ir.Definition] = field(default_factory=dict)
+    actions: dict[str, ir.Action] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         # The default would print the whole IR, which runs to megabytes.
