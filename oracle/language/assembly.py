@@ -15,6 +15,7 @@ from oracle.language.files import Files
 from oracle.language.kernel import add_kernel_terms
 from oracle.language.policies import PolicyLines
 from oracle.language.program import Program, Track
+from oracle.language.promises import promise
 from oracle.language.reactions import reactions
 from oracle.language.syntax import Node, Source, optional, subtrees, tokens
 from oracle.language.variants import Variants, labelled, refuse_shared_names, title
@@ -49,7 +50,8 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         build()
     built = [reaction for node, scope in scoped for reaction in _reactions(node, scope)]
     policies = policy_lines.build(str(main))
-    _refuse_wrong_modes(built, vocabulary)
+    promises = [promise(member, scope) for node, scope in scoped for member in subtrees(node, "promise")]
+    _refuse_wrong_modes([*built, *(reaction for each in promises for reaction in each.reactions)], vocabulary)
 
     counters = dict.fromkeys(reaction.clause.uses for reaction in built)
     variables = (*(variable() for variable in declarations.variables), *filter(None, counters))
@@ -73,6 +75,8 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         variables=variables,
         reactions=tuple(built),
         policies=policies,
+        promises=tuple(promises),
+        edges=tuple(vocabulary.edges),
         terms={term().name: term() for term in declarations.terms},
         actions={action().name: action() for action in declarations.actions},
     )

@@ -18,6 +18,7 @@ from oracle.language.statements import IT, Statements, tell
 from oracle.language.syntax import Node, subtrees, tokens
 from oracle.language.triggers import derived_trigger, event_trigger
 from oracle.language.vocabulary import Lazy, Scope, Trigger
+from oracle.language.watchers import without_edges
 from oracle.language.words import POSSESSIVE, Name, Pattern, Slot, normal, texts
 
 Meaning = TypeVar("Meaning")
@@ -135,8 +136,10 @@ class Declarations:
             block = subtrees(node, "block")[0]
             details = _details(takewhile(lambda line: line.data == "detail", subtrees(block)), scope)
             inner = _with_parameters(scope, pattern.slots + details)
-            body = Statements(inner).block(block, first=len(details))
-            return ir.Action(str(pattern), _fields(pattern.slots + details), body, inner.frame.size)
+            whole = Statements(inner).block(block, first=len(details))
+            body = without_edges(whole, scope.vocabulary.edges)
+            watched = whole if body != whole else None
+            return ir.Action(str(pattern), _fields(pattern.slots + details), body, inner.frame.size, watched)
 
         lazy = self._lazy(node, scope, build)
         scope.vocabulary.actions.add(pattern, lazy, scope.source.place(node), scope.rule.card)

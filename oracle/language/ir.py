@@ -106,6 +106,8 @@ class Action:
     parameters: tuple[tuple[str, Type], ...]
     body: Block
     locals: int
+    # The body with its edges, if it has any.
+    watched: Block | None = None
 
 
 @dataclass(eq=False)
@@ -133,6 +135,8 @@ class Clause:
     outlasting: bool = False
     # Counts how often it has begun. At the top of its range the clause no longer applies.
     uses: Variable | None = None
+    # It is the verifier's, and changes nothing in the race.
+    watching: bool = False
 
 
 Mode = Literal["when", "instead", "modify"]
@@ -149,6 +153,32 @@ class Reaction:
     guard: Expression
     body: Block
     locals: int
+
+
+@dataclass(eq=False)
+class Promise:
+    """It is broken when a reaction raises `broken`, or when a turn ends with a debt unpaid."""
+
+    rule: Rule
+    place: Place
+    text: str
+    variables: tuple[Variable, ...]
+    reactions: tuple[Reaction, ...]
+    broken: Event
+    debts: tuple[Variable, ...]
+
+
+@dataclass(eq=False)
+class Edge:
+    """A special case of the rules. `event` has the fields of the event that is missed, or else just `me`."""
+
+    rule: Rule
+    kind: str
+    text: str
+    settled: bool
+    event: Event
+    missed: Event | None
+    shaped_by: Event | None
 
 
 # ---- Expressions -----------------------------------------------------------------------------------
@@ -255,6 +285,8 @@ class Domain:
 class Assign:
     slot: int
     value: Expression
+    # A `let`: the name ends with its block.
+    declares: bool = False
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,8 @@ class Program:
     variables: tuple[ir.Variable, ...]
     reactions: tuple[ir.Reaction, ...]
     policies: Policies
+    promises: tuple[ir.Promise, ...]
+    edges: tuple[ir.Edge, ...]
     # The game's own definitions and actions, by wording, as in `entries for (number) players`.
     terms: dict[str, ir.Definition] = field(default_factory=dict)
     actions: dict[str, ir.Action] = field(default_factory=dict)

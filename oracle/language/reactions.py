@@ -9,12 +9,13 @@ from oracle.language.statements import IT, Statements
 from oracle.language.syntax import Node, subtrees, tokens
 from oracle.language.triggers import subscribe
 from oracle.language.vocabulary import Scope
+from oracle.language.watchers import Expectations
 from oracle.language.words import Word, Words, words_of
 
 _MODES: dict[str, ir.Mode] = {"when": "when", "timed": "when", "instead": "instead", "modify": "modify"}
 
 
-def reactions(node: Node, scope: Scope, ordinal: int) -> list[ir.Reaction]:
+def reactions(node: Node, scope: Scope, ordinal: int, expectations: Expectations | None = None) -> list[ir.Reaction]:
     head = subtrees(node)[0]
     clause = ir.Clause(
         scope.rule,
@@ -24,7 +25,7 @@ def reactions(node: Node, scope: Scope, ordinal: int) -> list[ir.Reaction]:
         outlasting=bool(subtrees(node, "outlasting")),
         uses=_uses(node, scope, ordinal),
     )
-    return [_reaction(node, words, clause, scope.fresh()) for words in _alternatives(head, scope)]
+    return [_reaction(node, words, clause, scope.fresh(), expectations) for words in _alternatives(head, scope)]
 
 
 def _alternatives(head: Node, scope: Scope) -> list[Words]:
@@ -64,7 +65,9 @@ def _uses(node: Node, scope: Scope, ordinal: int) -> ir.Variable | None:
     )
 
 
-def _reaction(node: Node, words: Words, clause: ir.Clause, scope: Scope) -> ir.Reaction:
+def _reaction(
+    node: Node, words: Words, clause: ir.Clause, scope: Scope, expectations: Expectations | None
+) -> ir.Reaction:
     mode = _MODES[subtrees(node)[0].data]
     subscription = subscribe(words, scope.vocabulary.values if mode == "modify" else scope.vocabulary.events, scope)
     if mode == "modify":
@@ -73,6 +76,6 @@ def _reaction(node: Node, words: Words, clause: ir.Clause, scope: Scope) -> ir.R
         scope.frame.changeable.add(it.slot)
     guards = subscription.guards
     guards += (expression(subtrees(option)[0], scope, ir.TRUTH) for option in subtrees(node, "condition"))
-    body = Statements(scope, in_reaction=True).block(subtrees(node, "block")[0])
+    body = Statements(scope, in_reaction=True, expectations=expectations).block(subtrees(node, "block")[0])
     bindings = tuple(subscription.bindings)
     return ir.Reaction(clause, mode, subscription.event, bindings, conjunction(guards), body, scope.frame.size)

@@ -15,6 +15,7 @@ from oracle.language.kernel import ME, describe, operation
 from oracle.language.ranges import domain
 from oracle.language.syntax import Node, optional, subtrees, tokens, unquote
 from oracle.language.vocabulary import Scope
+from oracle.language.watchers import Expectations, edge
 from oracle.language.words import Name, Word, Words, name_of, texts
 
 IT = ("it",)
@@ -56,6 +57,7 @@ class Statements:
     begun: bool = False
     # The word that opened an enclosing `together` or `announce`, neither of which can be left half way.
     inside: str = ""
+    expectations: Expectations | None = None
 
     def block(self, node: Node, first: int = 0) -> ir.Block:
         built: list[ir.Statement] = []
@@ -77,7 +79,8 @@ class Statements:
             return self._begin()
         it = self.scope.names.get(IT)
         adjusts = isinstance(statement, ir.Assign) and isinstance(it, ir.Local) and statement.slot == it.slot
-        return (*self._begin(), statement) if adjusts or isinstance(statement, _EFFECTS) else (statement,)
+        is_effect = adjusts or node.data == "expect" or isinstance(statement, _EFFECTS)
+        return (*self._begin(), statement) if is_effect else (statement,)
 
     def _begin(self) -> ir.Block:
         needed, self.begun = self.in_reaction and not self.begun, True
@@ -148,7 +151,7 @@ class Statements:
     def _let(self, node: Node) -> ir.Statement:
         name, value_node = subtrees(node)
         value = expression(value_node, self.scope)
-        return ir.Assign(self._changeable(name, value.type), value)
+        return ir.Assign(self._changeable(name, value.type), value, declares=True)
 
     def _target(self, node: Node | None, statement: Node) -> ir.Read | ir.Local:
         if node is None and IT not in self.scope.names:
@@ -258,3 +261,20 @@ class Statements:
 
     def _end_race(self, node: Node) -> ir.Statement:
         return ir.EndRace()
+
+    # ---- For the verifier ----
+
+    def _expect(self, node: Node) -> ir.Statement:
+        if self.expectations is None:
+            raise self.scope.source.mistake(node, '`expect` belongs in a `promise "…"` block')
+        if node.data == "expect_later":
+            return self.expectations.later(node, self.scope)
+        return self.expectations.now(expression(subtrees(node)[0], self.scope, TRUTH))
+
+    _expect_later = _expect
+
+    def _edge(self, node: Node) -> ir.Statement:
+        if self.in_reaction:
+            raise self.scope.source.mistake(node, "an `edge` belongs in an action")
+        missed = [self._raise(line, "when") for line in subtrees(node, "missing")]
+        return edge(node, self.scope, missed[0] if missed else None)

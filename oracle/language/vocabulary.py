@@ -114,6 +114,7 @@ class Vocabulary:
     die: Lazy[ir.Range] | None = None
     first: Lazy[ir.Definition] | None = None
     raised: set[tuple[ir.Event, ir.Mode]] = field(default_factory=set)
+    edges: list[ir.Edge] = field(default_factory=list)
 
     def all_of(self, type: ir.Type) -> ir.Range:
         """Every value of a type that has few, without nobody and no card."""
