@@ -1,0 +1,1 @@
+"""A whole game at one table: teams, races, turns and the score. It knows no terminal."""
