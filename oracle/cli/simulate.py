@@ -12,7 +12,7 @@ from oracle.cli.terminal import progress, show, show_json
 from oracle.language.errors import BadInput
 from oracle.language.locations import rules_files
 from oracle.language.program import Program
-from oracle.language.resources import DEFAULT_GAME
+from oracle.language.resources import DEFAULT_GAME, RULES
 
 _USUAL_RACES = 10_000
 
@@ -85,8 +85,14 @@ def _names(lists: Sequence[str]) -> list[str]:
 
 
 def _cards_in(paths: Sequence[Path], program: Program) -> tuple[int, ...]:
+    """Those of the files, and those that the files import from outside the game."""
     files = {file.resolve() for path in paths for file in rules_files(path)}
-    return tuple(card.card for card in program.cards if Path(card.place.path).resolve() in files)
+    homes = RULES.resolve(), Path(program.folder).resolve()
+
+    def is_new(file: Path) -> bool:
+        return file in files or not any(map(file.is_relative_to, homes))
+
+    return tuple(card.card for card in program.cards if paths and is_new(Path(card.place.path).resolve()))
 
 
 def _check_outputs(paths: Sequence[Path]) -> None:

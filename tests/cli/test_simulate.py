@@ -1,10 +1,11 @@
 import csv
 import os
+import shlex
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import EXAMPLES, oracle, write
+from tests.support import EXAMPLES, ROOT, oracle, write
 
 POOL = "Banana,Scoocher,Huge Baby,Sisyphus,Legs"
 QUICK = ("simulate", "--races", 400, "--cards", POOL)
@@ -73,6 +74,22 @@ def test_a_new_card_runs_in_every_race_and_is_ranked():
     assert f"Second Wind comes first in {new['first'] / 400:.1%} of its races: rank {new['rank']} of 6" in (
         oracle(*arguments).out
     )
+
+
+def test_the_cards_of_an_expansion_share_the_line_ups_even_when_imported(tmp_path):
+    write(tmp_path / "two.rules", "card One\n  modify my main move: +1\ncard Two\n  modify my main move: +2\n")
+    index = write(tmp_path / "index.rules", 'import "two.rules"\n')
+    cards = oracle(*QUICK, "--racers", 2, "--with", index, "--json").json["cards"]
+    new = {card["card"]: card["races"] for card in cards if card["new"]}
+    assert set(new) == {"One", "Two"}
+    assert sum(new.values()) >= 400
+
+
+def test_the_manual_shows_what_the_command_prints(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    page = (ROOT / "docs" / "simulate.md").read_text(encoding="utf-8")
+    command, *shown, _timing = page.split("```console\n$ oracle ")[1].split("```")[0].splitlines()
+    assert oracle(*shlex.split(command)).out.splitlines()[:-1] == shown
 
 
 def test_whole_games_add_a_column():

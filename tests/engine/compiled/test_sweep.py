@@ -4,7 +4,7 @@ import pytest
 
 from oracle.engine.compiled.sweep import Positions, sweep
 from oracle.engine.outcome import play
-from tests.support import game
+from tests.support import ROOT, game
 
 
 class Odometer:
@@ -105,3 +105,11 @@ def test_a_position_that_passes_a_limit_is_undecided_and_the_sweep_goes_on():
 def test_numbers_outside_the_positions_are_refused(numbers):
     with pytest.raises(ValueError, match="not a stretch"):
         sweep(positions_of("Blank", "Blank"), numbers)
+
+
+def test_the_examples_of_the_manual_run(capsys):
+    page, names = (ROOT / "docs" / "compiled-engine.md").read_text(encoding="utf-8"), {}
+    for block in page.split("```python\n")[1:]:
+        exec(block.split("```")[0], names)
+    assert play(names["program"], names["witness"]).trace.cuts
+    assert "when another racer's power happens" in capsys.readouterr().out
