@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from oracle.language.errors import BadInput, unknown
-from oracle.language.loader import load
+from oracle.engine.rulesets import Ruleset
+from oracle.language.errors import BadInput
 from oracle.language.program import Program
 
 Game = Annotated[str, typer.Option("--game", metavar="NAME", help="A built-in game, or a folder of your own.")]
@@ -40,15 +40,16 @@ class Selection:
     extra: list[Path] | None
     lang: str
 
-    def load(self, also: Sequence[Path] = (), edition: str | None = None) -> Program:
+    def ruleset(self, also: Sequence[Path] = (), edition: str | None = None) -> Ruleset:
         readings = {}
         for reading in self.readings or ():
             name, equals, value = reading.partition("=")
             if not equals:
                 raise BadInput(f"--reading takes NAME=VALUE, not `{reading}`")
             readings[name.strip()] = value.strip()
-        program = load(self.game, edition or self.edition, readings, [*(self.extra or ()), *also])
-        languages = {lang for rule in (*program.rules, *program.cards) for lang in (*rule.texts, *rule.names)}
-        if self.lang not in {"en", *languages}:
-            raise BadInput(unknown("language", self.lang, sorted({"en", *languages})))
-        return program
+        ruleset = Ruleset(self.game, edition or self.edition, readings, (*(self.extra or ()), *also))
+        ruleset.require_language(self.lang)
+        return ruleset
+
+    def load(self, also: Sequence[Path] = (), edition: str | None = None) -> Program:
+        return self.ruleset(also, edition).program

@@ -69,6 +69,7 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         edition=variants.edition,
         editions=variants.editions,
         readings=variants.readings,
+        reading_options=variants.options,
         tracks=tuple(tracks),
         rules=tuple(rule for rule, node, _ in in_force if node.data == "rule"),
         cards=tuple(cards),

@@ -10,6 +10,7 @@ from oracle.language.errors import BadInput
 from oracle.language.locations import rules_files
 from oracle.language.resources import RULES
 from oracle.language.syntax import Node, Source, subtrees, tokens, unquote
+from oracle.language.text import name_key
 
 MAX_IMPORT_DEPTH = 40
 
@@ -21,6 +22,7 @@ class Files:
     sources: dict[Path, Source] = field(default_factory=dict)
     # Each path that an import could have meant, found or not: the cache watches them all.
     consulted: list[Path] = field(default_factory=list)
+    revisions: list[Source] = field(default_factory=list)
 
     def add(self, path: Path, importers: tuple[Path, ...] = ()) -> None:
         self.consulted.append(path)
@@ -30,6 +32,11 @@ class Files:
                 for node in subtrees(source.tree, "import_file"):
                     self._import(node, source, (*importers, file.resolve()))
                 self.sources[file.resolve()] = source
+
+    def revise(self, path: Path) -> None:
+        known = len(self.sources)
+        self.add(path)
+        self.revisions += list(self.sources.values())[known:]
 
     def _import(self, node: Node, source: Source, importers: tuple[Path, ...]) -> None:
         name = unquote(tokens(node)[0])
@@ -51,4 +58,20 @@ class Files:
         raise source.mistake(node, f"there is no file or folder `{name}` beside this file, and none is built in")
 
     def items(self, *kinds: str) -> list[tuple[Node, Source]]:
-        return [(node, source) for source in self.sources.values() for node in subtrees(source.tree, *kinds)]
+        """A revision stands where the item that it replaces stood."""
+        items: list[tuple[Node, Source]] = []
+        replaceable: dict[object, int] = {}
+        for source in self.sources.values():
+            for node in subtrees(source.tree, *kinds):
+                if self.revisions and source not in self.revisions:
+                    replaceable[_identity(node)] = len(items)
+                elif self.revisions and (at := replaceable.pop(_identity(node), None)) is not None:
+                    items[at] = node, source
+                    continue
+                items.append((node, source))
+        return items
+
+
+def _identity(node: Node) -> object:
+    selectors = (name_key(key) for line in subtrees(node, "for_edition", "for_reading") for key in tokens(line))
+    return node.data, name_key(tokens(node)[-1]), *selectors

@@ -19,10 +19,12 @@ def load(
     edition: str | None = None,
     readings: Mapping[str, str] | None = None,
     extra: Sequence[Path] = (),
+    revised: Sequence[Path] = (),
 ) -> Program:
+    """The cards, rules and tracks of `revised` files take the place of those with the same names."""
     main, readings = game_file(game), readings or {}
-    paths = [(str(path), os.path.realpath(path)) for path in (main, *extra)]
-    key = repr(("program", paths, edition, sorted(readings.items())))
+    paths = [(str(path), os.path.realpath(path)) for path in (main, *extra, *revised)]
+    key = repr(("program", paths, len(revised), edition, sorted(readings.items())))
     if program := cache.recall(key):
         return program
 
@@ -34,6 +36,8 @@ def load(
     try:
         for path in (main, *extra):
             files.add(path)
+        for path in revised:
+            files.revise(path)
         program = assemble(files, main, edition, readings)
     except RecursionError:
         raise BadInput("these rules nest definitions or actions too deeply to be read") from None

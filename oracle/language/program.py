@@ -66,6 +66,8 @@ class Program:
     # The game's own definitions and actions, by wording, as in `entries for (number) players`.
     terms: dict[str, ir.Definition] = field(default_factory=dict)
     actions: dict[str, ir.Action] = field(default_factory=dict)
+    # The values that each reading can take.
+    reading_options: dict[str, list[str]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         # The default would print the whole IR, which runs to megabytes.
