@@ -20,13 +20,22 @@
   (loop $more
     (if (i32.lt_u (global.get $race) (local.get $end)) (then
       (call $set_up)
-      (call $record (call $run_race))
+      (call $record (call $run_race (global.get $START)))
       (br $more)))))
 
 ;; After a trap. The state is lost, so the race counts as one in which nobody left Start.
 (func (export "abandon_race")
   (call $set_up)
   (call $record (global.get $RACES_PAST_A_LIMIT)))
+
+;; Plays the race that is laid out to its end. Gives the winner and the runner-up in a byte each, counted
+;; from nobody, or -1 if it did not end.
+(func (export "play_on") (param $seed i32) (result i32)
+  (global.set $chance (call $scramble (i64.extend_i32_u (local.get $seed))))
+  (global.set $tape (global.get $tape_start))
+  (global.set $turns (i32.const 0))
+  (if (i32.ne (call $run_race (global.get $TURN)) (global.get $RACES_FINISHED)) (then (return (i32.const -1))))
+  (i32.or (i32.add (call $winner) (i32.const 1)) (i32.shl (i32.add (call $runner_up) (i32.const 1)) (i32.const 8))))
 
 ;; ---- Before a race ----
 
@@ -95,9 +104,8 @@
 ;; ---- A race ----
 
 ;; Gives the address of the counter for the way in which it ended.
-(func $run_race (result i32)
-  (local $phase i32) (local $suspect_at i32)
-  (local.set $phase (global.get $START))
+(func $run_race (param $phase i32) (result i32)
+  (local $suspect_at i32)
   (local.set $suspect_at (global.get $FIRST_SUSPICION))
   (loop $more
     (call $play (local.get $phase))
