@@ -30,7 +30,7 @@
 
 ;; Plays the race that is laid out to its end. Gives the winner and the runner-up in a byte each, counted
 ;; from nobody, or -1 if it did not end.
-(func (export "play_on") (param $seed i32) (result i32)
+(func (export "play_out") (param $seed i32) (result i32)
   (global.set $chance (call $scramble (i64.extend_i32_u (local.get $seed))))
   (global.set $tape (global.get $tape_start))
   (global.set $turns (i32.const 0))
