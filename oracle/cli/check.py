@@ -1,5 +1,6 @@
 """`oracle check`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -7,13 +8,25 @@ import typer
 
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import progress, show, show_json
+from oracle.language.errors import BadInput
 from oracle.language.resources import DEFAULT_GAME
+
+_MOST_EFFORT = 1000
 
 
 def check(
     paths: Annotated[list[Path] | None, typer.Argument(help="Files or folders of new cards; the box if none.")] = None,
     cards: Annotated[str | None, typer.Option(metavar="A,B", help="The only other cards in play.")] = None,
     tracks: Annotated[list[str] | None, typer.Option("--track", metavar="NAME", help="The only tracks.")] = None,
+    deep: Annotated[bool, typer.Option("--deep", help="Add the slow searches. It resumes if interrupted.")] = False,
+    effort: Annotated[float, typer.Option(metavar="FACTOR", help="Multiply the solver's limit.")] = 1,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")] = None,
+    accept: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Record a finding as known. Repeatable.")
+    ] = None,
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why you accept it.")] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the witnesses to this file of cases.")] = None,
+    page: Annotated[Path | None, typer.Option("--report", metavar="FILE.html", help="Draw the findings.")] = None,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
     readings: Readings = None,
@@ -21,17 +34,47 @@ def check(
     lang: Lang = "en",
     as_json: AsJson = False,
 ) -> None:
-    """Verify new cards against the game's: loops, order conflicts and rules that can never fire."""
+    """Verify new cards against the game's: loops, stalls, conflicts, dead rules, promises and wording."""
+    from oracle.engine.saving import replace_file, save_cases, saved_cases
     from oracle.explain.report import report_json, report_text
+    from oracle.explain.report_page import report_html
+    from oracle.verify.acceptance import Acceptances
     from oracle.verify.checker import run_checks
     from oracle.verify.subject import Subject
 
-    program = Selection(game, edition, readings, extra, lang).load(also=paths or ())
-    subject = Subject.of(program, paths or (), cards, tracks or ())
+    paths = paths or []
+    _refuse_bad_options(effort, accept, reason, page)
+    ruleset = Selection(game, edition, readings, extra, lang).ruleset(also=paths)
+    subject = replace(
+        Subject.of(ruleset.program, paths, cards, tracks or ()), deep=deep, effort=effort, ruleset=ruleset
+    )
+    acceptances = Acceptances(paths)
+    if save:
+        saved_cases(save)
+
     with progress() as report_progress:
-        report = run_checks(subject, report_progress)
+        report = run_checks(subject, report_progress, scheduler)
+    if accept:
+        show(f"Accepted in {acceptances.accept(report.findings, accept, reason or 'No reason given.')}.", error=True)
+    report.findings = list(map(acceptances.applied_to, report.findings))
+    if save:
+        cases = [case.to_json() for each in report.findings for case in (each.witness, each.other) if case]
+        show(f"Cases added to {save}: {len(save_cases(save, cases))}.", error=True)
+    if page:
+        replace_file(page, report_html(report, lang).encode(errors="xmlcharrefreplace"))
     if as_json:
         show_json(report_json(report))
     else:
         show(report_text(report, lang))
     raise typer.Exit(report.exit_code)
+
+
+def _refuse_bad_options(effort: float, accept: list[str] | None, reason: str | None, page: Path | None) -> None:
+    if not 0 <= effort <= _MOST_EFFORT:
+        raise BadInput(f"--effort runs from 0 to {_MOST_EFFORT}, not {effort}")
+    if reason is not None and not accept:
+        raise BadInput("--reason goes with --accept ID")
+    if page and page.suffix.lower() not in (".html", ".htm"):
+        raise BadInput(f"{page}: --report writes a web page, so its name should end in .html")
+    if page and not page.parent.is_dir():
+        raise BadInput(f"{page}: there is no folder {page.parent}")

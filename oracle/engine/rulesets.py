@@ -36,7 +36,7 @@ class Ruleset:
     def variants(self) -> dict[str, Program]:
         """The rules that are one switch away, by the option that switches to them."""
         found = {}
-        for option, ruleset in self._switches():
+        for option, ruleset in self.switches():
             try:
                 found[option] = ruleset.program
             except BadInput:
@@ -44,7 +44,7 @@ class Ruleset:
                 continue
         return found
 
-    def _switches(self) -> Iterator[tuple[str, Ruleset]]:
+    def switches(self) -> Iterator[tuple[str, Ruleset]]:
         for edition in self.program.editions:
             if edition != self.program.edition:
                 yield f"--edition {edition}", replace(self, edition=edition)

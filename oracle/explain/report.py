@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 from textwrap import fill
 
-from oracle.engine.cases import Json
+from oracle.engine.cases import Case, Json
 from oracle.engine.outcome import play
 from oracle.explain.answers import outcome_text
 from oracle.explain.witnesses import witness_lines
@@ -28,16 +29,22 @@ def report_json(report: Report) -> dict[str, Json]:
 
 
 def _finding_json(finding: Finding) -> dict[str, Json]:
-    cases = {"witness": finding.witness, "other": finding.other}
+    cases = {"witness": finding.witness, "other": finding.other, "race": finding.race}
+    extras = {key: case.to_json() for key, case in cases.items() if case} | {
+        "frequency": finding.frequency and asdict(finding.frequency),
+        "absent_under": list(finding.absent_under),
+        "accepted": finding.accepted,
+        "place": finding.place,
+    }
     return {
         "id": finding.id,
         "kind": finding.kind,
         "severity": finding.severity,
         "cards": list(finding.cards),
-        "track": finding.tracks[0] if finding.witness is None else finding.witness.track,
+        "track": finding.witness.track if finding.witness else finding.tracks[0],
         "tracks": list(finding.tracks),
         "message": finding.message,
-    } | {key: case.to_json() for key, case in cases.items() if case}
+    } | {key: value for key, value in extras.items() if value}
 
 
 def report_text(report: Report, lang: str) -> str:
@@ -50,28 +57,45 @@ def report_text(report: Report, lang: str) -> str:
     return "\n\n".join(filter(None, [*blocks, "\n".join(properties), conclusion(report)]))
 
 
-def _finding_lines(program: Program, finding: Finding, lang: str) -> Iterator[str]:
-    yield f"{finding.severity}: {finding.message} ({tracks_text(program, finding.tracks)})"
-    yield from (f"  {line}" for line in _evidence(program, finding, lang))
+def heading(program: Program, finding: Finding) -> str:
+    label = finding.severity if finding.accepted is None else f"accepted {finding.severity}"
+    return f"{label}: {finding.message}" + (
+        f" ({tracks_text(program, finding.tracks)})" if finding.kind != "wording" else ""
+    )
 
 
-def _evidence(program: Program, finding: Finding, lang: str) -> Iterator[str]:
-    if finding.place:
-        yield finding.place
+def witnesses(finding: Finding) -> Iterator[tuple[str, Case]]:
     for label, case in (("Lay out", finding.witness), ("Reseat", finding.other)):
         if case:
-            outcome = play(program, case)
-            on_track = (
-                f" on {case.track}"
-                if len(finding.tracks) > 1 and program.track_named(case.track or "").markings
-                else ""
-            )
-            yield from witness_lines(outcome, lang, label + on_track, until_cut=finding.kind == "loop")
-            yield ("The loop rule cuts it there. " if finding.kind == "loop" else "") + outcome_text(outcome, lang)
+            yield f"{label} on {case.track}" if case.track != finding.tracks[0] else label, case
+
+
+def remarks(finding: Finding) -> Iterator[str]:
+    if finding.place:
+        yield f"At {finding.place}."
+    if often := finding.frequency:
+        turn = f" One gets there on turn {finding.race.turns}." if finding.race else ""
+        races = f"{often.races:,} simulated races of these cards among {often.racers} racers"
+        yield f"It came up in {often.hits:,} of {races}.{turn}"
+    if finding.absent_under:
+        yield f"This position does not show it with {listed([f'`{each}`' for each in finding.absent_under], 'or')}."
+    if finding.accepted is not None:
+        yield f"Accepted as known: {finding.accepted}"
+    elif finding.severity != "note":
+        yield f"To keep it as known: --accept {finding.id}"
+
+
+def _finding_lines(program: Program, finding: Finding, lang: str) -> Iterator[str]:
+    yield heading(program, finding)
+    for label, case in witnesses(finding) if finding.accepted is None else ():
+        outcome, is_loop = play(program, case), finding.kind == "loop"
+        yield from (f"  {line}" for line in witness_lines(outcome, lang, label, until_cut=is_loop))
+        yield f"  {'The loop rule cuts it there. ' * is_loop}{outcome_text(outcome, lang)}"
+    yield from (f"  {remark}" for remark in remarks(finding))
 
 
 def conclusion(report: Report) -> str:
-    counts = Counter(finding.severity for finding in report.findings)
+    counts = Counter(each.severity if each.accepted is None else "accepted finding" for each in report.findings)
     tally = listed([f"{count} {severity}{'s' * (count > 1)}" for severity, count in counts.items()])
     undecided = sum(each.verdict == "undecided" for each in report.properties)
     doubt = f"{undecided} undecided" if undecided else ""

@@ -34,8 +34,10 @@ def position_text(outcome: Outcome, lang: str) -> str:
 
 def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, list[tuple[str, str]]]:
     """How the turn opens, then each step with the place of the card's or the space's rule."""
-    _, *lines = Narrator(outcome, lang).lines()
-    opening = lines.pop(0).text if lines and lines[0].step.clause is None else ""
+    lines, opening = Narrator(outcome, lang).lines(), ""
+    if not outcome.case.start:
+        del lines[:1]
+        opening = lines.pop(0).text if lines and lines[0].step.clause is None else ""
     numbers: dict[int, int] = {}
     rows: list[tuple[str, str]] = []
     because = ""

@@ -122,6 +122,8 @@ class Rule:
     texts: dict[str, str] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=dict)
     basis: tuple[str, ...] = ()
+    # The words and numbers of its clauses, definitions and actions.
+    formal: str = ""
 
 
 @dataclass(eq=False)

@@ -36,6 +36,10 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
             (rule.texts if label.data == "text" else rule.names)[lang] = text
     for label in subtrees(node, "basis"):
         rule.basis = tuple(token.lower() for token in tokens(label))
+    parts = subtrees(node, "reaction", "definition", "action")
+    found = (token for part in parts for inner in part.find_pred(lambda _: True) for token in tokens(inner))
+    words = [str(token) for token in sorted(found, key=lambda token: token.start_pos or 0) if token.type != "STRING"]
+    rule.formal = " ".join(words + ["twice" for part in parts if any(part.find_data("twice"))])
     return rule
 
 

@@ -2,27 +2,68 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 from oracle.verify.findings import Finding, Kind, Property, Report, Severity
-from oracle.verify.kinds import dead_rule, loop, order
+from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.subject import Subject
-from oracle.verify.workers import Progress, run_plans
+from oracle.verify.variants import absences, can_replay, only_under, switched, variants
+from oracle.verify.workers import Plan, Progress, Results, hire
 
-KINDS = (loop, order, dead_rule)
+KINDS = (loop, stall, order, conflict, promise, zero_move, warp, dead_rule, wording)
 
 
-def run_checks(subject: Subject, progress: Progress = lambda what, done, total: None) -> Report:
-    results = run_plans(subject, [kind.plan(subject) for kind in KINDS], progress)
-    findings = {each.id: each for each in reversed(results) if isinstance(each, Finding)}
+def run_checks(
+    subject: Subject, progress: Progress = lambda what, done, total: None, scheduler: str | None = None
+) -> Report:
+    with hire(subject, progress, scheduler) as workers:
+        results = workers.run([kind.plan(subject) for kind in KINDS])
+        findings = _findings(workers.run([_with_absences(subject, _findings(results))]))
+    if subject.deep and subject.new:
+        findings += _under_other_rules(subject, findings, progress, scheduler)
     properties = [each for each in results if isinstance(each, Property)]
-    return Report(subject.program, sorted(findings.values(), key=_rank), properties)
+    return Report(subject.program, sorted(findings, key=_rank), properties)
+
+
+def _findings(results: Results) -> list[Finding]:
+    """One for each cause: an edge case that breaks a promise is not noted again."""
+    found = {each.id: each for each in reversed(results) if isinstance(each, Finding)}.values()
+    errors = [each for each in found if each.severity == "error"]
+    return [
+        each
+        for each in found
+        if each.severity != "note"
+        or not any(each.kind == error.kind and each.detail and each.detail in error.message for error in errors)
+    ]
+
+
+def _with_absences(subject: Subject, findings: list[Finding]) -> Plan:
+    replayable = [each for each in findings if can_replay(each)]
+    others = variants(subject) if replayable else []
+    absent = yield [partial(absences, option=variant, findings=replayable) for variant in others]
+    return [
+        replace(
+            each, absent_under=tuple(variant for variant, ids in zip(others, absent, strict=True) if each.id in ids)
+        )
+        for each in findings
+    ]
+
+
+def _under_other_rules(
+    subject: Subject, known: list[Finding], progress: Progress, scheduler: str | None
+) -> Iterator[Finding]:
+    ids = {finding.id for finding in known if finding.severity != "note"}
+    for variant in variants(subject):
+        program = switched(subject, variant)
+        for finding in run_checks(subject.under(program), progress, scheduler).findings if program else ():
+            if finding.severity != "note" and finding.id not in ids:
+                ids.add(finding.id)
+                yield only_under(variant, finding)
 
 
 def _rank(finding: Finding) -> tuple[int, int, int, str]:
-    return (
-        get_args(Severity).index(finding.severity),
-        get_args(Kind).index(finding.kind),
-        len(finding.cards),
-        finding.id,
-    )
+    severity, kind = get_args(Severity).index(finding.severity), get_args(Kind).index(finding.kind)
+    return severity, kind, len(finding.cards), finding.id

@@ -51,7 +51,7 @@ class Exact(Dispatch):
         assert now.reaction is not None
         depth = sum(above.reaction is not None for above in now.chain)
         # Whatever shapes an action belongs to it, so it may go one deeper.
-        if depth >= self._depth + (now.reaction.mode != "when"):
+        if depth >= self._depth + (now.reaction.mode != "when") and not now.reaction.clause.watching:
             self.too_deep = t.either(self.too_deep, self.guard)
         else:
             super().react(now, locals)

@@ -12,9 +12,20 @@ from oracle.language.text import name_key
 
 _MOST_NAMED = 4
 
-Kind = Literal["loop", "order", "dead-rule"]
+Kind = Literal[
+    "invariant", "loop", "stall", "dead-rule", "promise", "zero-move", "warp", "order", "conflict", "wording"
+]
 Severity = Literal["error", "warning", "note"]
 Verdict = Literal["proved", "exhausted", "tested", "refuted", "undecided"]
+
+
+@dataclass(frozen=True)
+class Frequency:
+    """In how many simulated races it came up. Their racers are the finding's cards, and blanks."""
+
+    hits: int
+    races: int
+    racers: int
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,13 @@ class Finding:
     place: str = ""
     # What tells it from another finding of the same kind about the same cards.
     detail: str = ""
+    frequency: Frequency | None = None
+    # A race from Start whose last turn shows it.
+    race: Case | None = None
+    # The editions and readings under which the witness does not show it.
+    absent_under: tuple[str, ...] = ()
+    # The designer's reason, if it has been accepted as known.
+    accepted: str | None = None
 
     @property
     def id(self) -> str:
@@ -62,7 +80,7 @@ class Report:
 
     @property
     def exit_code(self) -> int:
-        if any(finding.severity != "note" for finding in self.findings):
+        if any(finding.severity != "note" and finding.accepted is None for finding in self.findings):
             return 1
         return 3 if any(each.verdict == "undecided" for each in self.properties) else 0
 

@@ -9,9 +9,12 @@ from __future__ import annotations
 from oracle.engine.layout import POSITION
 from oracle.language import ir
 from oracle.verify import terms as t
+from oracle.verify.exact import Exact
 from oracle.verify.footprints import holdings, of_code
-from oracle.verify.scene import single
+from oracle.verify.positions import AnyPosition
+from oracle.verify.scene import parts, single
 from oracle.verify.survey import Survey
+from oracle.verify.terms import Value
 
 # A variable that takes more values than this is left to its declared range.
 _MOST_VALUES = 40
@@ -27,6 +30,28 @@ def learn_about(survey: Survey, reaction: ir.Reaction) -> None:
     for variables in ([v for v in shared if v.range.type == ir.NUMBER], [v for v in own if _is_plain(v)]):
         for variable, values in _reachable(survey, [v for v in variables if v not in survey.values]).items():
             survey.narrow(variable, values)
+
+
+def memory_invariant(position: AnyPosition, opening: Exact, turns: list[Exact]) -> Value:
+    """The same in one line-up, for the first card's cells together: that they hold values that they can reach."""
+    cells, prover = position.memory_cells(), position.prover
+
+    def holds_one_of(found: list[list[int]], run: Exact | None) -> tuple[list[Value], Value]:
+        state = run.final_state() if run else position.state
+        values = [part for variable, cell in cells for part in parts(state.at(variable, *cell))]
+        return values, t.any_of(t.all_of(map(t.equal, values, each)) for each in found)
+
+    found: list[list[int]] = []
+    while len(found) <= _MOST_VALUES:
+        before = holds_one_of(found, None)[1]
+        for run in (opening, *turns):
+            values, after = holds_one_of(found, run)
+            if prover.possible(run.guard, t.negate(run.too_deep), 1 if run is opening else before, t.negate(after)):
+                found.append(list(map(prover.value, values)))
+                break
+        else:
+            return before
+    return 1
 
 
 def _is_plain(variable: ir.Variable) -> bool:

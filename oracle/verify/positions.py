@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from oracle.engine.cases import Case
+from oracle.engine.inputs import RandomInputs
+from oracle.engine.interpreter import Interpreter
 from oracle.engine.layout import POSITION, lay_out
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
@@ -14,11 +17,12 @@ from oracle.language.program import Track
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact, Inputs
 from oracle.verify.execution import DECLINED, Activation
-from oracle.verify.footprints import Web, lasting_memory
+from oracle.verify.footprints import Web, lasting_memory, of_routine
 from oracle.verify.prover import Prover
 from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.scene import Scene, Symbolic, parts, same, single
 from oracle.verify.state import Indices, State
+from oracle.verify.subject import Subject
 from oracle.verify.terms import Value
 from oracle.verify.trials import Dictated, improvise
 
@@ -28,9 +32,8 @@ _MOST_MEMORIES = 40
 
 
 class AnyPosition:
-    """The first card's racer is to play."""
-
-    def __init__(self, web: Web, track: Track, cards: Sequence[int]) -> None:
+    def __init__(self, web: Web, track: Track, cards: Sequence[int], anyone_active: bool = False) -> None:
+        """The first card's racer is to play. With `anyone_active` a run says who is, and it may be a first turn too."""
         self.program, self.track, self.cards = web.program, track, tuple(cards)
         self.scene = Scene.fixed(web, track, cards)
         self.prover = Prover(self.scene)
@@ -40,9 +43,12 @@ class AnyPosition:
         self._inputs: Inputs = {}
         finish = self._space.range.high
         spaces = [single(self._cell(self._space, (racer,))) for racer in self.scene.racers]
-        self.scene.facts.append(t.within(spaces[0], 0, finish - 1))
+        self._running = [t.within(space, 0, finish - 1) for space in spaces]
+        self.scene.facts += [] if anyone_active else self._running[:1]
+        self._is_laid_out = t.unknown(0, 1) if anyone_active else 1
+        self._actives: dict[Exact, int] = {}
+        self.state = State.of(self.scene, self._cell)
         self.scene.facts.append(t.less(t.total(t.equal(space, finish) for space in spaces), 2))
-        self._all_running = t.all_of(t.within(space, 0, finish - 1) for space in spaces)
 
     def _cell(self, variable: ir.Variable, cell: Indices) -> Symbolic:
         if (variable, cell) not in self._cells:
@@ -59,23 +65,58 @@ class AnyPosition:
     def _is_remembered(self, variable: ir.Variable, cell: Indices) -> bool:
         return variable in self._memory and self.scene.can_change(variable, cell)
 
-    def turn(self, depth: int, seats: Sequence[int] | None = None, silent: ir.Rule | None = None) -> Exact:
+    def memory_cells(self) -> list[tuple[ir.Variable, Indices]]:
+        """Those of the first card."""
+        own = lasting_memory(self.program, self.cards[0])
+        variables = (variable for variable in self.program.variables if variable in own)
+        return [
+            (each, cell) for each in variables for cell in self.scene.cells(each) if self._is_remembered(each, cell)
+        ]
+
+    def start(self, depth: int) -> Exact:
+        """What happens before the first turn of a race."""
+        state = State.of(self.scene, lambda variable, cell: self.scene.constant(variable.range.type, variable.initial))
+        run = Exact(state.written(self.program.variable_named("active racer"), (), 0), depth, self._inputs)
+        run.perform(self.program.policies.start, (), Activation())
+        return run
+
+    def turn(
+        self, depth: int, seats: Sequence[int] | None = None, silent: ir.Rule | None = None, active: int = 0
+    ) -> Exact:
         """Runs under other seatings, or with a card's power left out, share their position, dice and choices."""
         web = Web(self.program, (each for each in self.scene.web.reactions if each.clause.rule is not silent))
         scene = replace(self.scene, seats=tuple(seats or self.scene.seats), web=web)
-        run = Exact(State.of(scene, self._cell), depth, self._inputs)
+        state = State.of(scene, self._cell).written(self.program.variable_named("active racer"), (), active)
+        run = Exact(state, depth, self._inputs)
         run.perform(self.program.policies.resume, (), Activation())
+        if self._is_laid_out != 1:
+            run.state, run.guard = (
+                run.state.merged(self._is_laid_out, self._in_a_race(run.state)),
+                self._running[active],
+            )
         run.perform(self.program.policies.turn, (), Activation())
+        self._actives[run] = active
         return run
+
+    def _in_a_race(self, state: State) -> State:
+        """What the start of a race sets is as it leaves it, and what a laid-out position takes for granted is open."""
+        policies, race = self.program.policies, Race.new(self.program, self.track, (ir.NO_CARD,) * len(self.cards))
+        Interpreter(race, RandomInputs(random.Random(0))).start()
+        kinds = [each for each in of_routine(policies.start).writes if each.range.type.options]
+        truths = [each for each in of_routine(policies.resume).writes if each.range.type == ir.TRUTH]
+        state = state.replaced(kinds, lambda variable, cell, _: race.read(variable, *cell))
+        return state.replaced(
+            truths, lambda variable, cell, _: self._inputs.setdefault((variable, cell), t.unknown(0, 1))
+        )
 
     def witness(self, run: Exact, claim: Value) -> Outcome | None:
         """A turn in which the claim holds, played on the interpreter, with memories that a race has had."""
         for reached in self._reached_memories():
-            for tidy in (self._all_running, 1):
-                if self.prover.possible(claim, reached, tidy):
+            for tidy in (t.all_of(self._running), 1):
+                if self.prover.possible(claim, self._is_laid_out, reached, tidy):
                     answers = (self.prover.value(answer) for asked, answer in run.answers if self.prover.value(asked))
                     inputs = Dictated([None if answer == DECLINED else answer for answer in answers])
-                    return improvise(self.program, self._case(), inputs=inputs)
+                    return improvise(self.program, self._case(self._actives[run]), inputs=inputs)
         return None
 
     def _reached_memories(self) -> Iterator[Value]:
@@ -96,11 +137,25 @@ class AnyPosition:
         yield options[0]
         yield t.any_of(options[1:])
 
-    def _case(self) -> Case:
+    def _case(self, active: int) -> Case:
         race = Race.new(self.program, self.track, self.cards)
         for (variable, cell), value in self._cells.items():
             bits = [self.prover.value(part) for part in parts(value)]
             race.write(
                 variable, cell, sum(bit << at for at, bit in enumerate(bits)) if isinstance(value, tuple) else bits[0]
             )
+        race.write(self.program.variable_named("active racer"), (), active)
         return laid_out(race)
+
+
+def starter(subject: Subject, reaction: ir.Reaction) -> int:
+    """The first card in whose turn the reaction can fire while its owner waits. A blank will do for most."""
+    return next(starters(subject, reaction), ir.NO_CARD)
+
+
+def starters(subject: Subject, reaction: ir.Reaction) -> Iterator[int]:
+    for active in subject.starting_cards(reaction):
+        cards, track = (active, reaction.clause.rule.card, ir.NO_CARD), subject.tracks[0]
+        position = AnyPosition(subject.web_of(cards, track), track, cards)
+        if position.prover.possible(position.turn(depth=2).begins(reaction.clause)):
+            yield active

@@ -94,15 +94,17 @@ class Sampler:
                     if start >= 0:
                         yield replace(self.case(before, order, memories, down), dice=(face,))
 
-    def scattered(self, around: Sequence[int] = ()) -> Iterator[Case]:
-        """An endless supply. Powers need company, so most racers stand close together."""
+    def scattered(self, around: Sequence[int] = (), favourite: int | None = None) -> Iterator[Case]:
+        """An endless supply. Powers need company, so most racers stand close. The favourite plays half the turns."""
         chance, last = self.chance, self._finish - 1
         for _ in count():
-            centre, spread = chance.randint(0, last), chance.choice((1, 2, 3, 6, last))
+            centre, spread = chance.randint(0, last + _FACES[-1] // 2), chance.choice((1, 2, 3, 6, last))
             spaces = [centre + chance.randint(-spread, spread) for _ in self.cards]
             if around:
                 spaces = [at + chance.choice((0, 0, 0, -1, 1, -2)) if at >= 0 else centre for at in around]
             order = chance.sample(range(len(self.cards)), len(self.cards))
+            if favourite is not None and chance.random() < 0.5:
+                order.sort(key=lambda racer: racer != favourite)
             spaces[order[0]] -= chance.choice((0, *_FACES))
             tripped = [chance.random() < 0.1 for _ in self.cards]
             yield self.case([min(max(at, 0), last) for at in spaces], order, chance.choice(self.memories), tripped)
@@ -116,8 +118,10 @@ def _memories(race: Race) -> Memories:
     """Without what the game's turn and a laid-out position set for themselves."""
     program, race = race.program, race.copy()
     for variable in program.variables:
-        if variable in of_routine(program.policies.resume).writes or (
-            variable.card == ir.NO_CARD and not variable.compared
+        if (
+            variable in of_routine(program.policies.resume).writes
+            or not (variable.compared or variable.card != ir.NO_CARD)
+            or any(variable in promise.variables for promise in program.promises)
         ):
             race.state[variable.offset : variable.offset + variable.size] = [variable.initial] * variable.size
     return tuple(racer.memory for racer in entrants(race))

@@ -15,11 +15,24 @@ from oracle.verify.trials import improvise
 
 def shrink(program: Program, outcome: Outcome, shows: Callable[[Outcome], bool]) -> Outcome:
     while True:
+        outcome = fewest_turns(program, outcome, shows)
         trials = (improvise(program, case) for case in _simpler(program, outcome.case))
         smaller = (each for each in trials if each and _size(each.case) < _size(outcome.case) and shows(each))
         if (found := next(smaller, None)) is None:
             return outcome
         outcome = found
+
+
+def fewest_turns(program: Program, outcome: Outcome, shows: Callable[[Outcome], bool]) -> Outcome:
+    """What has been shown stays shown as a race goes on, so the turn is found by halving."""
+    too_few = -1 if outcome.case.start else 0
+    while outcome.case.turns - too_few > 1:
+        turns = (too_few + outcome.case.turns) // 2
+        if (shorter := improvise(program, replace(outcome.case, turns=turns))) and shows(shorter):
+            outcome = shorter
+        else:
+            too_few = turns
+    return outcome
 
 
 def _size(case: Case) -> tuple[int, ...]:

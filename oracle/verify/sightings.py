@@ -48,7 +48,8 @@ class Bag:
 class Search:
     """Each search says whether it found a loop that settles this line-up."""
 
-    def __init__(self, subject: Subject, cards: tuple[int, ...], track: int, bag: Bag) -> None:
+    def __init__(self, subject: Subject, cards: tuple[int, ...], track: int, bag: Bag, thorough: bool = True) -> None:
+        self._thorough = thorough and subject.deep
         self.subject, self.program, self.cards, self.bag = subject, subject.program, cards, bag
         self.track = subject.program.tracks[track]
         self.sizes = range(max(len(cards), self.program.seats[0]), self.program.seats[-1] + 1)
@@ -77,13 +78,13 @@ class Search:
             positions = Positions(self.program, self.track, seating)
             every = positions.upright
             # A sweep lists the first cuts that it meets, so it is taken in stretches to see some from all over.
-            stretches = 10 if self.subject.deep else 2
+            stretches = 10 if self._thorough else 2
             for low, high in pairwise(len(every) * part // stretches for part in range(stretches + 1)):
                 found = sweep(positions, every[low:high], listed=1, most_turns=_MOST_WAYS)
                 self.bag.turns += found.turns
                 self.bag.exhausted &= not (found.undecided or found.turns_with_a_cut)
                 yield from (turn.case() for turn in found.listed)
-                if found.undecided and not self.subject.deep:
+                if found.undecided:
                     return
 
     def among(self, cases: Iterable[Case]) -> bool:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from oracle.engine.rulesets import Ruleset
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.locations import rules_files
@@ -30,6 +31,8 @@ class Subject:
     deep: bool = False
     # How long Z3 may work, as a multiple of its usual limit.
     effort: float = 1
+    # Where the program came from, if its other editions and readings can be loaded.
+    ruleset: Ruleset | None = None
 
     @classmethod
     def of(cls, program: Program, paths: Sequence[Path], cards: str | None, tracks: Sequence[str]) -> Subject:
@@ -49,6 +52,15 @@ class Subject:
         chosen = [program.track_named(name.strip()) for names in tracks for name in names.split(",")]
         kept = tuple(track for track in program.tracks if track in chosen or not chosen)
         return cls(program, new, new_tracks, tuple(sorted(pool)), kept)
+
+    def under(self, program: Program) -> Subject:
+        """The plain check of the same cards, by another edition or reading."""
+        paths = [Path(rule.place.path) for rule in (*self.new, *(track.rule for track in self.new_tracks))]
+        names = {self.program.card_name(card) for card in self.pool}
+        pool = tuple(card.card for card in program.cards if card.name in names)
+        return replace(
+            Subject.of(program, paths, None, [track.name for track in self.tracks]), pool=pool, effort=self.effort
+        )
 
     @cached_property
     def web(self) -> Web:

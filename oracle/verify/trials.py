@@ -19,7 +19,7 @@ from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program
-from oracle.verify.findings import BrokenWitness
+from oracle.verify.findings import BrokenWitness, Finding
 
 # A longer turn would be no witness that anybody could follow. Dropping it never makes a proof.
 MOST_FIRINGS = 600
@@ -105,8 +105,15 @@ def improvise(
     return Outcome(replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices)), names, trace)
 
 
-def replayed(program: Program, outcome: Outcome, name: str) -> Case:
-    """The outcome's case as a witness. It has been played again the way that `oracle ask` will play it."""
+def with_witness(program: Program, finding: Finding, case: Case) -> Finding:
+    return replace(finding, witness=replayed(program, case, finding.id))
+
+
+def replayed(program: Program, found: Outcome | Case, name: str) -> Case:
+    """What was found, as a witness. It has been played again the way that `oracle ask` will play it."""
+    outcome = found if isinstance(found, Outcome) else improvise(program, found)
+    if outcome is None:
+        raise BrokenWitness(f"it cannot be played: {found}")
     edition = (program.edition,) if program.edition else ()
     case = replace(outcome.case, id=name, editions=edition, expect=outcome.summary())
     try:

@@ -1,4 +1,4 @@
-"""Runs the plans of several checks side by side, on all cores.
+"""Runs the plans of several checks side by side, on all cores or on a Dask cluster.
 
 A plan is a generator. It yields a batch of jobs, is sent their results in the same order, and returns
 its findings and properties. So what it reports never depends on how many workers there were.
@@ -8,15 +8,19 @@ from __future__ import annotations
 
 import gc
 import multiprocessing
-import os
+import pickle
 import signal
 import sys
+import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
+from oracle.engine.simulation.workers import cluster, cores
 from oracle.verify.findings import Finding, Property
+from oracle.verify.journal import Journal, repr_of
 from oracle.verify.solver import EFFORT, Solver
 from oracle.verify.subject import Subject
 
@@ -27,18 +31,24 @@ Progress = Callable[[str, int, int], None]
 
 # Terms are built by recursion over the rules and the state's history.
 _RECURSION_LIMIT = 20_000
-# Each worker holds its own Z3, so more would cost more memory than they save time.
+# Each worker holds its own Z3, so in a short check more would cost more memory than they save time.
 _MOST_WORKERS = 4
 
 _subject: Subject | None = None
+# A cluster's worker may have several threads, and its summaries are not made to be shared.
+_one_at_a_time = threading.Lock()
+
+
+def _set_limits(subject: Subject) -> None:
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    Solver.effort = int(EFFORT * subject.effort)
 
 
 def _prepare(subject: Subject) -> None:
     global _subject
     _subject = subject
-    sys.setrecursionlimit(_RECURSION_LIMIT)
+    _set_limits(subject)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    Solver.effort = int(EFFORT * subject.effort)
     # A job builds millions of terms that all live until it ends, so garbage is collected between jobs.
     gc.freeze()
     gc.disable()
@@ -53,35 +63,68 @@ def _work(job: Job) -> Any:
         gc.freeze()
 
 
-@contextmanager
-def _pool(subject: Subject, workers: int | None) -> Iterator[ProcessPoolExecutor]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(workers or min(cores, _MOST_WORKERS), context, _prepare, (subject,))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+@lru_cache(maxsize=1)
+def _unpickled(subject: bytes) -> Any:
+    return pickle.loads(subject)
 
 
-def run_plans(subject: Subject, plans: Sequence[Plan], progress: Progress, workers: int | None = None) -> Results:
-    results: list[Results] = [[] for _ in plans]
-    batches: dict[int, list[Future[Any]]] = {number: [] for number in range(len(plans))}
-    started: set[int] = set()
-    submitted = 0
-    with _pool(subject, workers) as pool:
+def _work_remotely(subject: bytes, job: Job) -> Any:
+    with _one_at_a_time:
+        _set_limits(_unpickled(subject))
+        return job(_unpickled(subject))
+
+
+def _is_installed() -> None:
+    """Run on each of a cluster's workers first, where it fails if this package is missing."""
+
+
+class Workers:
+    def __init__(self, submit: Callable[[Job], Future[Any]], journal: Journal, progress: Progress) -> None:
+        self._submit, self._journal, self._progress = submit, journal, progress
+        self._running: dict[Future[Any], Job] = {}
+        self._submitted = 0
+
+    def _start(self, job: Job) -> Future[Any]:
+        self._submitted += 1
+        if self._journal.results and repr_of(job) in self._journal.results:
+            future: Future[Any] = Future()
+            future.set_result(self._journal.results[repr_of(job)])
+        else:
+            self._running[future := self._submit(job)] = job
+        return future
+
+    def run(self, plans: Sequence[Plan]) -> Results:
+        results: list[Results] = [[] for _ in plans]
+        batches: dict[int, list[Future[Any]] | None] = dict.fromkeys(range(len(plans)))
         while batches:
-            for number in [number for number, batch in batches.items() if all(each.done() for each in batch)]:
-                answers = [future.result() for future in batches.pop(number)]
+            ready = [
+                number for number, batch in batches.items() if not any(each in self._running for each in batch or ())
+            ]
+            for number in ready:
+                batch = batches.pop(number)
                 try:
-                    jobs = plans[number].send(answers) if number in started else next(plans[number])
+                    jobs = (
+                        next(plans[number]) if batch is None else plans[number].send([each.result() for each in batch])
+                    )
+                    batches[number] = list(map(self._start, jobs))
                 except StopIteration as finished:
                     results[number] = finished.value
-                    continue
-                started.add(number)
-                batches[number], submitted = [pool.submit(_work, job) for job in jobs], submitted + len(jobs)
-            running = [future for batch in batches.values() for future in batch if not future.done()]
-            progress("Checking", submitted - len(running), submitted)
-            if not any(all(each.done() for each in batch) for batch in batches.values()):
-                wait(running, timeout=1, return_when=FIRST_COMPLETED)
-    return [result for each in results for result in each]
+            self._progress("Checking", self._submitted - len(self._running), self._submitted)
+            for future in wait(self._running, timeout=0 if ready else 1, return_when=FIRST_COMPLETED).done:
+                self._journal.enter(self._running.pop(future), future.result())
+        return [result for each in results for result in each]
+
+
+@contextmanager
+def hire(subject: Subject, progress: Progress, scheduler: str | None = None) -> Iterator[Workers]:
+    if scheduler is not None:
+        with cluster(_is_installed, scheduler, None) as hired:
+            shipped = pickle.dumps(subject)
+            yield Workers(lambda job: hired.executor.submit(_work_remotely, shipped, job), Journal(subject), progress)
+        return
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(cores() if subject.deep else min(cores(), _MOST_WORKERS), context, _prepare, (subject,))
+    try:
+        yield Workers(lambda job: pool.submit(_work, job), Journal(subject), progress)
+    finally:
+        pool.shutdown(cancel_futures=True)

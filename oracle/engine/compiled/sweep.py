@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from oracle.engine.cases import Case, Entrant
-from oracle.engine.compiled.module import compile_program
-from oracle.engine.compiled.protocol import Status
+from oracle.engine.compiled.module import Module, compile_program
+from oracle.engine.compiled.protocol import Source, Status
 from oracle.engine.compiled.reach import Scope
 from oracle.engine.compiled.runtime import Machine
 from oracle.engine.compiled.turns import by_clause, place, written_down
@@ -74,19 +75,7 @@ class Sweep:
 
 def sweep(positions: Positions, numbers: range, *, listed: int = 10, most_turns: int = 100_000) -> Sweep:
     """Lists the first `listed` turns in which each clause is cut, and plays at most `most_turns` from a position."""
-    program, every = positions.program, positions.every
-    if len(positions.cards) not in program.seats or len(every) > _MOST_POSITIONS:
-        raise ValueError(f"the positions of {len(positions.cards)} racers cannot be swept")
-    if numbers.step != 1 or not 0 <= numbers.start <= numbers.stop <= len(every):
-        raise ValueError(f"{numbers} is not a stretch of {every}")
-    # One module serves every line-up of this size, because compiling takes longer than most sweeps.
-    preset = frozenset(map(program.variable_named, ("space", "tripped", "active racer")))
-    module = compile_program(program, Scope(seats=len(positions.cards), preset=preset))
-    machine, found = Machine(module.binary), Sweep()
-    place(module, machine, Race.new(program, positions.track, positions.cards))
-    before = machine.regions["before"]
-    machine.memory[before.start : before.stop] = machine.memory[: len(before)]
-    machine["position"] = numbers.start
+    (module, machine), found = _machine(positions, numbers), Sweep()
 
     def skip(reason: str) -> None:
         found.undecided[machine["position"]] = reason
@@ -106,3 +95,42 @@ def sweep(positions: Positions, numbers: range, *, listed: int = 10, most_turns:
     found.turns, found.turns_with_a_cut = machine["swept"], machine["swept_with_cut"]
     found.cuts = by_clause(module, machine.read("swept_cuts", code="q"))
     return found
+
+
+def unended(
+    positions: Positions, numbers: range, policy: Source, *, finished: int = 0, tries: int = 1, most_turns: int = 300
+) -> Iterator[tuple[int, Race | None]]:
+    """Plays on from each position. Yields those from which no try ended, with the race as the last try left it.
+
+    The race is None if a turn passed a limit. The racer in seat `finished`, unless that is 0, starts across the line.
+    """
+    module, machine = _machine(positions, numbers)
+    machine["policy"] = policy
+    while machine["position"] < numbers.stop:
+        race: Race | None = Race.new(positions.program, positions.track, positions.cards)
+        try:
+            if machine.call("play_on", numbers.stop, finished, tries, most_turns) == Status.DONE:
+                return
+            assert race is not None
+            module.memory.update(race, machine.memory)
+        except LimitReached:
+            race = None
+        yield machine["position"], race
+        machine["position"] += 1
+
+
+def _machine(positions: Positions, numbers: range) -> tuple[Module, Machine]:
+    program, every = positions.program, positions.every
+    if len(positions.cards) not in program.seats or len(every) > _MOST_POSITIONS:
+        raise ValueError(f"the positions of {len(positions.cards)} racers cannot be swept")
+    if numbers.step != 1 or not 0 <= numbers.start <= numbers.stop <= len(every):
+        raise ValueError(f"{numbers} is not a stretch of {every}")
+    # One module serves every line-up of this size, because compiling takes longer than most sweeps.
+    preset = frozenset(map(program.variable_named, ("space", "tripped", "active racer")))
+    module = compile_program(program, Scope(seats=len(positions.cards), preset=preset))
+    machine = Machine(module.binary)
+    place(module, machine, Race.new(program, positions.track, positions.cards))
+    before = machine.regions["before"]
+    machine.memory[before.start : before.stop] = machine.memory[: len(before)]
+    machine["position"] = numbers.start
+    return module, machine

@@ -37,7 +37,7 @@ def simulate(
 ) -> Simulation:
     """On every core, on as many as `workers`, or on a Dask cluster. The figures are the same on any of them."""
     job = Job.of(plan)
-    with threads(job, workers) if scheduler is None else cluster(job, scheduler, workers) as hired:
+    with threads(job, workers) if scheduler is None else cluster(job.prepare, scheduler, workers) as hired:
         began = time.perf_counter()
         tally = _play(plan, job, hired, progress)
         seconds = time.perf_counter() - began

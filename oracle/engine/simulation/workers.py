@@ -23,11 +23,14 @@ class Workers:
     room: Callable[[], int]
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @contextmanager
 def threads(job: Job, count: int | None) -> Iterator[Workers]:
     """Threads are enough, because a batch runs outside Python."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    size = _checked(count) or cores
+    size = _checked(count) or cores()
     job.prepare()
     executor = ThreadPoolExecutor(size)
     try:
@@ -37,7 +40,7 @@ def threads(job: Job, count: int | None) -> Iterator[Workers]:
 
 
 @contextmanager
-def cluster(job: Job, address: str, count: int | None) -> Iterator[Workers]:
+def cluster(prepare: Callable[[], None], address: str, count: int | None) -> Iterator[Workers]:
     """Dask plays a lost worker's batches again elsewhere, and each batch is counted once, when it comes back."""
     count = _checked(count)
     if not address.strip():
@@ -56,7 +59,7 @@ def cluster(job: Job, address: str, count: int | None) -> Iterator[Workers]:
         except TimeoutError:
             raise BadInput(f"the cluster at `{address}` has no workers") from None
         try:
-            client.run(job.prepare)
+            client.run(prepare)
             # Workers come and go, so they are counted again for each batch.
             yield Workers(client.get_executor(pure=False), lambda: count or 2 * max(sum(client.nthreads().values()), 1))
         except ImportError as error:

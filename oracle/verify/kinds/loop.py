@@ -17,15 +17,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from oracle.engine.cases import Case
 from oracle.language import ir
-from oracle.language.program import Track
+from oracle.language.program import Program, Track
 from oracle.language.text import listed
 from oracle.verify.blame import first_loop
+from oracle.verify.deep import crowded, sweep_all
 from oracle.verify.findings import Finding, Property, Severity, Verdict, few
 from oracle.verify.footprints import Web, holdings
+from oracle.verify.frequency import loop_frequency
 from oracle.verify.hunt import probe, prove
 from oracle.verify.ranking import recurring
 from oracle.verify.sightings import SWEPT_RACERS, Bag, Sighting
@@ -33,9 +35,11 @@ from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.survey import survey_of
 from oracle.verify.trials import improvise, replayed
-from oracle.verify.workers import Plan
+from oracle.verify.workers import Plan, Results
 
 MOST_CARDS = 3
+_SWEEPS_A_JOB = 10
+_SWEPT = f"{SWEPT_RACERS} racers, nobody down, memories fresh: every position, seating, die and choice"
 
 LineUp = tuple[int, ...]
 
@@ -90,7 +94,68 @@ def plan(subject: Subject) -> Plan:
         bags = yield [partial(prove, cards=cards, track=each.number, bag=each.bags[cards]) for each, cards in batch]
         for (ledger, cards), bag in zip(batch, bags, strict=True):
             ledger.enter(cards, bag)
-    return [*_findings(subject, ledgers), *_properties(subject, web, ledgers)]
+    slow = (yield from _go_deep(subject, ledgers)) if subject.deep else []
+    findings = yield [partial(loop_frequency, finding=finding) for finding in _findings(subject, ledgers)]
+    return [*findings, *_properties(subject, web, ledgers), *slow]
+
+
+def _go_deep(subject: Subject, ledgers: list[_Ledger]) -> Plan:
+    """Sweeps the line-ups that Z3 has cleared too, and lets Hypothesis loose on larger ones."""
+    program = subject.program
+    acting = sorted({each.clause.rule.card for each in subject.web.in_a_turn()} - {ir.NO_CARD})
+    examined = {card.card for card in subject.cards}
+    parts: list[tuple[_Ledger, list[LineUp]]] = []
+    for ledger in ledgers:
+        line_ups = [
+            cards
+            for size in range(1, SWEPT_RACERS + 1)
+            for cards in combinations(acting, size)
+            if not examined.isdisjoint(cards)
+            and (cards not in ledger.bags or ledger.bags[cards].turns == 0)
+            and not any(each.needs <= set(map(program.card_name, cards)) for each in ledger.found)
+        ]
+        parts += ((ledger, line_ups[at : at + _SWEEPS_A_JOB]) for at in range(0, len(line_ups), _SWEEPS_A_JOB))
+    crowds = list(product(ledgers, sorted(examined) if subject.new else [ir.NO_CARD], (False, True)))
+    answers = yield [
+        *(partial(crowded, card=card, track=each.number, whole_races=whole) for each, card, whole in crowds),
+        *(partial(sweep_all, line_ups=line_ups, track=each.number) for each, line_ups in parts),
+    ]
+    among_many = [(ledger, bag) for (ledger, _, _), bag in zip(crowds, answers, strict=False)]
+    swept = [(ledger, bag) for (ledger, _), bags in zip(parts, answers[len(crowds) :], strict=True) for bag in bags]
+    results: Results = []
+    for ledger, bag in (*swept, *among_many):
+        for sighting in (each for each in bag.sightings if each.is_new and each.needs not in ledger.sightings):
+            results += _contradiction(subject, ledger, sighting)
+            ledger.sightings[sighting.needs] = sighting
+    return [*results, *_deep_properties(subject, [bag for _, bag in swept], [bag for _, bag in among_many])]
+
+
+def _contradiction(subject: Subject, ledger: _Ledger, sighting: Sighting) -> Iterator[Finding]:
+    cards = tuple(card.card for card in subject.program.cards if card.name in sighting.needs)
+    bag, is_known = ledger.bags.get(cards), any(each.needs <= sighting.needs for each in ledger.found)
+    if len(cards) <= MOST_CARDS and not is_known and (bag is None or bag.proved):
+        message = (
+            "This is a fault in oracle: a search found a loop that Z3 had ruled out. Trust the loop, and report this"
+        )
+        yield Finding("invariant", "error", tuple(map(subject.program.card_name, cards)), (ledger.track.name,), message)
+
+
+def _deep_properties(subject: Subject, swept: list[Bag], among_many: list[Bag]) -> Iterator[Property]:
+    name = "The slow searches find no other loop"
+    if any(each.is_new for bag in swept for each in bag.sightings):
+        yield Property(name, "refuted", subject.scope(f"{SWEPT_RACERS} racers"))
+    elif swept:
+        whole, rest = [bag for bag in swept if bag.exhausted], [bag for bag in swept if not bag.exhausted]
+        if whole:
+            yield Property(name, "exhausted", subject.scope(f"{len(whole):,} line-ups of {_SWEPT}"))
+        if rest:
+            reason = "where printed cards loop anyway, a turn goes too many ways, or memories cannot be fresh"
+            yield Property(
+                name, "tested", f"{sum(bag.turns for bag in rest):,} turns of {len(rest):,} line-ups {reason}"
+            )
+    is_refuted = any(each.is_new for bag in among_many for each in bag.sightings)
+    examples = f"{sum(bag.turns for bag in among_many):,} turns and whole races of more than {SWEPT_RACERS} racers"
+    yield Property(name, "refuted" if is_refuted else "tested", subject.scope(examples))
 
 
 def _wants_proof(subject: Subject, ledgers: list[_Ledger], ledger: _Ledger, cards: LineUp) -> bool:
@@ -169,6 +234,10 @@ def _findings(subject: Subject, ledgers: list[_Ledger]) -> Iterator[Finding]:
         yield _finding(subject, sighting, tracks)
 
 
+def holds_under(program: Program, finding: Finding) -> bool:
+    return finding.witness is not None and first_loop(improvise(program, finding.witness), ()) is not None
+
+
 def _recurs(subject: Subject, sighting: Sighting, case: Case) -> bool:
     loop = first_loop(improvise(subject.program, case), subject.new)
     return bool(
@@ -206,7 +275,8 @@ def _finding(subject: Subject, sighting: Sighting, tracks: list[str]) -> Finding
 def _properties(subject: Subject, web: Web, ledgers: list[_Ledger]) -> Iterator[Property]:
     for rule in subject.new:
         name = f"{rule.name} adds no endless loop"
-        if any(reaction.clause.rule is rule for reaction in web.reactions):
+        is_seen = any(rule.name in each.needs for ledger in ledgers for each in ledger.found)
+        if is_seen or any(reaction.clause.rule is rule for reaction in web.reactions):
             yield from _about_a_rule(subject, name, rule, ledgers)
         elif subject.reactions_of(rule):
             yield Property(name, "proved", subject.scope(against="with any cards"))
@@ -250,7 +320,7 @@ def _verdicts(
     yield Property(name, "proved", _scope(subject, ledgers) + exceptions)
     timed_out = any(bag.out_of_effort for bag in left["undecided"].values())
     reasons = {
-        "exhausted": f"{SWEPT_RACERS} racers, nobody down, memories fresh: every position, seating, die and choice",
+        "exhausted": _SWEPT,
         "tested": f"{sum(bag.turns for bag in left['tested'].values()):,} turns",
         "undecided": "the solver reached its limit" if timed_out else "neither a proof nor an example",
     }

@@ -4,6 +4,7 @@ When two powers answer the same moment, or change the same number, the game's or
 which goes first. That is often the seating, which no player chose. The finding has two witnesses: one
 turn, and the same turn with the waiting racers reseated.
 
+- `error`: the card picks "the nearest racer" or the like, two racers can tie, and no rule says which one it is.
 - `warning`: a new card is one of the two. Decide whether you want it, or say on the card who goes first.
 - `note`: both are printed cards.
 
@@ -24,14 +25,17 @@ from oracle.engine.cases import Case, Json
 from oracle.engine.layout import POSITION
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
+from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.verify import terms as t
 from oracle.verify.evaluation import pick, seats_between
 from oracle.verify.exact import Exact, alike_states
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, rivals
-from oracle.verify.positions import MOST_BRONZE, AnyPosition
+from oracle.verify.frequency import turn_frequency
+from oracle.verify.positions import MOST_BRONZE, AnyPosition, starters
 from oracle.verify.scene import single
+from oracle.verify.selections import can_tie
 from oracle.verify.shrinking import shrink, without_power
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
@@ -41,7 +45,6 @@ from oracle.verify.trials import improvise, replayed
 from oracle.verify.workers import Plan, Results
 
 DEEPEST = 2
-_RESEATED = (0, 2, 1)
 # Once the shortest chains are settled, longer ones get this share of Z3's effort.
 _SHARE_FOR_DEEPER = 0.01
 _COMPARED = (*POSITION, "winner", "runner-up")
@@ -74,7 +77,16 @@ def plan(subject: Subject) -> Plan:
                 pairs.append((card, partner))
     jobs = [partial(_compare, pair=pair, actives=waiting[pair[0]].actives) for pair in pairs]
     compared: dict[tuple[int, int], _Comparison] = dict(zip(pairs, (yield jobs), strict=True))
-    results: Results = [_finding(subject, pair, each) for pair, each in compared.items() if each.case]
+    findings = [_finding(subject, pair, each) for pair, each in compared.items() if each.case]
+    results: Results = [*findings]
+    if subject.new or subject.deep:
+        results = yield [partial(turn_frequency, finding=finding, shows=_matters) for finding in findings]
+    tying = [
+        card.card
+        for card in subject.cards
+        if any(can_tie((each.bindings, each.guard, each.body)) for each in subject.reactions_of(card))
+    ]
+    results += (each for batch in (yield [partial(_ties, card=card) for card in tying]) for each in batch)
     if not subject.new:
         actives = {active for each in waiting.values() for active in each.actives}
         name = "Seating never decides between two powers"
@@ -95,8 +107,8 @@ def _waiting(subject: Subject, *, card: int) -> _Waiting:
     for reaction in subject.reactions_of(program.cards[card]):
         if reaction in in_a_turn and _can_wait(subject, reaction):
             kept.append(program.reaction_order[reaction])
-            starters = (each for each in subject.starting_cards(reaction) if _sets_off(subject, each, reaction))
-            actives.update(starters if subject.deep else islice(starters, 1))
+            with suppress(OutOfEffort, RecursionError):
+                actives.update(islice(starters(subject, reaction), None if subject.deep else 1))
     return _Waiting(tuple(kept), tuple(sorted(actives or {ir.NO_CARD})))
 
 
@@ -108,15 +120,6 @@ def _can_wait(subject: Subject, reaction: ir.Reaction) -> bool:
         return survey.prover.possible(t.copy(survey.of_reaction(reaction).begun, 1), out_of_turn) and any(
             survey.can_start(cause, reaction, out_of_turn) for cause in survey.causes(reaction)
         )
-    except (OutOfEffort, RecursionError):
-        return True
-
-
-def _sets_off(subject: Subject, active: int, reaction: ir.Reaction) -> bool:
-    cards, track = (active, reaction.clause.rule.card, ir.NO_CARD), subject.tracks[0]
-    try:
-        position = AnyPosition(subject.web_of(cards, track), track, cards)
-        return position.prover.possible(position.turn(DEEPEST).begins(reaction.clause))
     except (OutOfEffort, RecursionError):
         return True
 
@@ -134,7 +137,7 @@ def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...
     program, depths = subject.program, []
     for active, track in product(sorted({ir.NO_CARD if each in pair else each for each in actives}), subject.tracks):
         cards = (active, *pair)
-        case, depth = _deepen(AnyPosition(subject.web_of(cards, track), track, cards), subject.deep)
+        case, depth = _deepen(AnyPosition(subject.web_of(cards, track), track, cards), pair[0], subject.deep)
         if case:
             elsewhere = (improvise(program, replace(case, track=each.name)) for each in subject.tracks)
             return _Comparison(case, tuple(each.case.track or "" for each in elsewhere if each and _matters(each)))
@@ -142,18 +145,38 @@ def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...
     return _Comparison(depth=min(depths, default=math.inf))
 
 
-def _deepen(position: AnyPosition, deep: bool) -> tuple[Case | None, float]:
+def _ties(subject: Subject, *, card: int) -> Results:
+    """With nothing but blanks to choose among, the seating can matter only by breaking a tie."""
+    rule, track, depths = subject.program.cards[card], subject.tracks[0], []
+    name, scope = (
+        f"No tie is left to the seating by {rule.name}",
+        subject.scope("3 or 4 racers", "among blanks", [track]),
+    )
+    for cards in ((card, *[ir.NO_CARD] * 2), (ir.NO_CARD, card, *[ir.NO_CARD] * 2)):
+        case, depth = _deepen(AnyPosition(subject.web_of(cards, track), track, cards), card, subject.deep)
+        if case:
+            message = f"{rule.name} picks one racer where two can tie, and no rule says which"
+            finding = Finding("order", "error", (rule.name,), (track.name,), message, detail="tie")
+            return [_with_both_seatings(subject.program, finding, case), Property(name, "refuted", scope)]
+        depths.append(depth)
+    shallow = f"; only chains up to {min(depths)} deep" if 0 < min(depths) < math.inf else ""
+    return [Property(name, "proved" if min(depths) else "undecided", scope + shallow)]
+
+
+def _deepen(position: AnyPosition, card: int, deep: bool) -> tuple[Case | None, float]:
     """A conflict, or else the depth of chain up to which there is none."""
-    rule, reached = position.program.cards[position.cards[1]], 0
+    rule, reached = position.program.cards[card], 0
+    *others, last_but_one, last = position.scene.racers
+    reseated = (*others, last, last_but_one)
     with suppress(OutOfEffort, RecursionError):
         for depth in range(1, DEEPEST + deep + 1):
-            one, other = position.turn(depth), position.turn(depth, _RESEATED)
+            one, other = position.turn(depth), position.turn(depth, reseated)
             too_deep = t.either(one.too_deep, other.too_deep)
             claim = t.all_of((t.negate(too_deep), t.either(one.acts(rule), other.acts(rule)), _differ(one, other)))
             if position.prover.possible(claim):
                 if case := _confirmed(position.witness(one, claim), rule):
                     return case, reached
-                plain = position.turn(depth, silent=rule), position.turn(depth, _RESEATED, silent=rule)
+                plain = position.turn(depth, silent=rule), position.turn(depth, reseated, silent=rule)
                 too_deep = t.any_of((too_deep, plain[0].too_deep, plain[1].too_deep))
                 claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain))))
                 if position.prover.possible(claim):
@@ -185,8 +208,10 @@ def _next_racer(run: Exact) -> tuple[Value, Value]:
 
 
 def _reseated(outcome: Outcome) -> Outcome | None:
-    active, *waiting = outcome.case.racers
-    return improvise(outcome.names.race.program, replace(outcome.case, racers=(active, *reversed(waiting))))
+    """The same turn, with the last two racers in each other's seats."""
+    *others, last_but_one, last = outcome.case.racers
+    racers = (*others, last, last_but_one) if others else outcome.case.racers
+    return improvise(outcome.names.race.program, replace(outcome.case, racers=racers))
 
 
 def _ending(outcome: Outcome) -> tuple[dict[str, Json], str | None, bool]:
@@ -203,6 +228,10 @@ def _matters(outcome: Outcome | None) -> bool:
         return False
     (board, upcoming, claimed), (other_board, other_upcoming, other_claimed) = _ending(outcome), _ending(other)
     return board != other_board or ((claimed or other_claimed) and upcoming != other_upcoming)
+
+
+def holds_under(program: Program, finding: Finding) -> bool:
+    return finding.witness is not None and _matters(improvise(program, finding.witness))
 
 
 def _confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
@@ -228,7 +257,10 @@ def _finding(subject: Subject, pair: tuple[int, int], comparison: _Comparison) -
     message = (
         f"The seating decides between {listed(names)}" if names[1:] else f"The seating decides what {names[0]} does"
     )
-    finding = Finding("order", severity, cards, comparison.tracks, message)
+    return _with_both_seatings(program, Finding("order", severity, cards, comparison.tracks, message), case)
+
+
+def _with_both_seatings(program: Program, finding: Finding, case: Case) -> Finding:
     outcome = improvise(program, case)
     other = outcome and _reseated(outcome)
     assert outcome and other

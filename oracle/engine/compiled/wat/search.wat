@@ -36,14 +36,8 @@
 
 ;; Stores the state at `top` if it is new, and gives the new top.
 (func $remember (param $top i32) (result i32)
-  (local $at i32) (local $hash i64) (local $head i32)
-  (loop $words
-    (local.set $hash (i64.mul (i64.const 0x9e3779b97f4a7c15)
-      (i64.xor (i64.rotl (local.get $hash) (i64.const 23)) (i64.load (local.get $at)))))
-    (local.set $at (i32.add (local.get $at) (i32.const 8)))
-    (br_if $words (i32.lt_u (local.get $at) (global.get $STATE_BYTES))))
-  (local.set $head (i32.add (global.get $seen_index_start)
-    (i32.and (i32.wrap_i64 (call $scramble (local.get $hash))) (i32.sub (global.get $seen_index_bytes) (i32.const 4)))))
+  (local $at i32) (local $head i32)
+  (local.set $head (i32.add (global.get $seen_index_start) (call $hash (i32.const 0) (global.get $STATE_BYTES))))
   (local.set $at (i32.load (local.get $head)))
   (loop $known
     (if (local.get $at) (then
@@ -86,6 +80,31 @@
     (global.set $swept_with_cut (i64.add (global.get $swept_with_cut) (i64.const 1)))
     (br_if $turns (i32.eqz (call $count_cuts (local.get $listed)))))
   (global.get $CUT))
+
+;; Plays on from each position under the policy, and pauses with $CUT at one from which no try ended the race.
+;; The racer in seat `finished`, unless that is 0, has crossed the line already.
+(func (export "play_on") (param $end i32) (param $finished i32) (param $tries i32) (param $most i32) (result i32)
+  (local $tried i32) (local $played i32)
+  (loop $next
+    (if (i32.ge_u (global.get $position) (local.get $end)) (then (return (global.get $DONE))))
+    (if (i32.eq (local.get $tried) (local.get $tries)) (then (return (global.get $CUT))))
+    (call $lay_out (global.get $position))
+    (if (local.get $finished) (then (call $set_space (local.get $finished) (global.get $FINISH))))
+    (global.set $chance (call $scramble (i64.extend_i32_u
+      (i32.add (i32.mul (global.get $position) (local.get $tries)) (local.get $tried)))))
+    (call $play (global.get $RESUME))
+    (local.set $played (i32.const 0))
+    (loop $turns
+      (global.set $tape (global.get $tape_start))
+      (call $play (global.get $TURN))
+      (local.set $played (i32.add (local.get $played) (i32.const 1)))
+      (br_if $turns (i32.and (i32.eqz (i32.load16_u (global.get $over))) (i32.lt_u (local.get $played) (local.get $most)))))
+    (local.set $tried (i32.add (local.get $tried) (i32.const 1)))
+    (if (i32.load16_u (global.get $over)) (then
+      (local.set $tried (i32.const 0))
+      (global.set $position (i32.add (global.get $position) (i32.const 1)))))
+    (br $next))
+  (unreachable))
 
 ;; The digits of a position's number are each racer's space, then whether each is tripped.
 (func $lay_out (param $number i32)

@@ -1,0 +1,73 @@
+"""Every way that a race can go on from one position, on the interpreter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from oracle.engine.inputs import Question
+from oracle.engine.interpreter import Interpreter, LimitReached
+from oracle.engine.race import Race
+from oracle.engine.trace import Trace
+from oracle.language import ir
+from oracle.verify.trials import MOST_FIRINGS
+
+_MOST_TURNS = 4000
+
+
+class _Odometer:
+    """Each turn played with it takes the next combination of dice and choices."""
+
+    def __init__(self, stubborn: bool) -> None:
+        self._stubborn = stubborn
+        self._wheels: list[list[int]] = []
+        self._at = 0
+
+    def _pick(self, options: int) -> int:
+        if self._at == len(self._wheels):
+            self._wheels.append([0, options])
+        self._at += 1
+        return self._wheels[self._at - 1][0]
+
+    def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
+        return candidates[self._pick(len(candidates))]
+
+    def answer(self, race: Race, question: Question) -> int | None:
+        options = (*question.candidates, *[None] * question.optional)
+        return options[0 if self._stubborn else self._pick(len(options))]
+
+    def advance(self) -> bool:
+        self._at = 0
+        while self._wheels and self._wheels[-1][0] + 1 == self._wheels[-1][1]:
+            self._wheels.pop()
+        if self._wheels:
+            self._wheels[-1][0] += 1
+        return bool(self._wheels)
+
+
+def successors(race: Race, stubborn: bool = False) -> Iterator[Race]:
+    """After one turn. Stubborn players take every option, and its first candidate."""
+    odometer = _Odometer(stubborn)
+    while True:
+        after = race.copy()
+        Interpreter(after, odometer, Trace(with_steps=False), MOST_FIRINGS).turn()
+        yield after
+        if not odometer.advance():
+            return
+
+
+def is_trapped(race: Race, escapes: Callable[[Race], bool], stubborn: bool = False) -> bool | None:
+    """Whether no dice and no choices ever lead to an escape. None if there are too many ways to try."""
+    seen, waiting, turns = {tuple(race.state)}, [race], 0
+    try:
+        while waiting:
+            for after in successors(waiting.pop(), stubborn):
+                if escapes(after):
+                    return False
+                if (turns := turns + 1) > _MOST_TURNS:
+                    return None
+                if not after.over and (key := tuple(after.state)) not in seen:
+                    seen.add(key)
+                    waiting.append(after)
+    except LimitReached:
+        return None
+    return True

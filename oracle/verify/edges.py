@@ -1,0 +1,90 @@
+"""The check behind two kinds of finding: can a card meet an edge case that the game's rules mark?"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+from oracle.engine.outcome import Outcome
+from oracle.language import ir
+from oracle.verify.findings import Finding, Kind, Property, Severity
+from oracle.verify.patrol import cards_in, patrol
+from oracle.verify.positions import AnyPosition, starter
+from oracle.verify.shrinking import shrink
+from oracle.verify.solver import OutOfEffort
+from oracle.verify.subject import Subject
+from oracle.verify.trials import improvise, with_witness
+from oracle.verify.watching import Watch, watched
+from oracle.verify.workers import Plan, Results
+
+_DEPTH = 2
+
+
+def plan(subject: Subject, kind: Kind) -> Plan:
+    cards = dict.fromkeys(watch.rule.card for watch in _watches(subject, kind))
+    batches = yield [partial(_examine, card=card, kind=kind) for card in cards]
+    return [result for batch in batches for result in batch]
+
+
+def _edge(watch: Watch) -> ir.Edge:
+    assert isinstance(watch.about, ir.Edge)
+    return watch.about
+
+
+def _watches(subject: Subject, kind: Kind) -> list[Watch]:
+    """Of printed cards, only what the rules leave open is news."""
+    of_kind = (watch for watch in watched(subject).edges if _edge(watch).kind == kind)
+    return [watch for watch in of_kind if subject.new or not _edge(watch).settled]
+
+
+def _examine(subject: Subject, *, card: int, kind: Kind) -> Results:
+    program, rule = watched(subject).program, subject.program.cards[card]
+    watches = [watch for watch in _watches(subject, kind) if watch.rule is rule]
+    seen: dict[Watch, Outcome] = {}
+    actives, is_decided = _solve(subject, rule, watches, seen)
+    for watch in (watch for watch in watches if watch not in seen and subject.new):
+        if outcome := next(patrol(subject, watch), None):
+            seen[watch] = outcome
+    results: Results = [_finding(subject, watch, kind, seen[watch]) for watch in watches if watch in seen]
+    if unsettled := [watch for watch in watches if not _edge(watch).settled]:
+        name = f"{rule.name} meets no case that the rules leave open"
+        company = " or ".join(program.card_name(each) for each in actives if each != card)
+        scope = subject.scope(f"3 racers, with {company}", f"chains up to {_DEPTH} deep")
+        refuted = any(watch in seen for watch in unsettled)
+        results.append(Property(name, "refuted" if refuted else "proved" if is_decided else "undecided", scope))
+    return results
+
+
+def _solve(subject: Subject, rule: ir.Rule, watches: list[Watch], seen: dict[Watch, Outcome]) -> tuple[list[int], bool]:
+    """Enters what Z3 finds. Gives the cards that it tried in the active seat, and whether it answered everything."""
+    others = [ir.NO_CARD]
+    with suppress(OutOfEffort, RecursionError):
+        is_open = not all(_edge(watch).settled for watch in watches)
+        others += (starter(subject, reaction) for reaction in subject.reactions_of(rule) if is_open)
+        others, is_decided = list(dict.fromkeys(others)), True
+        for other, track in product(others, subject.tracks if is_open else subject.tracks[:1]):
+            cards = (rule.card, other, ir.NO_CARD)
+            position = AnyPosition(watched(subject).web(watches, cards, track), track, cards, anyone_active=True)
+            for run in (position.turn(_DEPTH, active=active) for active in (0, 1)):
+                for watch in watches:
+                    if watch not in seen and position.prover.possible(watch.claim(run)):
+                        if (outcome := position.witness(run, watch.claim(run))) and watch.rings(outcome):
+                            seen[watch] = outcome
+                        is_decided &= watch in seen or _edge(watch).settled
+        return others, is_decided
+    return others, False
+
+
+def _finding(subject: Subject, watch: Watch, kind: Kind, outcome: Outcome) -> Finding:
+    program, edge = watched(subject).program, _edge(watch)
+    case = shrink(program, outcome, watch.rings).case
+    tracks = tuple(
+        each.name for each in subject.tracks if watch.rings(improvise(program, replace(case, track=each.name)))
+    )
+    cited = f"rule {edge.rule.number}" if edge.rule.number else edge.rule.name
+    message = f"{watch.rule.name} {edge.text}" + (f" ({cited})" if edge.settled else "; no rule says what happens then")
+    severity: Severity = "note" if edge.settled else "error"
+    finding = Finding(kind, severity, cards_in(program, case, watch.rule), tracks, message, detail=edge.text)
+    return with_witness(subject.program, finding, case)

@@ -1,0 +1,125 @@
+"""How often a finding comes up in simulated races, and a race from Start that reaches it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from oracle.engine.cases import Case
+from oracle.engine.inputs import RandomInputs
+from oracle.engine.interpreter import Interpreter, LimitReached
+from oracle.engine.layout import lay_out
+from oracle.engine.outcome import Outcome, play
+from oracle.engine.script import Recorder, Script
+from oracle.engine.simulation.job import Job, module_for
+from oracle.engine.simulation.plan import Plan
+from oracle.engine.simulation.replay import race_as_case
+from oracle.engine.simulation.tally import Occurrence, Tally
+from oracle.engine.trace import Trace
+from oracle.language import ir
+from oracle.language.program import Program
+from oracle.verify.findings import Finding, Frequency
+from oracle.verify.sampling import Sampler, laid_out
+from oracle.verify.shrinking import fewest_turns
+from oracle.verify.subject import Subject
+from oracle.verify.trials import improvise, replayed
+from oracle.verify.watching import Watch, watched
+
+_RACES = 2000
+_SLOW_RACES = 6
+_RACERS = 4
+
+
+def _line_up(program: Program, finding: Finding) -> tuple[int, ...]:
+    """The finding's cards, and blanks to make up a usual race."""
+    assert finding.witness is not None
+    cards = tuple(map(program.card_named, finding.cards))
+    size = len(finding.witness.racers) if finding.kind == "stall" else max(len(finding.witness.racers), _RACERS)
+    return cards + (ir.NO_CARD,) * (min(size, program.seats[-1]) - len(cards))
+
+
+def _simulated(
+    subject: Subject,
+    program: Program,
+    finding: Finding,
+    count: Callable[[Plan, Tally], Occurrence],
+    shows: Callable[[Outcome], bool],
+) -> Finding:
+    assert finding.witness is not None and finding.witness.track
+    cards, track = _line_up(program, finding), program.track_named(finding.witness.track)
+    plan = Plan.of(program, _RACES, racers=len(cards), cards=cards, tracks=(track,), policy="random")
+    seen = count(plan, Job.of(plan).play(range(plan.races)).tally)
+    finding = replace(finding, frequency=Frequency(seen.races, plan.races, len(cards)))
+    with suppress(LimitReached):
+        if (
+            seen.first is not None
+            and (outcome := improvise(program, race_as_case(plan, seen.first)))
+            and shows(outcome)
+        ):
+            return _with_race(subject, finding, fewest_turns(program, outcome, shows).case)
+    return finding
+
+
+def _with_race(subject: Subject, finding: Finding, race: Case) -> Finding:
+    return replace(finding, race=replayed(subject.program, race, f"{finding.id}-from-start"))
+
+
+def loop_frequency(subject: Subject, *, finding: Finding) -> Finding:
+    """Counts the races in which the loop rule cuts the clause that it cuts in the witness."""
+    assert finding.witness is not None
+    cut = play(subject.program, finding.witness, with_steps=False).trace.cuts[0].start.reaction.clause
+    return _simulated(
+        subject,
+        subject.program,
+        finding,
+        lambda plan, tally: _cuts(plan, tally, cut),
+        lambda outcome: any(each.start.reaction.clause is cut for each in outcome.trace.cuts),
+    )
+
+
+def _cuts(plan: Plan, tally: Tally, clause: ir.Clause) -> Occurrence:
+    clauses = module_for(plan).clauses
+    return next((seen for number, seen in tally.cuts.items() if clauses[number] is clause), Occurrence())
+
+
+def stall_frequency(subject: Subject, finding: Finding, is_stalled: Callable[[Outcome], bool]) -> Finding:
+    return _simulated(subject, subject.program, finding, lambda plan, tally: tally.endless, is_stalled)
+
+
+def alarm_frequency(subject: Subject, watch: Watch, finding: Finding) -> Finding:
+    if (program := watched(subject).counting) is None:
+        return finding
+    return _simulated(subject, program, finding, lambda plan, tally: _cuts(plan, tally, watch.alarm), watch.rings)
+
+
+def turn_frequency(subject: Subject, *, finding: Finding, shows: Callable[[Outcome | None], bool]) -> Finding:
+    """For what only the interpreter can tell, turn by turn. So there are few races."""
+    assert finding.witness is not None and finding.witness.track
+    program, races = subject.program, _SLOW_RACES * (20 if subject.deep else 1)
+    cards = tuple(program.card_named(racer.card) for racer in finding.witness.racers)
+    track, hits, first = program.track_named(finding.witness.track), 0, None
+    for seed in range(races):
+        sampler = Sampler(program, track, cards, seed)
+        if not (whole := improvise(program, sampler.from_start(), inputs=RandomInputs(sampler.chance))):
+            continue
+        for turns, turn in _busy_turns(whole):
+            if shows(improvise(program, turn)):
+                hits, first = hits + 1, first or improvise(program, replace(whole.case, turns=turns))
+                break
+    finding = replace(finding, frequency=Frequency(hits, races, len(cards)))
+    return _with_race(subject, finding, first.case) if first else finding
+
+
+def _busy_turns(whole: Outcome) -> Iterator[tuple[int, Case]]:
+    """Each turn in which something fired, with its number, as a case of its own."""
+    names = lay_out(whole.names.race.program, whole.case)
+    script, race = Script(whole.case, names), names.race
+    Interpreter(race, script).start()
+    for number in range(1, whole.case.turns + 1):
+        if race.over:
+            return
+        before, recorder, trace = race.copy(), Recorder(script), Trace(with_steps=False)
+        Interpreter(race, recorder, trace).turn()
+        if trace.firings:
+            yield number, replace(laid_out(before), dice=tuple(recorder.dice), choices=tuple(recorder.choices))

@@ -1,0 +1,120 @@
+"""A position from which the race cannot end, or a run of extra turns that never hands the die on.
+
+An endless run of bad luck is no stall: it takes a set of positions that no dice and no choices ever leave.
+
+- `error`: nothing can end the race, or a card always keeps the turn.
+- `warning`: the race or the run goes on for as long as the players choose, whatever the dice show.
+- `note`: a racer cannot move at all for as long as another is on the track, but the race can still end.
+
+The compiled engine plays on from every position of the card with each other card, until it has seen the race end.
+It then simulates races of more racers. A suspect position is reported only once the interpreter has tried every
+way out of it. A stall that the printed cards have anyway is not held against a new card.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+from oracle.language import ir
+from oracle.language.program import Program
+from oracle.language.text import listed
+from oracle.verify.findings import Finding, Property, Severity, few
+from oracle.verify.frequency import stall_frequency
+from oracle.verify.holdups import holdups
+from oracle.verify.standstills import Scan, Stall, cannot_end, scan, simulate
+from oracle.verify.subject import Subject
+from oracle.verify.trials import improvise, with_witness
+from oracle.verify.workers import Job, Plan
+
+_LINE_UPS_A_JOB = 20
+_RACES = 10_000
+
+Scans = dict[tuple[int, ...], Scan]
+
+
+def plan(subject: Subject) -> Plan:
+    everything = any(map(subject.is_all_new, subject.tracks))
+    examined = set(subject.pool) if everything else {card.card for card in subject.cards}
+    scans = yield from _scanned(subject, [(card,) for card in sorted(examined)], 2)
+    alone = {card for each in scans.values() for stall in each.stalls for card in stall.cards}
+    pairs = [pair for pair in combinations(subject.pool, 2) if examined & {*pair} and not alone & {*pair}]
+    scans |= yield from _scanned(subject, pairs, 3 if subject.deep and not everything else 2)
+    stalls = [stall for each in scans.values() for stall in each.stalls]
+
+    # A card that stalls with no help would hide whatever else the races hold.
+    pool = tuple(card for card in subject.pool if not any(stall.cards == {card} for stall in stalls))
+    is_refuted = not everything and any(stall.cards & examined and not stall.by_choice for stall in stalls)
+    sizes = [size for size in subject.program.seats if size > 2 and examined & {*pool}]
+    sizes = sizes if subject.deep else [] if is_refuted else sizes[:1]
+    races = _RACES * (20 if subject.deep else 1)
+    simulated = yield [partial(simulate, pool=pool, racers=size, races=races) for size in sizes]
+    stalls += (stall for each in simulated for stall in each.stalls)
+
+    new = _smallest([stall for stall in stalls if everything or stall.cards & examined])
+    jobs: list[Job] = [partial(_finding, stall=stall) for stall in new]
+    answers = yield [*jobs, *(partial(holdups, card=card.card) for card in subject.cards)]
+    findings = [*answers[: len(jobs)], *(each for batch in answers[len(jobs) :] for each in batch)]
+    by_size = dict(zip(sizes, simulated, strict=True))
+    rules = [None] if everything else subject.cards
+    return [*findings, *(each for rule in rules for each in _properties(subject, rule, scans, new, by_size))]
+
+
+def _scanned(
+    subject: Subject, groups: Sequence[tuple[int, ...]], racers: int
+) -> Generator[list[Job], list[Any], Scans]:
+    line_ups = [cards + (ir.NO_CARD,) * (max(racers, subject.program.seats[0]) - len(cards)) for cards in groups]
+    parts = (line_ups[at : at + _LINE_UPS_A_JOB] for at in range(0, len(line_ups), _LINE_UPS_A_JOB))
+    batches = yield [partial(scan, line_ups=part) for part in parts]
+    return dict(zip(line_ups, (each for batch in batches for each in batch), strict=True))
+
+
+def _smallest(stalls: list[Stall]) -> list[Stall]:
+    kept: list[Stall] = []
+    for stall in sorted(stalls, key=lambda stall: (stall.by_choice, len(stall.cards))):
+        if not any(each.cards <= stall.cards for each in kept):
+            kept.append(stall)
+    return kept
+
+
+def holds_under(program: Program, finding: Finding) -> bool:
+    """A holdup, which has a detail, is not tried again."""
+    return not finding.witness or bool(finding.detail) or cannot_end(improvise(program, finding.witness), stubborn=True)
+
+
+def _finding(subject: Subject, *, stall: Stall) -> Finding:
+    program = subject.program
+    rules = sorted((program.cards[card] for card in sorted(stall.cards)), key=lambda rule: rule not in subject.new)
+    names = tuple(rule.name for rule in rules)
+    elsewhere = (improvise(program, replace(stall.case, track=track.name)) for track in subject.tracks)
+    tracks = tuple(each.names.race.track.name for each in elsewhere if each and cannot_end(each, stall.by_choice))
+    severity: Severity = "warning" if stall.by_choice else "error"
+    trouble = "a race going for ever, by choice" if stall.by_choice else "a race that no dice and no choices will end"
+    message = f"{listed(list(names)) or 'The board'} can {'keep' if stall.by_choice else 'leave'} {trouble}"
+    finding = with_witness(program, Finding("stall", severity, names, tracks, message), stall.case)
+    return finding if stall.by_choice else stall_frequency(subject, finding, cannot_end)
+
+
+def _properties(
+    subject: Subject, rule: ir.Rule | None, scans: Scans, stalls: list[Stall], simulated: dict[int, Scan]
+) -> Iterator[Property]:
+    def named(line_ups: list[tuple[int, ...]]) -> str:
+        return few([listed(list(map(subject.program.card_name, cards))) for cards in line_ups], "line-ups")
+
+    name = f"With {rule.name}, the race can always end" if rule else "The race can always end"
+    own = {cards: each for cards, each in scans.items() if rule is None or rule.card in cards}
+    racers = f"{max(map(len, own), default=2)} racers with any {'one other card' if rule else 'cards'}"
+    scope = subject.scope(racers, "every position with nobody down and memories fresh")
+    if any(not stall.by_choice and (rule is None or rule.card in stall.cards) for stall in stalls):
+        yield Property(name, "refuted", scope)
+    elif unsettled := [cards for cards, each in own.items() if not each.exhausted and not each.stalls]:
+        yield Property(name, "undecided", f"{scope}: no end, and no proof that there is none, for {named(unsettled)}")
+    else:
+        others = named([cards for cards, each in own.items() if not each.exhausted])
+        yield Property(name, "exhausted", scope + (f"; except {others}, where another card stalls" if others else ""))
+        if simulated:
+            races, sizes = sum(each.races for each in simulated.values()), listed(list(map(str, simulated)), "or")
+            yield Property(name, "tested", subject.scope(f"{races:,} simulated races of {sizes} racers"))

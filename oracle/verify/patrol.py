@@ -1,0 +1,68 @@
+"""Looks for turns in which a watch rings."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice, product
+
+from oracle.engine.cases import Case
+from oracle.engine.compiled.sweep import CutTurn, Positions, sweep
+from oracle.engine.outcome import Outcome
+from oracle.language import ir
+from oracle.language.program import Program
+from oracle.verify.sampling import Sampler
+from oracle.verify.subject import Subject
+from oracle.verify.trials import improvise
+from oracle.verify.watching import Watch, watched
+
+_TURNS_FOR_A_LINE_UP = 20
+_CROWDED_TURNS = 5000
+_MOST_WAYS = 50
+
+
+def patrol(subject: Subject, watch: Watch) -> Iterator[Outcome]:
+    """Turns of the card with each other card in turn, then with `--deep`, among more racers."""
+    program = watched(subject).program
+    pairs = (
+        improvise(program, turn.case()) for alarm, turn in _pairs(subject, watch.rule.card) if alarm is watch.alarm
+    )
+    yield from filter(watch.rings, filter(None, pairs))
+    yield from filter(watch.rings, _crowds(subject, watch.rule.card) if subject.deep else ())
+
+
+@lru_cache(maxsize=1)
+def _pairs(subject: Subject, card: int) -> list[tuple[ir.Clause, CutTurn]]:
+    """On the compiled engine, from every position."""
+    program = watched(subject).counting
+    found: list[tuple[ir.Clause, CutTurn]] = []
+    if program is None or 2 not in program.seats:
+        return []
+    for partner in (each for each in (ir.NO_CARD, *subject.pool) if each != card):
+        if not Sampler(subject.program, subject.tracks[0], (card, partner)).can_be_fresh():
+            continue
+        for track, cards in product(subject.tracks, ((card, partner), (partner, card))):
+            positions = Positions(program, track, cards)
+            for turn in sweep(positions, positions.upright, listed=1, most_turns=_MOST_WAYS).listed:
+                found += ((clause, turn) for clause in turn.clauses if clause.watching)
+    return found
+
+
+def _crowds(subject: Subject, card: int) -> Iterator[Outcome]:
+    program, chance = watched(subject).program, random.Random(0)
+    others = [each for each in subject.pool if each != card]
+    for number in range(_CROWDED_TURNS // _TURNS_FOR_A_LINE_UP):
+        size = chance.randint(min(3, program.seats[-1]), program.seats[-1])
+        cards = (card, *chance.sample(others, min(size - 1, len(others))))
+        track = subject.tracks[number % len(subject.tracks)]
+        sampler = Sampler(program, track, cards + (ir.NO_CARD,) * (size - len(cards)), seed=number, quick=True)
+        for seed, case in enumerate(islice(sampler.scattered(favourite=0), _TURNS_FOR_A_LINE_UP)):
+            if outcome := improvise(program, case, seed, eagerness=0.8):
+                yield outcome
+
+
+def cards_in(program: Program, case: Case, first: ir.Rule) -> tuple[str, ...]:
+    present = [program.card_named(racer.card) for racer in case.racers]
+    others = [program.card_name(card) for card in sorted(present) if card not in (ir.NO_CARD, first.card)]
+    return (first.name, *others) if first.card != ir.NO_CARD else tuple(others)
