@@ -23,6 +23,7 @@ MOST_IN_POOL = 4096
 
 _PARTS = ("kernel", "inputs", "players", "search", "races")
 _MIB = 1 << 20
+_INDEX_BYTES = 1 << 14
 # Regions that fill up as a turn or a search goes on. Only the pages that are touched take up memory.
 _GROWING = {"stack": 4, "events": 4, "queue": 4, "held": 1, "chain": 8, "tape": 8, "seen": 8}
 _EVERY_RACE = Scope()
@@ -55,6 +56,7 @@ def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
     constants |= {
         "over": memory.cells[memory.over].address,
         "STATE_BYTES": memory.state_bytes,
+        "INDEX_BYTES": _INDEX_BYTES,
         "SUBJECTS": program.seats[-1] + 1,
         "FINISH": program.variable_named("space").range.high,
         "HAS_CHOICES": int(not all(site.is_chance for site in sites)),
@@ -73,7 +75,7 @@ def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> 
     seats = memory.program.seats[-1]
     domains = [part for part in parts(reach.bodies) if isinstance(part, ir.Domain)]
     sizes = {
-        "heads": 4 * clauses * (seats + 1),
+        "heads": _INDEX_BYTES,
         "cut_clauses": 4 * clauses,
         "race_cuts": 4 * clauses,
         "swept_cuts": 8 * clauses,
@@ -85,7 +87,7 @@ def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> 
         "counters": counters.bytes,
         "pool": 4 * MOST_IN_POOL,
         "deck": 4 * MOST_IN_POOL,
-        "seen_index": 1 << 14,
+        "seen_index": _INDEX_BYTES,
     }
     constants = {"initial_start": memory.regions["initial"].start}
     for name, size in sizes.items():

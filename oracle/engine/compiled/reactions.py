@@ -20,7 +20,7 @@ from oracle.language import ir
 if TYPE_CHECKING:
     from oracle.engine.compiled.statements import Statements
 
-# An entry in the chain begins with two links and its size. See wat/kernel.wat.
+# An entry in the chain begins with two links, its size and whose it is. See wat/kernel.wat.
 _ENTRY_HEADER = 16
 
 

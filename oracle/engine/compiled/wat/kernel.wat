@@ -76,22 +76,33 @@
         (br $more))))
   (i32.const 0))
 
+;; Where these 64-bit words belong in a table of $INDEX_BYTES.
+(func $hash (param $at i32) (param $end i32) (result i32)
+  (local $hash i64)
+  (loop $words
+    (local.set $hash (i64.add (i64.rotl (local.get $hash) (i64.const 7)) (i64.load (local.get $at))))
+    (local.set $at (i32.add (local.get $at) (i32.const 8)))
+    (br_if $words (i32.lt_u (local.get $at) (local.get $end))))
+  (i32.and (i32.wrap_i64 (call $scramble (local.get $hash))) (i32.sub (global.get $INDEX_BYTES) (i32.const 4))))
+
 ;; ---- The loop rule ----
-;; An entry of the chain holds: at 0 the previous entry for the same clause and racer, at 4 the address of
-;; the head of that list, at 8 its own size, and from 16 on the state in which the clause began.
+;; An entry of the chain holds: at 0 the previous entry with the same hash, at 4 the address of the head of
+;; that list, at 8 its own size, at 12 its clause and racer, and from 16 on the state in which the clause began.
 
 ;; The caller has put the state into the entry at the top. It joins the chain unless it is a repeat.
 (func $repeats (param $clause i32) (param $racer i32) (param $size i32) (result i32)
   (local $entry i32) (local $head i32) (local $earlier i32) (local $count i32)
   (local.set $entry (global.get $chain))
-  (local.set $head (i32.add (global.get $heads_start) (i32.shl
-    (i32.add (i32.mul (local.get $clause) (global.get $SUBJECTS)) (i32.add (local.get $racer) (i32.const 1)))
-    (i32.const 2))))
+  (i64.store offset=8 (local.get $entry) (i64.or (i64.extend_i32_u (local.get $size)) (i64.shl
+    (i64.extend_i32_u (i32.add (i32.mul (local.get $clause) (global.get $SUBJECTS)) (local.get $racer)))
+    (i64.const 32))))
+  (local.set $head (i32.add (global.get $heads_start)
+    (call $hash (i32.add (local.get $entry) (i32.const 8)) (i32.add (local.get $entry) (local.get $size)))))
   (local.set $earlier (i32.load (local.get $head)))
   (loop $more
     (if (local.get $earlier) (then
-      (if (call $same (i32.add (local.get $entry) (i32.const 16)) (i32.add (local.get $earlier) (i32.const 16))
-                      (i32.sub (local.get $size) (i32.const 16)))
+      (if (call $same (i32.add (local.get $entry) (i32.const 8)) (i32.add (local.get $earlier) (i32.const 8))
+                      (i32.sub (local.get $size) (i32.const 8)))
         (then
           (global.set $cuts (i32.add (global.get $cuts) (i32.const 1)))
           (local.set $count (i32.add (global.get $cut_clauses_start) (i32.shl (local.get $clause) (i32.const 2))))
@@ -102,7 +113,6 @@
   (if (i32.gt_u (local.get $entry) (global.get $chain_end)) (then (call $give_up (global.get $TOO_DEEP))))
   (i32.store (local.get $entry) (i32.load (local.get $head)))
   (i32.store offset=4 (local.get $entry) (local.get $head))
-  (i32.store offset=8 (local.get $entry) (local.get $size))
   (i32.store (local.get $head) (local.get $entry))
   (global.set $chain (i32.add (local.get $entry) (local.get $size)))
   (i32.const 0))
