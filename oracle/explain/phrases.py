@@ -79,3 +79,8 @@ def phrase(lang: str, name: str, /, **values: object) -> str:
 def polished(lang: str, sentence: str) -> str:
     """Mends what filling a name into a sentence breaks: French elides `de` before a vowel."""
     return _DE_BEFORE_A_VOWEL.sub("d'", sentence) if lang == "fr" else sentence
+
+
+def phrases_of(lang: str) -> dict[str, str]:
+    """All of them, for a page that words its own answers."""
+    return dict(_PHRASES.get(lang, _PHRASES["en"]))
