@@ -1,0 +1,1 @@
+"""Tests another implementation of a game against the interpreter."""
