@@ -49,6 +49,8 @@ class Running:
     # Its entry in the chain that the loop rule searches.
     entry: Term
     skip: str
+    # What stands for it when its power happens. See `Journal.enter`.
+    token: Term
 
 
 @dataclass

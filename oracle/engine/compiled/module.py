@@ -8,6 +8,7 @@ from importlib.resources import files
 
 from oracle.engine.compiled.counters import Counters
 from oracle.engine.compiled.glue import Glue
+from oracle.engine.compiled.journal import Journal
 from oracle.engine.compiled.memory import Memory
 from oracle.engine.compiled.protocol import LIMITS, Phase, Source, Status
 from oracle.engine.compiled.questions import Site
@@ -26,6 +27,7 @@ _MIB = 1 << 20
 _INDEX_BYTES = 1 << 14
 # Regions that fill up as a turn or a search goes on. Only the pages that are touched take up memory.
 _GROWING = {"stack": 4, "events": 4, "queue": 4, "held": 1, "chain": 8, "tape": 8, "seen": 8}
+_JOURNAL_MIB = 4
 _EVERY_RACE = Scope()
 
 
@@ -37,6 +39,7 @@ class Module:
     sites: tuple[Site, ...]
     clauses: tuple[ir.Clause, ...]
     counters: Counters
+    journal: Journal
 
 
 @lru_cache(maxsize=8)
@@ -67,7 +70,7 @@ def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
     lines += (f'(data (i32.const {at}) "{_escaped(data)}")' for at, data in memory.data.items())
     lines += (files(__package__).joinpath("wat", f"{part}.wat").read_text(encoding="utf-8") for part in _PARTS)
     text = "\n".join([*lines, *functions, ")"])
-    return Module(Binary.of(text, memory.regions), memory, sites, clauses, counters)
+    return Module(Binary.of(text, memory.regions), memory, sites, clauses, counters, statements.journal)
 
 
 def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> dict[str, int]:
@@ -94,7 +97,7 @@ def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> 
         constants |= {f"{name}_start": memory.reserve(name, size).start, f"{name}_bytes": size}
     # A record may begin at a region's end, so there is room for the largest one beyond it.
     spare = 2 * memory.state_bytes + _MIB // 16
-    for name, mebibytes in _GROWING.items():
+    for name, mebibytes in (_GROWING | {"journal": _JOURNAL_MIB * reach.scope.is_traced}).items():
         region = memory.reserve(name, mebibytes * _MIB + spare)
         constants |= {f"{name}_start": region.start, f"{name}_end": region.stop - spare}
     return constants | counters.constants(memory.regions["counters"].start)

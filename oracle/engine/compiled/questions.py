@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from oracle.engine.compiled import terms
 from oracle.engine.compiled.expressions import Expressions
 from oracle.engine.compiled.frames import UNWIND, Frame
+from oracle.engine.compiled.journal import Entry, Journal
 from oracle.engine.compiled.terms import ANY_NUMBER, ANY_TRUTH, NO, NOBODY, YES, Term, bounded, fixed
 from oracle.language import ir
 
@@ -27,8 +28,8 @@ class Site:
 
 
 class Questions:
-    def __init__(self, expressions: Expressions) -> None:
-        self._expressions = expressions
+    def __init__(self, expressions: Expressions, journal: Journal) -> None:
+        self._expressions, self._journal = expressions, journal
         self.sites: dict[Site, int] = {}
 
     def accepted(self, offer: ir.May, frame: Frame) -> Term:
@@ -72,6 +73,7 @@ class Questions:
         index = frame.code.copy(Term(f"(call $pick {number} {count} {fixed(int(site.optional))} {decider})"))
         with frame.code.when(terms.less(index, NO)):
             frame.code.do(UNWIND)
+        self._journal.note(frame.code, Entry.ASKED)
         return index
 
     @contextmanager

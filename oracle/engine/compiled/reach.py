@@ -29,6 +29,8 @@ class Scope:
     tracks: tuple[int, ...] | None = None
     # The only variables that anything but the rules will set. The others begin at their initial values.
     preset: frozenset[ir.Variable] | None = None
+    # Whether it keeps a journal of each turn, which is slower.
+    is_traced: bool = False
 
 
 def parts(node: object) -> Iterator[object]:

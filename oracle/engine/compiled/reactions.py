@@ -11,6 +11,7 @@ from oracle.engine.compiled.code import Code
 from oracle.engine.compiled.dispatch import Raised
 from oracle.engine.compiled.expressions import Bindings
 from oracle.engine.compiled.frames import Frame, Running, call, copy, first_racer, function_name, push, top
+from oracle.engine.compiled.journal import Entry
 from oracle.engine.compiled.memory import aligned
 from oracle.engine.compiled.protocol import Status
 from oracle.engine.compiled.reach import parts
@@ -27,7 +28,7 @@ _ENTRY_HEADER = 16
 class Reactions:
     def __init__(self, statements: Statements) -> None:
         self._statements = statements
-        self._reach, self._values = statements.reach, statements.expressions
+        self._reach, self._values, self._journal = statements.reach, statements.expressions, statements.journal
         self._names: dict[object, str] = {}
         self.clauses: dict[ir.Clause, int] = {}
         # Reactions set each other off, so their functions are named first and written afterwards.
@@ -44,6 +45,7 @@ class Reactions:
             return self._react(reaction, Frame(at.code, dict(at.slots), at.me), holder)
         types = dict(enumerate(type for _, type in reaction.event.fields))
         wanted = set(types) | {part.slot for part in parts(reaction.body) if isinstance(part, ir.Local)}
+        wanted |= {binding.slot for binding in reaction.bindings if self._journal.is_kept}
         types |= {binding.slot: binding.value.type for binding in reaction.bindings if binding.slot in wanted}
         bounds = {slot: self._statements.widened(type, at.slots[slot]) for slot, type in types.items()}
         key = (reaction, holder.is_fixed, *bounds.values())
@@ -77,7 +79,8 @@ class Reactions:
         frame.enter(reaction.body, self._values)
         with code.block() as skip:
             subject = frame.me if owned else first_racer(event.fields, fields)
-            frame.running = Running(reaction, subject, holder, begun, code.copy(NO, ANY_NUMBER), skip)
+            token = self._journal.enter(clause, frame)
+            frame.running = Running(reaction, subject, holder, begun, code.copy(NO, ANY_NUMBER), skip, token)
             with code.block() as frame.exit:
                 self._statements.block(reaction.body, frame)
             with code.when(begun):
@@ -85,13 +88,21 @@ class Reactions:
                 after = YES
                 if reaction.mode == "modify" and event.range:
                     after = code.let(terms.clamped(frame.slots[len(fields) - 1], event.range.low, event.range.high))
-                    effective = terms.either(effective, terms.negation(terms.equal(after, outcome)))
+                    is_changed = terms.negation(terms.equal(after, outcome))
+                    effective = terms.either(effective, is_changed)
+                    if event.tell:
+                        told = Bindings(code, dict(enumerate([*fields[:-1], after, outcome])), frame.me)
+                        with code.when(is_changed):
+                            self._journal.tell(event.tell, told)
+                with code.when(NO if clause.quiet else effective):
+                    self._journal.note(code, Entry.ACTED)
                 if owned and not clause.quiet:
                     self.happen(frame, effective)
                 code.set(outcome, after)
                 if self._reach.loop_state(clause) is not None:
                     entry = frame.running.entry
                     code.do(f"(i32.store (i32.load offset=4 {entry}) (i32.load {entry})) (global.set $chain {entry})")
+        self._journal.note(code, Entry.LEFT)
         if tracks_effects:
             code.do(f"(global.set $effective {outer_effects})")
         return outcome
@@ -107,8 +118,11 @@ class Reactions:
                 code.set(running.entry, "(global.get $chain)")
                 size = self._snapshot(variables, running.entry, code)
                 number = self.clauses.setdefault(clause, len(self.clauses))
-                with code.when(f"(call $repeats {fixed(number)} {running.subject} {fixed(size)})"):
+                earlier = code.copy(Term(f"(call $repeats {fixed(number)} {running.subject} {fixed(size)})"))
+                with code.when(earlier):
+                    self._journal.note(code, Entry.SKIPPED, earlier)
                     replace(frame, exit=running.skip).leave()
+                self._journal.note(code, Entry.BEGAN, running.entry)
             code.do(f"(global.set $firings (i32.add (global.get $firings) {YES}))")
             if clause.uses:
                 indices = [frame.me] * len(clause.uses.indices)
@@ -140,15 +154,16 @@ class Reactions:
             return
         if running.holder.is_fixed:
             with code.when(terms.both(condition, self._statements.dispatch.anyone_listens([self._reach.happening[0]]))):
-                call(code, "$happened", [frame.me])
+                call(code, "$happened", [running.token])
         else:
             # Somebody may have gained a power that hears this by the time that it is announced.
             with code.when(condition):
-                push(code, "held", [running.holder, frame.me])
+                push(code, "held", [running.holder, running.token])
 
     def _happened(self) -> str:
         code = Code()
-        self._statements.dispatch.resolve(
-            [Raised(self._reach.happening[0], [code.parameter(self._values.any_seat)])], code
-        )
+        token = code.parameter(ANY_NUMBER if self._journal.is_kept else self._values.any_seat)
+        self._journal.note(code, Entry.HAPPENED, token)
+        self._statements.dispatch.resolve([Raised(self._reach.happening[0], [self._journal.owner(code, token)])], code)
+        self._journal.note(code, Entry.LEFT)
         return code.render("$happened", NO, every_parameter=True)

@@ -21,6 +21,7 @@ from oracle.engine.compiled.frames import (
     top,
     word,
 )
+from oracle.engine.compiled.journal import Journal
 from oracle.engine.compiled.lanes import SEAT_NUMBERS
 from oracle.engine.compiled.memory import Memory
 from oracle.engine.compiled.questions import Questions
@@ -40,11 +41,12 @@ class Statements:
     def __init__(self, reach: Reach, memory: Memory) -> None:
         self.reach, self.memory = reach, memory
         self.expressions = Expressions(reach, memory)
-        self.questions = Questions(self.expressions)
+        self.journal = Journal(self.expressions, reach.scope.is_traced)
+        self.questions = Questions(self.expressions, self.journal)
         self.reactions = Reactions(self)
         self.dispatch = Dispatch(self)
         self.texts: list[str] = []
-        self.tracks_effects = bool(reach.listeners(reach.happening))
+        self.tracks_effects = self.journal.is_kept or bool(reach.listeners(reach.happening))
         self._functions: dict[object, Function] = {}
         self._weights: dict[ir.Action | ir.Reaction, int] = {}
 
@@ -59,7 +61,8 @@ class Statements:
                 frame.assign(statement.slot, values.value(statement.value, frame))
             case ir.Write():
                 *indices, value = values.values((*statement.indices, statement.value), frame)
-                self.write(statement.variable, indices, value, code, self.tracks_effects and frame.me.high >= 0)
+                is_effect = self.tracks_effects and (frame.me.high >= 0 or self.journal.is_kept)
+                self.write(statement.variable, indices, value, code, is_effect)
             case ir.If():
                 self._branch(values.value(statement.condition, frame), statement.then, statement.otherwise, frame)
             case ir.ForEach():
@@ -88,6 +91,7 @@ class Statements:
                 code.do(f"(call $end_race) {UNWIND}")
             case _:
                 assert isinstance(statement, ir.Tell)
+                self.journal.tell(statement, frame)
 
     def _branch(self, condition: Term, then: ir.Block, otherwise: ir.Block, frame: Frame) -> None:
         if condition.is_fixed:
@@ -103,6 +107,7 @@ class Statements:
         value = code.let(terms.clamped(code.let(value), variable.range.low, variable.range.high))
         inside, offset = self.expressions.locate(variable, indices, code)
         if is_effect:
+            self.journal.wrote(code, variable, indices, value)
             changed = terms.negation(terms.equal(self.expressions.read(variable, indices, code), value))
             code.do(f"(global.set $effective (i32.or (global.get $effective) {terms.both(inside, changed)}))")
         if cells.is_row:

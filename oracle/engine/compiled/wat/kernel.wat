@@ -11,6 +11,8 @@
 (global $queue (mut i32) (i32.const 0))
 (global $held (mut i32) (i32.const 0))
 (global $chain (mut i32) (i32.const 0))
+;; Only a traced module writes here. See journal.py.
+(global $journal (export "journal") (mut i32) (i32.const 0))
 
 ;; How many `together` blocks are open, and who acts in the innermost.
 (global $group (mut i32) (i32.const 0))
@@ -36,6 +38,7 @@
   (global.set $events (global.get $events_start))
   (global.set $queue (global.get $queue_start))
   (global.set $held (global.get $held_start))
+  (global.set $journal (global.get $journal_start))
   (global.set $group (i32.const 0))
   (global.set $firings (i32.const 0))
   (global.set $status (global.get $DONE))
@@ -89,7 +92,8 @@
 ;; An entry of the chain holds: at 0 the previous entry with the same hash, at 4 the address of the head of
 ;; that list, at 8 its own size, at 12 its clause and racer, and from 16 on the state in which the clause began.
 
-;; The caller has put the state into the entry at the top. It joins the chain unless it is a repeat.
+;; The caller has put the state into the entry at the top. Gives the entry that it repeats,
+;; or else 0, and then it joins the chain.
 (func $repeats (param $clause i32) (param $racer i32) (param $size i32) (result i32)
   (local $entry i32) (local $head i32) (local $earlier i32) (local $count i32)
   (local.set $entry (global.get $chain))
@@ -107,7 +111,7 @@
           (global.set $cuts (i32.add (global.get $cuts) (i32.const 1)))
           (local.set $count (i32.add (global.get $cut_clauses_start) (i32.shl (local.get $clause) (i32.const 2))))
           (i32.store (local.get $count) (i32.add (i32.load (local.get $count)) (i32.const 1)))
-          (return (i32.const 1))))
+          (return (local.get $earlier))))
       (local.set $earlier (i32.load (local.get $earlier)))
       (br $more))))
   (if (i32.gt_u (local.get $entry) (global.get $chain_end)) (then (call $give_up (global.get $TOO_DEEP))))
@@ -126,7 +130,7 @@
     (local.set $entry (i32.add (local.get $entry) (i32.load offset=8 (local.get $entry))))
     (br_if $more (i32.lt_u (local.get $entry) (global.get $chain)))))
 
-;; ---- Held happenings: pairs of the `together` that holds one, and the power's owner ----
+;; ---- Held happenings: pairs of the `together` that holds one, and the reaction's token ----
 
 ;; Announces those of the innermost `together`, and keeps the others. Gives whether the phase has halted.
 (func $release (param $from i32) (result i32)
