@@ -17,7 +17,7 @@ from oracle.engine.race import Race
 from oracle.language import ir
 from oracle.language.program import Program, Track
 from oracle.verify.conformance.coverage import cards_at_work
-from oracle.verify.conformance.turns import completed
+from oracle.verify.conformance.turns import SPARE_DICE, completed
 
 # Hypothesis keeps nothing on disk, and judges nothing but the examples.
 SETTINGS = hypothesis.settings(
@@ -28,9 +28,10 @@ SETTINGS = hypothesis.settings(
     verbosity=hypothesis.Verbosity.quiet,
 )
 
-_POSITIONS_OF_A_SIZE = 100
+_POSITIONS_OF_A_SIZE = 60
 _TURNS_IN_COMPANY = 30
-_TURNS_OF_A_PAIR = range(2, 13)
+_OTHER_LUCK = 24
+_TURNS_OF_A_PAIR = range(2, 12)
 _EAGERNESS = (1, 1, 0.7, 0.3)
 # Where the others stand from the racer who plays, in a huddle: on its space, or within a roll.
 _HUDDLE = (0, 0, 1, 2, 3, -1, 4, 1, 5, -2)
@@ -59,9 +60,8 @@ class Suite:
         self._chance = random.Random(plan.seed)
         self._spaces = range(plan.program.variable_named("space").range.high)
         self._positions: dict[int, list[Case]] = {}
-        # What has been learnt so far: the first dice with which each card acted, and who acted out of turn.
-        self._lucky_dice: dict[int, list[int | str]] = {}
-        self._interfering: set[int] = set()
+        # For each card, the turns in which it acted with little company.
+        self._showcases: dict[int, list[Outcome]] = {card: [] for card in plan.cards}
         self._pairs = list(itertools.combinations(plan.cards, 2))
         self.goals = 1 + len(plan.cards) + len(self._pairs) + plan.random_turns
         self.goals_done = 0
@@ -76,9 +76,6 @@ class Suite:
         numbers = itertools.count(1)
         for goal in goals:
             for outcome in filter(None, goal):
-                for card in cards_at_work(outcome):
-                    self._lucky_dice.setdefault(card, []).append(outcome.case.dice[0])
-                self._interfering |= cards_at_work(outcome) - {outcome.names.race.cards[0]}
                 yield replace(outcome, case=replace(outcome.case, id=f"conform-{next(numbers)}"))
             self.goals_done += 1
 
@@ -90,25 +87,39 @@ class Suite:
             yield self._turn([], 2, track=track, space=space)
 
     def _card(self, card: int) -> Iterator[Outcome | None]:
-        """It plays from every space, then sits anywhere among others."""
-        for space in self._spaces:
-            yield self._turn([card], 2, space=space, leads=True)
-        for number in range(_TURNS_IN_COMPANY):
-            yield self._turn([card], 2 + number % 2)
+        """It plays from every space, then sits anywhere among others. Turns in which it acted are then varied."""
+        turns = [self._turn([card], 2, space=space, leads=True) for space in self._spaces]
+        turns += [self._turn([card], 2 + number % 2) for number in range(_TURNS_IN_COMPANY)]
+        others = [other for other in self._plan.cards if other != card]
+        if others and not any(turn and card in cards_at_work(turn) for turn in turns):
+            # Its power feeds on other powers.
+            turns += [self._turn([card, self._chance.choice(others)], 2) for _ in range(2 * _TURNS_IN_COMPANY)]
+        yield from turns
+        showcases = self._showcases[card] = [turn for turn in turns if turn and card in cards_at_work(turn)]
+        if not showcases:
+            return
+        for track, spot in self._landmarks() * 2:
+            yield self._completed(self._ending_on(spot, self._chance.choice(showcases).case, track))
+        for _ in range(_OTHER_LUCK):
+            case = self._chance.choice(showcases).case
+            later_dice = case.dice[1:-SPARE_DICE]
+            yield self._completed(replace(case, dice=case.dice[: bool(later_dice)], choices=()))
 
     def _pair(self, pair: tuple[int, int]) -> Iterator[Outcome | None]:
-        """Until both powers act in one turn, if what has been learnt leaves any hope of that."""
-        orders = [list(order) for order in (pair, pair[::-1]) if order[1] in self._interfering]
-        is_done = not orders or not self._lucky_dice.keys() >= set(pair)
-        orders = [list(pair), list(pair[::-1])] if is_done else orders
-        for number in range(1, _TURNS_OF_A_PAIR.stop):
-            lucky = self._lucky_dice.get(self._chance.choice(pair), [])
-            dice = tuple(self._chance.sample(lucky, min(len(lucky), 1)))
-            size, leads = 3 if number % 3 == 0 else 2, number % 6 > 0
-            yield (outcome := self._turn(orders[number % len(orders)], size, leads=leads, dice=dice))
-            is_done |= outcome is not None and cards_at_work(outcome).issuperset(pair)
+        """Until both powers act in one turn. That takes one of them to act out of turn."""
+        showcases = [self._showcases[card] for card in pair]
+        interfering = [[each for each in self._showcases[card] if each.names.race.cards[0] != card] for card in pair]
+        is_done = not (all(showcases) and any(interfering))
+        for number in range(_TURNS_OF_A_PAIR.stop):
             if is_done and number >= _TURNS_OF_A_PAIR.start:
                 return
+            one, other = number % 2, 1 - number % 2
+            if is_done or number % 3 == 2:
+                outcome = self._turn([pair[one], pair[other]], 2 + (number % 4 > 1), leads=True)
+            else:
+                outcome = self._joined(self._chance.choice(interfering[one] or showcases[one]), pair[one], pair[other])
+            is_done |= outcome is not None and cards_at_work(outcome).issuperset(pair)
+            yield outcome
 
     def _crowd(self) -> Iterator[Outcome | None]:
         size = self._chance.choice(self._program.seats)
@@ -117,13 +128,7 @@ class Suite:
     # ---- Turns ----
 
     def _turn(
-        self,
-        cards: list[int],
-        size: int,
-        track: Track | None = None,
-        space: int | None = None,
-        leads: bool = False,
-        dice: tuple[int | str, ...] = (),
+        self, cards: list[int], size: int, track: Track | None = None, space: int | None = None, leads: bool = False
     ) -> Outcome | None:
         """With `leads`, the first of the cards plays. With `space`, whoever plays stands there."""
         chance, seats = self._chance, self._program.seats
@@ -139,12 +144,40 @@ class Suite:
         for seat, racer in enumerate(others):
             if racer.at is not None and racer.at in self._spaces:
                 gap = chance.choice(_HUDDLE) if is_huddle else racer.at - first.at
-                others[seat] = replace(racer, at=min(max(at + gap, 0), self._spaces[-1]))
+                others[seat] = replace(racer, at=self._on_the_track(at + gap))
         first = replace(first, at=at, tripped=first.tripped and space is None)
-        case = replace(case, racers=(first, *others), dice=dice, track=(track or chance.choice(self._plan.tracks)).name)
-        return completed(
-            self._program, with_cards(self._program, case, line_up), chance.getrandbits(32), chance.choice(_EAGERNESS)
+        case = replace(case, racers=(first, *others), track=(track or chance.choice(self._plan.tracks)).name)
+        return self._completed(with_cards(self._program, case, line_up))
+
+    def _completed(self, case: Case) -> Outcome | None:
+        return completed(self._program, case, self._chance.getrandbits(32), self._chance.choice(_EAGERNESS))
+
+    def _landmarks(self) -> list[tuple[Track, int]]:
+        """Each marked space, then the last space, the line and just beyond it."""
+        tracks, line = self._plan.tracks, self._spaces.stop
+        marked = [(track, space) for track in tracks for values in track.markings.values() for space in values]
+        return [*marked, *((tracks[0], line + beyond) for beyond in (-1, 0, 1))]
+
+    def _ending_on(self, spot: int, case: Case, track: Track) -> Case:
+        """Everyone is shifted, so that the first die alone would bring whoever plays to the spot."""
+        shift = spot - (case.racers[0].at or 0) - (die if isinstance(die := case.dice[0], int) else 0)
+        racers = (
+            replace(racer, at=self._on_the_track(racer.at + shift))
+            if racer.at is not None and racer.at in self._spaces
+            else racer
+            for racer in case.racers
         )
+        return replace(case, racers=tuple(racers), track=track.name)
+
+    def _joined(self, showcase: Outcome, star: int, card: int) -> Outcome | None:
+        """The card takes the first seat that is not the star's."""
+        cards = list(showcase.names.race.cards)
+        if card not in cards:
+            cards[(cards[0] == star) % len(cards)] = card
+        return self._completed(replace(with_cards(self._program, showcase.case, cards), choices=()))
+
+    def _on_the_track(self, space: int) -> int:
+        return min(max(space, 0), self._spaces[-1])
 
     def _drawn(self, size: int) -> list[Case]:
         if size not in self._positions:
