@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import ROOT, game
 
-LAYERS = ["language", "engine", "verify", "explain", "cli"]
+LAYERS = ["language", "engine", "verify", "explain", "book", "cli"]
 
 
 def sources(folder):

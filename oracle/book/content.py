@@ -1,0 +1,117 @@
+"""Everything that one book is made from. The slow parts are worked out when they are first asked for."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from oracle.book import proofs
+from oracle.book.contents import Contents
+from oracle.book.examples import Example, Examples, case_files, played_cases
+from oracle.book.language import Language
+from oracle.book.sources import Request, Sources, slug
+from oracle.book.strength import Strengths, strengths
+from oracle.language import ir
+from oracle.language.errors import BadInput
+from oracle.language.program import Program
+from oracle.language.syntax import tokens
+from oracle.language.text import fold
+
+
+class Book:
+    def __init__(self, request: Request, progress: proofs.Progress = lambda what, done, total: None) -> None:
+        self.request, self.progress = request, progress
+        self.program = request.program
+        self.sources = Sources(request)
+        self.language = Language(request.lang, dict.fromkeys(path.parent for path in self.sources.paths))
+
+    @property
+    def title(self) -> str:
+        return self.sources.game.labels.names.get(self.language.code, self.program.name)
+
+    @cached_property
+    def editions(self) -> dict[str, Program]:
+        """An expansion may be written for one edition, and the others are then left out."""
+        programs = {self.program.edition: self.program}
+        for edition in self.program.editions:
+            with suppress(BadInput):
+                programs[edition] = programs.get(edition) or replace(self.request, edition=edition).program
+        return programs
+
+    @cached_property
+    def cards(self) -> list[ir.Rule]:
+        return sorted(self.program.cards, key=lambda card: fold(self.language.name(card)))
+
+    def card(self, name: str) -> ir.Rule:
+        for card in self.program.cards:
+            if slug(card.name) == name:
+                return card
+        if (index := self.program.card_named(name)) == ir.NO_CARD:
+            raise BadInput(f"`{name}` is a racer with no card")
+        return self.program.cards[index]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """What each card, rule and track is called in the book's language."""
+        named = (*self.program.rules, *(track.rule for track in self.program.tracks), *self.program.cards)
+        return {rule.name: self.language.name(rule) for rule in named}
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents(self.program, self.language)
+
+    @cached_property
+    def cases(self) -> list[Example]:
+        return list(played_cases(self.request, self.editions))
+
+    @cached_property
+    def checks(self) -> list[proofs.Check]:
+        return proofs.checks(self.request, self.progress) if self.request.with_proofs else []
+
+    @cached_property
+    def examples(self) -> Examples:
+        return Examples(self.program, self.cases, (finding for check in self.checks for finding in check.findings))
+
+    def examples_of(self, rule: ir.Rule) -> list[Example]:
+        if rule not in self.contents.examples:
+            return self.examples.citing(rule)
+        try:
+            return [self.examples.named(name) for name in self.contents.examples[rule] if self._is_in_force(name)]
+        except BadInput as error:
+            raise BadInput(f"{self.contents.file}: {error}") from None
+
+    def _is_in_force(self, case: str) -> bool:
+        """Cases are left out that a switched reading changes, or whose edition an expansion rules out."""
+        is_usual = not self.request.readings and len(self.editions) >= len(self.program.editions)
+        return is_usual or any(example.case.id == case for example in self.cases)
+
+    @cached_property
+    def meaning(self) -> str:
+        blocks = (self.sources.game, *self.sources.blocks("rule", "card", "track", "edition", "reading"))
+        return proofs.digest(proofs.code_digest("explain/*.py", "book/*.py"), proofs.meaning(self.program, blocks))
+
+    @cached_property
+    def strengths(self) -> Strengths:
+        # The verifier forks its workers, which is safest before the compiled engine has started its threads.
+        _ = self.checks
+        return proofs.remembered(f"strengths {self.meaning}", lambda: strengths(self.program))
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """All that it was read from."""
+        tables = (path for path in (self.contents.file, *self.language.files) if path.is_file())
+        return [*self.sources.paths, *tables, *case_files(self.request)]
+
+    def note_untranslated_steps(self) -> None:
+        for block in self.sources.blocks("rule", "card"):
+            for tell in block.node.find_data("tell"):
+                if self.language.code not in (key.lower() for key in tokens(tell)[::2]):
+                    self.language.lacks(f"the `tell` on line {tell.meta.line} of {block.labels.name}")
+
+    def prepare(self) -> None:
+        """The quick refusals come before the slow work."""
+        self.note_untranslated_steps()
+        for part in ("contents", "cases", "strengths"):
+            getattr(self, part)

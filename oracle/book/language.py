@@ -1,0 +1,109 @@
+"""Gives each text in the book's language, and keeps a list of those that it had to give in another."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from oracle.book.patterns import Known, Patterns, words
+from oracle.book.tables import Table, read_tables
+from oracle.explain.phrases import polished
+from oracle.language import ir
+from oracle.language.locations import short_path
+from oracle.language.text import listed
+
+ENGLISH = "en"
+
+_PHRASES = Path(__file__).parent / "phrases"
+_OWN_TABLES = ("book", "plain", "checks", "mending")
+_GAME_TABLES = ("chapters", "terms", "cases", "wordings")
+
+
+class Language:
+    def __init__(self, code: str, folders: Iterable[Path]) -> None:
+        """Each of the folders may translate what it holds, in a file such as `book.fr.toml`."""
+        self.code = code
+        self.missing: dict[str, None] = {}
+        self._english = read_tables(_PHRASES / f"{ENGLISH}.toml", _OWN_TABLES)
+        self._own = read_tables(_PHRASES / f"{code}.toml", _OWN_TABLES)
+        self.has_phrases = bool(self._own["book"])
+        if not self.has_phrases:
+            self.lacks("the book's own headings and sentences")
+        self.files = [folder / f"book.{code}.toml" for folder in folders]
+        self._game: dict[str, Table] = {name: {} for name in _GAME_TABLES}
+        for file in self.files:
+            for name, table in read_tables(file, _GAME_TABLES).items():
+                self._game[name] |= table
+        self._wordings, self._checks = Patterns(self._game["wordings"]), Patterns(self._own["checks"])
+
+    def lacks(self, what: str) -> None:
+        self.missing[what] = None
+
+    def table(self, name: str) -> Table:
+        return self._english[name] | self._own[name]
+
+    def say(self, key: str, /, **values: object) -> str:
+        return (self._own["book"].get(key) or self._english["book"][key]).format(**values)
+
+    def can_say(self, key: str) -> bool:
+        return key in self._english["book"]
+
+    def listed(self, items: Iterable[str]) -> str:
+        return listed(list(items), self.say("and"))
+
+    def figure(self, number: float, decimals: int = 0) -> str:
+        marks = {ord(","): self.say("thousands mark"), ord("."): self.say("decimal mark")}
+        return f"{number:,.{decimals}f}".translate(marks)
+
+    def mended(self, sentence: str) -> str:
+        """Filling holes breaks contractions and elisions."""
+        for broken, whole in self._own["mending"].items():
+            sentence = re.sub(broken, whole, sentence)
+        return polished(self.code, sentence)
+
+    def name(self, rule: ir.Rule) -> str:
+        if self.code != ENGLISH and self.code not in rule.names:
+            self.lacks(_about("name", rule))
+        return rule.names.get(self.code, rule.name)
+
+    def text(self, rule: ir.Rule) -> str:
+        if self.code not in rule.texts:
+            self.lacks(_about("text", rule))
+        return rule.texts.get(self.code) or rule.texts.get(ENGLISH) or next(iter(rule.texts.values()), "")
+
+    def notes(self, rule: ir.Rule) -> list[str]:
+        own, fullest = rule.notes.get(self.code, []), max(rule.notes.values(), key=len, default=[])
+        if len(own) < len(fullest):
+            self.lacks(_about("note", rule))
+        return own or fullest
+
+    def entry(self, table: str, key: str, english: str) -> str:
+        """A chapter's title, a term or the point of a case."""
+        if self.code != ENGLISH and key not in self._game[table]:
+            self.lacks(f"`{key}` under [{table}] in book.{self.code}.toml")
+        return self._game[table].get(key, english)
+
+    def wording(self, run: Sequence[str | Known], english: str, owner: str) -> str:
+        """A phrase of a card's formal text."""
+        if self.code == ENGLISH:
+            return english
+        if (translation := self._wordings.translate(run, {"{me}": owner})) is None:
+            self.lacks(f"`{english}` under [wordings] in book.{self.code}.toml")
+        return translation or english
+
+    def of_a_check(self, english: str, names: Mapping[str, str]) -> str:
+        """A sentence of the verifier, which speaks English. `names` translates those that may stand in it."""
+        if self.code == ENGLISH:
+            return english
+        any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        run: list[str | Known] = []
+        for at, piece in enumerate(re.split(rf"(?<!\w)({any_name}|`[^`]*`)(?!\w)", english)):
+            run += [Known(names.get(piece, piece))] if at % 2 else words(piece)
+        if (translation := self._checks.translate(run, {})) is None:
+            self.lacks(f"the verifier's words `{english}`")
+        return self.mended(translation) if translation else english
+
+
+def _about(label: str, rule: ir.Rule) -> str:
+    return f"the `{label}` of {rule.name} ({short_path(rule.place.path)}:{rule.place.line})"

@@ -1,0 +1,242 @@
+"use strict";
+// Runs the compiled rules on a position, and reads their journal back as steps. No rule is known here.
+
+const OracleRace = (() => {
+  const game = ORACLE_GAME;
+  const { Entry, Phase, Status } = game.protocol;
+  const NOBODY = -1;
+  const modules = new Map();
+
+  const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const fill = (wording, values = {}) => wording.replace(/\{(\w+)\}/g, (_, hole) => values[hole]);
+  const phrase = (key, values) => fill(game.phrases[key], values);
+  const cardName = (key) => game.cards.find((card) => card.key === key)?.name ?? key;
+  const listed = (items) =>
+    items.length > 1 ? `${items.slice(0, -1).join(", ")} ${phrase("and")} ${items.at(-1)}` : items.join("");
+
+  function racerNames(racers) {
+    let blanks = 0;
+    return racers.map(({ card }) => (card !== game.blank ? cardName(card) : ++blanks > 1 ? `${card} ${blanks}` : card));
+  }
+
+  async function load() {
+    for (const [edition, engine] of Object.entries(game.engines)) {
+      modules.set(edition, await WebAssembly.compile(bytesOf(engine.wasm)));
+    }
+  }
+
+  // One instance of an edition's module. It is new for each run, so a turn that traps leaves nothing behind.
+  class Machine {
+    static async of(position) {
+      const instance = await WebAssembly.instantiate(modules.get(position.edition));
+      return new Machine(instance.exports, position);
+    }
+
+    constructor(exports, position) {
+      this.exports = exports;
+      this.engine = game.engines[position.edition];
+      this.seating = [this.engine.tracks.indexOf(position.track), position.racers.length];
+      this.bytes = new Uint8Array(exports.memory.buffer);
+      this.view = new DataView(exports.memory.buffer);
+      const initial = bytesOf(this.engine.initial);
+      this.stateBytes = initial.length;
+      this.bytes.set(initial);
+      this.write("active racer", 0, 0);
+      position.racers.forEach((racer, seat) => {
+        this.write("cards", seat, this.engine.cards.indexOf(racer.card));
+        this.write("space", seat, racer.at ?? -1);
+        this.write("tripped", seat, Number(racer.tripped));
+        this.write("bronze", seat, racer.bronze);
+      });
+    }
+
+    read(name, index = 0) {
+      const [address, width] = this.engine.cells[name];
+      return this.view[`getInt${8 * width}`](address + index * width, true);
+    }
+
+    write(name, index, value) {
+      const [address, width] = this.engine.cells[name];
+      this.view[`setInt${8 * width}`](address + index * width, value, true);
+    }
+
+    words(region, count) {
+      return new Int32Array(this.bytes.buffer, this.engine.regions[region], count);
+    }
+
+    // A module cannot wait for an answer, so it halts, and the phase is played again with a longer tape.
+    run(phase, answer) {
+      const before = this.bytes.slice(0, this.stateBytes);
+      const asked = [];
+      for (;;) {
+        this.bytes.set(before);
+        this.exports.seat(...this.seating);
+        this.words("tape", 2 * asked.length).set(asked.flatMap((question) => [question.index, 1]));
+        const question = this.exports.run(phase, asked.length) === Status.ASKING ? this.question() : null;
+        if (question) question.index = answer(question);
+        if (!question || question.index < 0) {
+          const journal = this.words("journal", (this.exports.journal.value - this.engine.regions.journal) / 4);
+          return { journal, asked, question };
+        }
+        asked.push(question);
+      }
+    }
+
+    // Its options are its candidates, then null for declining.
+    question() {
+      const site = this.engine.sites[this.exports.site.value];
+      const count = this.exports.count.value;
+      const listed = this.words("candidates", site.first === null ? count : 0);
+      const candidates = Array.from({ length: count }, (_, at) => (site.first === null ? listed[at] : site.first + at));
+      return { site, decider: this.exports.decider.value, options: [...candidates, ...(site.isOptional ? [null] : [])] };
+    }
+  }
+
+  class Narrator {
+    constructor(engine, position) {
+      this.engine = engine;
+      this.names = racerNames(position.racers);
+      this.board = position.racers.map(({ at, tripped, bronze }) => ({ space: at ?? -1, tripped, bronze }));
+      this.steps = [];
+    }
+
+    value({ type, options }, value) {
+      if (type === "racer") return this.names[value] ?? phrase("nobody");
+      if (type === "racers") return listed(this.names.filter((_, seat) => (value >> seat) & 1)) || phrase("nobody");
+      if (type === "card") return value < 0 ? phrase("no card") : cardName(this.engine.cards[value]);
+      if (type === "truth") return phrase(value ? "yes" : "no");
+      return options[value] ?? String(value);
+    }
+
+    power({ owner, rule }) {
+      return owner === NOBODY ? rule.name : phrase("power", { owner: this.names[owner] });
+    }
+
+    add(step) {
+      this.steps.push({ ...step, board: this.board.map((racer) => ({ ...racer })) });
+      return this.steps.at(-1);
+    }
+
+    // `now` is the running reaction, or the turn itself.
+    note(now, rule, text) {
+      now.last = this.add({ cause: now.cause, rule: now.rule ?? rule, text });
+      if (!now.rule) now.cause ??= now.last;
+    }
+
+    // The entries are described in oracle/engine/compiled/journal.py.
+    read({ journal, asked }) {
+      const running = [{ owner: NOBODY }];
+      const reactions = new Map();
+      const chain = new Map();
+      const latest = (reaction) => reaction.last ?? reaction.cause;
+      let at = 0;
+      let questions = 0;
+      const take = (count) => journal.slice(at, (at += count));
+      const handlers = {
+        [Entry.ENTERED]: (now) => {
+          const address = this.engine.regions.journal + 4 * (at - 1);
+          const [clause, owner] = take(2);
+          running.push({ rule: this.engine.clauses[clause], owner, cause: latest(now), firstStep: this.steps.length });
+          reactions.set(address, running.at(-1));
+        },
+        [Entry.LEFT]: () => running.pop(),
+        [Entry.BEGAN]: (now) => chain.set(take(1)[0], now),
+        [Entry.SKIPPED]: (now) =>
+          this.add({ cause: latest(now), rule: this.engine.loopRule, skipped: now, repeats: chain.get(take(1)[0]) }),
+        [Entry.ACTED]: (now) => now.last || this.note(now, null, phrase("acted", { power: this.power(now) })),
+        [Entry.HAPPENED]: () => {
+          const power = reactions.get(take(1)[0]);
+          const text = phrase("happened", { power: this.power(power) });
+          running.push({ cause: this.add({ cause: latest(power), rule: this.engine.happeningRule, text, needsEffect: true }) });
+        },
+        [Entry.TOLD]: (now) => {
+          const tell = this.engine.tells[take(1)[0]];
+          const values = take(tell.values);
+          const parts = tell.parts.map((part) => (typeof part === "string" ? part : this.value(part, values[part.at])));
+          this.note(now, tell.rule, parts.join(""));
+        },
+        [Entry.ASKED]: (now) => {
+          const { site, decider, options, index } = asked[questions++];
+          if (site.isChance || options.length === 1) return;
+          const kind = options[index] === null ? "declined" : site.isOffer ? "accepted" : "chose";
+          const choice = this.value(site, options[index] ?? 0);
+          this.note(now, this.engine.happeningRule, phrase(kind, { decider: this.names[decider], choice }));
+        },
+        [Entry.WROTE]: () => {
+          const [variable, seat, value] = take(3);
+          const name = this.engine.watched[variable];
+          if (!this.board[seat]) return;
+          this.board[seat][name] = value;
+          // A fall is told just before it is written down.
+          if (name === "tripped" && value && this.steps.length) this.steps.at(-1).board[seat].tripped = value;
+        },
+      };
+      while (at < journal.length) handlers[journal[at++]](running.at(-1));
+    }
+
+    // A happening that nobody reacted to is left out.
+    lines() {
+      const causes = new Set(this.steps.map((step) => step.cause));
+      const lines = this.steps.filter((step) => !step.needsEffect || causes.has(step));
+      lines.forEach((step, index) => {
+        if (step.skipped) {
+          const repeated = this.steps.slice(step.repeats.firstStep).find((each) => each.number)?.number ?? index;
+          step.text = phrase("skipped", { power: this.power(step.skipped), step: repeated });
+        }
+        if (game.elides) step.text = step.text.replace(/\bde (?=[AEIOUÂÉÈÊÎÔŒ])/g, "d'");
+        step.number = index + 1;
+        step.depth = step.cause ? step.cause.depth + 1 : 0;
+      });
+      return lines;
+    }
+
+    outcome(machine) {
+      const racers = this.names.map((name, seat) => {
+        const space = machine.read("space", seat);
+        const bronze = machine.read("bronze", seat);
+        const facts = [
+          machine.read("tripped", seat) && space >= 0 && space < game.finish && phrase("tripped"),
+          bronze && phrase("bronze", { total: bronze }),
+          machine.read("winner") === seat && phrase("first"),
+          machine.read("runner-up") === seat && phrase("second"),
+        ].filter(Boolean);
+        const where = phrase(space < 0 ? "eliminated" : space === game.finish ? "finished" : "on", { space });
+        return `${name} ${where}${facts.length ? ` (${listed(facts)})` : ""}`;
+      });
+      const ending = machine.read("over") ? phrase("over") : phrase("next", { racer: this.names[machine.read("active racer")] });
+      return `${phrase("outcome", { racers: racers.join(", ") })} ${ending}`;
+    }
+  }
+
+  // Plays as far as the position's answers fit. Gives the steps, and then an open question or the outcome.
+  async function play(position) {
+    const machine = await Machine.of(position);
+    const narrator = new Narrator(machine.engine, position);
+    const answered = [];
+    const described = (question) => {
+      const { site, options } = question;
+      question.answers = options.map((value) => ({
+        written: value === null ? false : site.type === "card" ? machine.engine.cards[value] : value,
+        text: value !== null ? narrator.value(site, value) : site.isOffer ? phrase("no") : game.words.decline,
+      }));
+      question.racer = narrator.names[question.decider];
+      return question.answers;
+    };
+    const answer = (question) => {
+      if (question.options.length === 1) return 0;
+      const index = described(question).findIndex((each) => each.written === position.answers[answered.length]);
+      if (index >= 0) answered.push({ racer: question.racer, ...question.answers[index] });
+      return index;
+    };
+    let question = null;
+    for (let phase = 0; phase <= position.turns && !question; phase++) {
+      const played = machine.run(phase ? Phase.TURN : position.start ? Phase.START : Phase.RESUME, answer);
+      narrator.read(played);
+      question = played.question;
+    }
+    const outcome = question ? "" : narrator.outcome(machine);
+    return { steps: narrator.lines(), board: narrator.board, answered, question, outcome, isOver: machine.read("over") };
+  }
+
+  return { load, play, racerNames, cardName, phrase, fill };
+})();

@@ -1,0 +1,41 @@
+"""How often each card wins, from simulated races."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from oracle.engine.simulation.estimates import Estimate
+from oracle.engine.simulation.plan import Plan
+from oracle.engine.simulation.run import simulate
+from oracle.explain.simulation import ranking
+from oracle.language import ir
+from oracle.language.program import Program
+
+RACES = 10_000
+
+
+@dataclass(frozen=True)
+class Strength:
+    rank: int
+    races: int
+    first: Estimate
+    second: Estimate
+
+
+@dataclass(frozen=True)
+class Strengths:
+    racers: int
+    by_card: dict[str, Strength]
+
+
+def strengths(program: Program) -> Strengths:
+    pool = (*range(len(program.cards)), *[ir.NO_CARD] * (program.seats[0] - len(program.cards)))
+    plan = Plan.of(program, RACES, cards=pool)
+    by_card = {
+        program.card_name(row.card): Strength(
+            row.rank, row.record.races, row.estimates["first"], row.estimates["second"]
+        )
+        for row in ranking(simulate(plan))
+        if row.card != ir.NO_CARD
+    }
+    return Strengths(plan.racers, by_card)

@@ -1,0 +1,121 @@
+"""The what-if page's form, and the game as its script needs it: compiled modules, and words for their journals."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import jinja2
+
+from oracle.book.content import Book
+from oracle.book.links import anchor_of
+from oracle.book.proofs import remembered
+from oracle.engine.cases import Json
+from oracle.engine.compiled.journal import WATCHED, Entry
+from oracle.engine.compiled.module import compile_program
+from oracle.engine.compiled.protocol import Phase, Status
+from oracle.engine.compiled.reach import Scope
+from oracle.explain.board import PAWN_COLOURS, board_svg
+from oracle.explain.phrases import phrases_of
+from oracle.explain.steps import rule_label
+from oracle.language import ir
+from oracle.language.program import BLANK, Program
+
+_FORM = Path(__file__).parent / "templates" / "what-if.html"
+_READ = (*WATCHED, "winner", "runner-up", "active racer")
+
+
+def form(book: Book) -> str:
+    template = jinja2.Template(_FORM.read_text(encoding="utf-8"), autoescape=True)
+    program, language = book.program, book.language
+    tracks = [
+        {"key": track.name, "name": language.name(track.rule), "svg": board_svg(program, track, lang=language.code)}
+        for track in program.tracks
+    ]
+    html: str = template.render(
+        say=language.say, phrases=phrases_of(language.code), editions=list(book.editions), tracks=tracks
+    )
+    return html
+
+
+def engines(book: Book) -> dict[str, Json]:
+    """One for each edition."""
+    lang = book.language.code
+
+    def compiled() -> dict[str, Json]:
+        return {edition: _engine(program, lang) for edition, program in book.editions.items()}
+
+    labels = [(block.labels.number, block.labels.names) for block in book.sources.blocks("rule", "card")]
+    return remembered(f"engines {book.meaning} {lang} {book.request.readings} {labels}", compiled)
+
+
+def game_script(book: Book, addresses: Mapping[str, str]) -> str:
+    program, language = book.program, book.language
+    game = {
+        "engines": engines(book),
+        "addresses": addresses,
+        "phrases": phrases_of(language.code),
+        "words": language.table("book"),
+        "elides": language.code == "fr",
+        "cards": [{"key": card.name, "name": language.name(card), "text": language.text(card)} for card in book.cards],
+        "blank": BLANK,
+        "colours": PAWN_COLOURS,
+        "seats": [program.seats[0], program.seats[-1]],
+        "finish": program.variable_named("space").range.high,
+        "mostBronze": program.variable_named("bronze").range.high,
+        "opening": _opening(book),
+        "protocol": {names.__name__: {each.name: each.value for each in names} for names in (Entry, Phase, Status)},
+    }
+    return f"const ORACLE_GAME = {json.dumps(game, separators=(',', ':'))};\n"
+
+
+def _opening(book: Book) -> dict[str, Json]:
+    """The page opens on the game's first example, or else on racers with no power."""
+    chosen = (example for rule in book.contents.examples for example in book.examples_of(rule))
+    positions = (each.outcomes[0].position for each in (*chosen, *book.cases) if each.program is book.program)
+    racers = [{"card": BLANK, "at": 0}] * book.program.seats[0]
+    plain = {"edition": book.program.edition, "track": book.program.tracks[0].name, "racers": racers}
+    return next(filter(None, positions), plain)
+
+
+def _engine(program: Program, lang: str) -> dict[str, Json]:
+    module = compile_program(program, Scope(is_traced=True))
+    memory, policies = module.memory, program.policies
+    variables = {name: program.variable_named(name) for name in _READ} | {"cards": memory.cards, "over": memory.over}
+
+    def cited(rule: ir.Rule) -> dict[str, str]:
+        return {"label": rule_label(rule, lang), "name": rule.names.get(lang, rule.name), "anchor": anchor_of(rule)}
+
+    def told(tell: ir.Tell) -> dict[str, Json]:
+        wordings = dict(tell.wordings)
+        values = module.journal.values(tell)
+        parts = wordings.get(lang) or wordings.get("en") or tell.wordings[0][1]
+        slots = [part if isinstance(part, str) else _type(part.type) | {"at": values.index(part)} for part in parts]
+        return {"rule": cited(tell.rule), "parts": slots, "values": len(values)}
+
+    sites = [
+        _type(site.type)
+        | {"first": site.candidates[0] if site.candidates else None}
+        | {"isChance": site.is_chance, "isOptional": site.optional, "isOffer": site.is_offer}
+        for site in module.sites
+    ]
+    return {
+        "wasm": base64.b64encode(module.binary.wasm).decode(),
+        "initial": base64.b64encode(memory.initial).decode(),
+        "regions": {name: memory.regions[name].start for name in ("tape", "candidates", "journal")},
+        "cells": {name: [memory.cells[each].address, memory.cells[each].width] for name, each in variables.items()},
+        "watched": WATCHED,
+        "cards": [card.name for card in program.cards],
+        "tracks": [track.name for track in program.tracks],
+        "sites": sites,
+        "tells": [told(tell) for tell in module.journal.tells],
+        "clauses": [cited(clause.rule) for clause in module.journal.clauses],
+        "loopRule": cited(policies.loop_rule),
+        "happeningRule": cited(policies.happening_rule),
+    }
+
+
+def _type(type: ir.Type) -> dict[str, Json]:
+    return {"type": type.name, "options": type.options}
