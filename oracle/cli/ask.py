@@ -5,28 +5,52 @@ from typing import Annotated
 
 import typer
 
-from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
+from oracle.cli.options import AsJson, Edition, Game, Readings, Selection, With
 from oracle.cli.terminal import show, show_json
-from oracle.engine.cases import read_cases
-from oracle.engine.outcome import play
-from oracle.explain.answers import answer_json, answer_text
+from oracle.language.errors import BadInput
 from oracle.language.resources import DEFAULT_GAME
 
 
 def ask(
-    case: Annotated[Path, typer.Option("--case", metavar="FILE", help="A JSON file with one case or a list.")],
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[QUESTION]", help='"A on 0, B on 2; A rolls 5", "A passes B" or "can A trip B?"'),
+    ] = None,
+    case: Annotated[Path | None, typer.Option(metavar="FILE", help="A JSON file of cases, in place of words.")] = None,
+    why: Annotated[str | None, typer.Option(metavar="CARD", help="Say why this power fired, or why not.")] = None,
+    odds: Annotated[bool, typer.Option("--odds", help="Give the exact odds of each outcome of the turn.")] = False,
+    win: Annotated[bool, typer.Option("--win", help="Give each racer's chance of winning from here.")] = False,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the answer to this file of cases.")] = None,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
     readings: Readings = None,
     extra: With = None,
-    lang: Lang = "en",
+    lang: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The language of the answer; the question's if not given.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say what happens in a position, step by step."""
-    cases = read_cases(case)
-    program = Selection(game, edition, readings, extra, lang).load()
-    outcomes = [play(program, each) for each in cases]
+    """Say what happens in a position, step by step, or whether something can happen at all."""
+    from oracle.engine.cases import read_cases
+    from oracle.engine.saving import save_cases, saved_cases
+    from oracle.explain.asking import Wishes, as_cases, reply_to_cases, reply_to_words
+    from oracle.explain.replies import say
+
+    if bool(words) == bool(case):
+        raise BadInput("give a question in words or --case FILE" + ", not both" * bool(case))
+    if save and win:
+        raise BadInput("--save keeps turns, and --win shows none")
+    if save:
+        saved_cases(save)
+    cases, question = read_cases(case) if case else [], " ".join(words or ())
+    wishes = Wishes(lang and lang.lower(), why, odds, win)
+    ruleset = Selection(game, edition, readings, extra, wishes.lang or "en").ruleset()
+    reply = reply_to_cases(ruleset, cases, wishes) if case else reply_to_words(ruleset, question, wishes)
+    added = save_cases(save, as_cases(reply.outcomes, question)) if save else []
     if as_json:
-        show_json([answer_json(outcome, lang) for outcome in outcomes])
+        show_json(reply.json)
     else:
-        show("\n\n".join(answer_text(outcome, lang) for outcome in outcomes))
+        show(reply.text)
+    if save and reply.outcomes:
+        show(say(reply.lang, "saved" if added else "already saved", file=save, ids=", ".join(added)), error=True)
+    raise typer.Exit(3 if reply.is_undecided else 0)

@@ -11,6 +11,7 @@ from oracle import __version__
 from oracle.cli.ask import ask
 from oracle.cli.check import check
 from oracle.cli.conform import conform
+from oracle.cli.diff import diff
 from oracle.cli.simulate import simulate
 from oracle.cli.terminal import show
 from oracle.cli.test import test
@@ -22,7 +23,7 @@ BAD_INPUT = 2
 UNDECIDED = 3
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (check, ask, test, simulate, conform):
+for command in (check, ask, diff, test, simulate, conform):
     app.command()(command)
 
 

@@ -31,12 +31,15 @@ def _indented(line: Line, lang: str) -> str:
     return f"{line.number:>4}. {'  ' * min(line.depth, MAX_INDENT)}{after}{line.text}"
 
 
+def chain_lines(outcome: Outcome, lang: str) -> Iterator[str]:
+    return columns([(_indented(line, lang), f"[{line.rule}]") for line in Narrator(outcome, lang).lines()])
+
+
 def answer_text(outcome: Outcome, lang: str) -> str:
-    race, narrator = outcome.names.race, Narrator(outcome, lang)
+    race = outcome.names.race
     edition = f", {phrase(lang, 'edition', edition=race.program.edition)}" if race.program.edition else ""
     heading = f"{outcome.case.id} ({race.track.rule.names.get(lang, race.track.name)}{edition})"
-    steps = columns([(_indented(line, lang), f"[{line.rule}]") for line in narrator.lines()])
-    return "\n".join([heading, *steps, f"  {outcome_text(outcome, lang)}"])
+    return "\n".join([heading, *chain_lines(outcome, lang), f"  {outcome_text(outcome, lang)}"])
 
 
 def outcome_text(outcome: Outcome, lang: str) -> str:

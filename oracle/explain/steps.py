@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from oracle.engine.cases import Json
@@ -11,6 +12,9 @@ from oracle.explain.phrases import phrase, polished
 from oracle.language import ir
 from oracle.language.locations import short_path
 from oracle.language.text import listed
+
+# A name that ends in a dot, at the end of a sentence.
+_DOUBLED_DOT = re.compile(r"(?<=\w)\.\.$")
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Narrator:
                 depth=cause.depth + 1 if cause else 0,
                 rule=rule_label(step.rule, self._lang),
                 racer=None if step.owner == ir.NOBODY else self._outcome.names.racers[step.owner],
-                text=polished(self._lang, self._text(step)),
+                text=_DOUBLED_DOT.sub(".", polished(self._lang, self._text(step))),
                 place=f"{short_path(place.path)}:{place.line}",
                 step=step,
             )
@@ -68,8 +72,8 @@ class Narrator:
     def _text(self, step: Step) -> str:
         if step.kind == "told":
             parts = step.parts.get(self._lang) or step.parts.get("en") or next(iter(step.parts.values()))
-            return "".join(map(self._part, parts))
-        decider, choice = map(self._part, step.parts.get("", ("", "")))
+            return "".join(map(self.part, parts))
+        decider, choice = map(self.part, step.parts.get("", ("", "")))
         repeated = 0
         if step.repeats:
             since = self._outcome.trace.steps[step.repeats.first_step :]
@@ -82,7 +86,7 @@ class Narrator:
         rule = step.clause.rule if step.clause else step.rule
         return rule.names.get(self._lang, rule.name)
 
-    def _part(self, part: str | ir.Constant) -> str:
+    def part(self, part: str | ir.Constant) -> str:
         if isinstance(part, str):
             return part
         if part.type in (ir.RACER, ir.RACERS):

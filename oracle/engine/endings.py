@@ -1,0 +1,142 @@
+"""Every way in which a case can end, when it leaves dice or choices open."""
+
+from __future__ import annotations
+
+import json
+from bisect import insort
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from oracle.engine.cases import Answer, Case
+from oracle.engine.inputs import Question
+from oracle.engine.interpreter import Interpreter, LimitReached
+from oracle.engine.layout import lay_out
+from oracle.engine.names import Names
+from oracle.engine.outcome import Outcome, play
+from oracle.engine.race import Race
+from oracle.engine.script import Recorder, Script
+from oracle.engine.trace import Trace
+from oracle.language import ir
+from oracle.language.program import Program
+
+MOST_BRANCHES = 20_000
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A die or a choice that the case left open. A die has nobody as its decider."""
+
+    decider: str | None
+    answer: Answer
+
+
+@dataclass(frozen=True)
+class Branch:
+    # Its case has every die and choice, and its trace no steps.
+    outcome: Outcome
+    picks: tuple[Pick, ...]
+    # Of its dice, given its choices.
+    chance: Fraction
+    # What the case gave, and the turn had no use for.
+    spare: tuple[Pick, ...]
+
+
+@dataclass
+class Ending:
+    """The branches that end alike, the shortest first. `outcome` is that one, told step by step."""
+
+    outcome: Outcome
+    ways: list[tuple[Pick, ...]] = field(default_factory=list)
+    chance: Fraction = Fraction(0)
+    spare: tuple[Pick, ...] = ()
+
+
+class _Fork(Script):
+    """Reads the case as far as it goes, then takes the options that `path` numbers, then first options."""
+
+    def __init__(self, case: Case, names: Names, path: Sequence[int], open_choices: bool) -> None:
+        super().__init__(case, names)
+        self._path, self._open_choices = path, open_choices
+        self.taken: list[tuple[int, int]] = []
+        self.picks: list[Pick] = []
+        self.chance = Fraction(1)
+
+    def _take(self, options: Sequence[int | None], type: ir.Type, decider: str | None) -> int | None:
+        if len(options) == 1:
+            return options[0]
+        at = self._path[len(self.taken)] if len(self.taken) < len(self._path) else 0
+        self.taken.append((at, len(options)))
+        value = options[at]
+        self.picks.append(Pick(decider, False if value is None else self._names.written(type, value)))
+        return value
+
+    def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
+        if self._dice:
+            return super().draw(race, type, candidates)
+        self.chance /= len(candidates)
+        value = self._take(candidates, type, None)
+        assert value is not None
+        return value
+
+    def answer(self, race: Race, question: Question) -> int | None:
+        answers, decider = self._answers[question.decider], self._names.racers[question.decider]
+        if not self._open_choices:
+            return super().answer(race, question)
+        if not answers:
+            return self._take((None,) * question.optional + question.candidates, question.type, decider)
+        if question.optional and not question.is_offer and answers[0] is True:
+            # A bare "yes" leaves open whom or what it picks.
+            if len(answers) == 1 or isinstance(answers[1], bool):
+                answers.popleft()
+                return self._take(question.candidates, question.type, decider)
+        elif not question.optional and isinstance(answers[0], bool) and question.type != ir.TRUTH:
+            return self._take(question.candidates, question.type, decider)
+        return super().answer(race, question)
+
+    def spare(self) -> tuple[Pick, ...]:
+        answers = (
+            Pick(name, each) for name, left in zip(self._names.racers, self._answers, strict=True) for each in left
+        )
+        return (*(Pick(None, die) for die in self._dice), *answers)
+
+
+def branches(program: Program, case: Case, *, open_choices: bool, most: int = MOST_BRANCHES) -> Iterator[Branch]:
+    """Without `open_choices`, an option that the case does not answer is declined, as in any case."""
+    path: list[int] = []
+    for _ in range(most):
+        names = lay_out(program, case)
+        fork = _Fork(case, names, path, open_choices)
+        recorder = Recorder(fork)
+        interpreter = Interpreter(names.race, recorder, Trace(with_steps=False))
+        (interpreter.start if case.start else interpreter.resume)()
+        interpreter.play(case.turns)
+        played = replace(case, track=names.race.track.name, dice=(*recorder.dice,), choices=(*recorder.choices,))
+        yield Branch(Outcome(played, names, interpreter.trace), tuple(fork.picks), fork.chance, fork.spare())
+        while fork.taken and fork.taken[-1][0] + 1 == fork.taken[-1][1]:
+            fork.taken.pop()
+        if not fork.taken:
+            return
+        path = [at for at, _ in fork.taken]
+        path[-1] += 1
+    raise LimitReached(f"this can go more than {most:,} ways; give more of its dice and choices")
+
+
+def as_seen(outcome: Outcome) -> str:
+    """Equal for outcomes that a case cannot tell apart."""
+    return json.dumps(outcome.summary())
+
+
+def endings(
+    program: Program, case: Case, *, open_choices: bool, alike: Callable[[Outcome], Hashable] = as_seen
+) -> list[Ending]:
+    """In the order of their first branches: low dice first, and an option declined before it is taken."""
+    found: dict[Hashable, Ending] = {}
+    for branch in branches(program, case, open_choices=open_choices):
+        ending = found.setdefault(alike(branch.outcome), Ending(branch.outcome, spare=branch.spare))
+        if ending.ways and len(branch.picks) < len(ending.ways[0]):
+            ending.outcome = branch.outcome
+        insort(ending.ways, branch.picks, key=len)
+        ending.chance += branch.chance
+        ending.spare = tuple(pick for pick in ending.spare if pick in branch.spare)
+    return [replace(ending, outcome=play(program, ending.outcome.case)) for ending in found.values()]

@@ -1,0 +1,120 @@
+"""From a question to its reply. The command and the Python interface both come through here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from oracle.engine.cases import Case, Json
+from oracle.engine.endings import endings
+from oracle.engine.outcome import Outcome, play
+from oracle.engine.questions.reading import Inquiry, read_question
+from oracle.engine.rulesets import Ruleset
+from oracle.engine.variations import variations
+from oracle.explain.answers import answer_json, answer_text
+from oracle.explain.situations import Because, SituationReply, chances_json, chances_lines
+from oracle.language.errors import BadInput
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """With no language, a typed question is answered in its own."""
+
+    lang: str | None = None
+    why: str | None = None
+    odds: bool = False
+    win: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    json: Json
+    lang: str
+    # The turns that it shows, each with all its dice and choices.
+    outcomes: Sequence[Outcome] = ()
+    is_undecided: bool = False
+
+
+def reply_to_words(ruleset: Ruleset, text: str, wishes: Wishes) -> Reply:
+    question = read_question(ruleset.program, text)
+    lang = wishes.lang or question.lang
+    if not isinstance(question, Inquiry):
+        return _situation(ruleset, question.case, wishes, lang, is_typed=True)
+    if wishes.odds or wishes.win:
+        raise BadInput("odds need a position: say which space each racer is on")
+    from oracle.explain.inquiries import inquiry_json, inquiry_lines
+    from oracle.verify.questions.inquiries import investigate
+
+    result = investigate(ruleset, question)
+    why = _why(result.ways, wishes, lang)
+    text = "\n".join(inquiry_lines(result, why, lang))
+    return Reply(text, inquiry_json(result, why, lang), lang, result.ways, result.answer == "undecided")
+
+
+def reply_to_cases(ruleset: Ruleset, cases: Sequence[Case], wishes: Wishes) -> Reply:
+    lang = wishes.lang or "en"
+    replies = [_case(ruleset, case, wishes, lang) for case in cases]
+    entries = [entry for reply in replies for entry in reply.json]
+    outcomes = [outcome for reply in replies for outcome in reply.outcomes]
+    return Reply("\n\n".join(reply.text for reply in replies), entries, lang, outcomes)
+
+
+def _case(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str) -> Reply:
+    """Unless odds are asked for, a case has to give every die."""
+    try:
+        if wishes.odds or wishes.win:
+            reply = _situation(ruleset, case, wishes, lang, is_typed=False)
+            return replace(reply, text=f"{case.id}\n{reply.text}")
+    except BadInput as error:
+        raise case.problem(str(error)) from None
+    outcome = play(ruleset.program, case)
+    text, entry = answer_text(outcome, lang), answer_json(outcome, lang)
+    for because in _why([outcome], wishes, lang):
+        text, entry = "\n".join([text, "", *because.lines]), entry | {"why": because.json}
+    return Reply(text, [entry], lang, [outcome])
+
+
+def _situation(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str, *, is_typed: bool) -> Reply:
+    if wishes.win:
+        return _chances(ruleset, case, wishes, lang)
+    found = endings(ruleset.program, case, open_choices=not wishes.odds)
+    others = variations(ruleset, case, found, open_choices=not wishes.odds) if is_typed else []
+    outcomes = [ending.outcome for ending in found]
+    reply = SituationReply(case, found, others, _why(outcomes, wishes, lang), lang)
+    noted = {"otherwise": reply.variations_json()} if is_typed else {}
+    if wishes.odds:
+        entries = [{"id": case.id, "outcomes": reply.outcomes_json()} | noted]
+    else:
+        entries = [entry | noted for entry in reply.outcomes_json()]
+    return Reply("\n".join(reply.odds_lines() if wishes.odds else reply.lines()), entries, lang, outcomes)
+
+
+def _chances(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str) -> Reply:
+    from oracle.engine.simulation.chances import chances
+
+    if wishes.odds or wishes.why:
+        raise BadInput("--win speaks of the whole race, and cannot go with --odds or --why, which speak of one turn")
+    found, position = chances(ruleset.program, case), play(ruleset.program, replace(case, turns=0, start=False))
+    return Reply("\n".join(chances_lines(found, position, lang)), [{"id": case.id} | chances_json(found)], lang)
+
+
+def _why(outcomes: Iterable[Outcome], wishes: Wishes, lang: str) -> list[Because]:
+    if wishes.why is None:
+        return []
+    from oracle.engine.reasons import reasons
+    from oracle.explain.why import why_json, why_lines
+
+    found = (reasons(outcome.names.race.program, outcome.case, wishes.why) for outcome in outcomes)
+    return [Because(why_json(each, lang), list(why_lines(each, lang))) for each in found]
+
+
+def as_cases(outcomes: Iterable[Outcome], question: str | None) -> list[dict[str, Json]]:
+    """Each expects what happened, under the edition in which it happened."""
+    cases = []
+    for outcome in outcomes:
+        race = outcome.names.race
+        editions = (race.program.edition,) if race.program.edition else ()
+        case = replace(outcome.case, track=race.track.name, editions=editions, expect=outcome.summary())
+        cases.append(({"why": question} if question else {}) | case.to_json())
+    return cases

@@ -1,0 +1,1 @@
+"""Questions with no position, and comparisons of two sets of rules."""

@@ -1,0 +1,120 @@
+"""Any laid-out position of a line-up as terms, shared by one program or by two that are being compared."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import permutations
+
+from oracle.engine.cases import Case
+from oracle.engine.layout import POSITION, entrants
+from oracle.engine.outcome import Outcome
+from oracle.engine.race import Race
+from oracle.language import ir
+from oracle.language.program import Program, Track
+from oracle.verify import terms as t
+from oracle.verify.exact import Exact
+from oracle.verify.execution import DECLINED, Activation
+from oracle.verify.footprints import Web, lasting_memory
+from oracle.verify.prover import Prover
+from oracle.verify.scene import Scene, Symbolic, same, single
+from oracle.verify.state import Indices, State
+from oracle.verify.terms import Value
+from oracle.verify.trials import Dictated, improvise
+
+# The share of a check's effort that one line-up gets. Someone is waiting for the answer.
+_EFFORT = 0.04
+_RECURSION_LIMIT = 20_000
+
+
+@contextmanager
+def room_for_terms() -> Iterator[None]:
+    """Terms are built by recursion, and in such numbers that collecting garbage meanwhile doubles the time."""
+    limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+        if was_collecting:
+            gc.enable()
+
+
+def seatings(cards: Sequence[int]) -> list[tuple[int, ...]]:
+    return list(dict.fromkeys(permutations(cards)))
+
+
+def variable_key(program: Program, variable: ir.Variable) -> tuple[object, ...]:
+    """The same for the same variable in another program."""
+    return program.card_name(variable.card), variable.name, variable.range, len(variable.indices)
+
+
+class Layout:
+    """The first card's racer is to play."""
+
+    def __init__(self, program: Program, track: Track, cards: Sequence[int]) -> None:
+        self.program, self.track, self.cards = program, track, tuple(cards)
+        self.scene = _scene(program, track, cards)
+        self.prover = Prover(self.scene)
+        self.prover.allow(_EFFORT)
+        self._cells: dict[tuple[object, ...], Symbolic] = {}
+        # Each is true when a racer's memory is as a race begins with it.
+        self._fresh: list[Value] = []
+        state = self.state()
+        self.spaces, self.trips, self.bronzes = (
+            [single(state.at(program.variable_named(name), racer)) for racer in self.scene.racers] for name in POSITION
+        )
+        finish = program.variable_named("space").range.high
+        running = [t.within(space, 0, finish - 1) for space in self.spaces]
+        self.scene.facts += running[0], t.less(t.total(t.equal(space, finish) for space in self.spaces), 2)
+        self.is_tidy = t.all_of([*running, *map(t.negate, self.trips), *(t.equal(each, 0) for each in self.bronzes)])
+
+    def state(self, program: Program | None = None, track: Track | None = None, *, at_start: bool = False) -> State:
+        """Under another program, the racers are the cards of the same names."""
+        scene = self.scene
+        if program and track:
+            cards = [program.card_named(self.program.card_name(card)) for card in self.cards]
+            scene = replace(_scene(program, track, cards), facts=self.scene.facts)
+        program = scene.program
+        position = set(map(program.variable_named, POSITION))
+        memory = frozenset().union(*(lasting_memory(program, card) for card in scene.holders)) - position
+
+        def cell(variable: ir.Variable, indices: Indices) -> Symbolic:
+            initial = scene.constant(variable.range.type, variable.initial)
+            if variable is program.variable_named("active racer"):
+                return 0
+            if at_start or not (variable in position or (variable in memory and scene.can_change(variable, indices))):
+                return initial
+            if (key := (*variable_key(program, variable), indices)) not in self._cells:
+                self._cells[key] = scene.unknown(variable.range.type, variable.range)
+                self._fresh += [same(self._cells[key], initial)] * (variable in memory)
+            return self._cells[key]
+
+        return State.of(scene, cell)
+
+    def witness(self, run: Exact, claim: Value) -> Outcome | None:
+        """A turn in which the claim holds, played on the interpreter. Memories are fresh, so a race can get there."""
+        fresh = t.all_of(self._fresh)
+        if not (self.prover.possible(claim, fresh, self.is_tidy) or self.prover.possible(claim, fresh)):
+            return None
+        race = Race.new(self.program, self.track, self.cards)
+        for name, values in zip(POSITION, (self.spaces, self.trips, self.bronzes), strict=True):
+            for racer, value in enumerate(values):
+                race.write(self.program.variable_named(name), (racer,), self.prover.value(value))
+        answers = [self.prover.value(answer) for asked, answer in run.answers if self.prover.value(asked)]
+        inputs = Dictated([None if answer == DECLINED else answer for answer in answers])
+        return improvise(self.program, Case("found", entrants(race, memory=False), self.track.name), inputs=inputs)
+
+
+def play_turn(run: Exact) -> None:
+    run.perform(run.policies.resume, (), Activation())
+    run.perform(run.policies.turn, (), Activation())
+
+
+def _scene(program: Program, track: Track, cards: Sequence[int]) -> Scene:
+    in_play = (reaction for reaction in program.reactions if reaction.clause.rule.card in (ir.NO_CARD, *cards))
+    return Scene.fixed(Web(program, in_play), track, cards)
