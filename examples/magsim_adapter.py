@@ -1,6 +1,6 @@
 """Lets `oracle conform` test magsim. Run it under a Python that has magsim 1.1.2:
 
-oracle conform --edition 2025 --run "python examples/magsim_adapter.py"
+oracle conform --edition 2026 --reading negative-move=zero --run "python examples/magsim_adapter.py"
 """
 
 import json

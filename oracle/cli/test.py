@@ -8,13 +8,12 @@ import typer
 
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import progress, show, show_json
-from oracle.engine.cases import Case, Json, read_cases
-from oracle.engine.outcome import Outcome, play
+from oracle.engine.cases import Json, read_cases
+from oracle.engine.outcome import Outcome, editions_to_test, play
 from oracle.explain.answers import failure_text
 from oracle.explain.phrases import phrase
-from oracle.language.errors import BadInput, unknown
+from oracle.language.errors import BadInput
 from oracle.language.locations import files_under
-from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME
 
 
@@ -35,7 +34,7 @@ def test(
     under = cache(lambda name: program if name == program.edition else selection.load(edition=name))
     files = [file for path in paths or [Path(program.folder) / "cases"] for file in files_under(path, ".json")]
     cases = [case for file in files for case in read_cases(file)]
-    runs = [(case, name) for case in cases for name in _editions(case, program)]
+    runs = [(case, name) for case in cases for name in editions_to_test(case, program)]
     if not runs:
         raise BadInput("there is no case to run")
     failures: list[Outcome] = []
@@ -55,12 +54,3 @@ def test(
             show(failure_text(outcome, lang) + "\n")
         show(phrase(lang, "tally", passed=len(runs) - len(failures), failed=len(failures)))
     raise typer.Exit(1 if failures else 0)
-
-
-def _editions(case: Case, program: Program) -> list[str]:
-    if not case.expect:
-        raise case.problem("it has nothing under `expect`, so it could not fail; use `oracle ask` to see its outcome")
-    for name in case.editions:
-        if name.lower() not in program.editions:
-            raise case.problem(unknown("edition", name, program.editions))
-    return [name.lower() for name in case.editions] or [program.edition]

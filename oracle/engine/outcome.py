@@ -12,7 +12,7 @@ from oracle.engine.names import Names
 from oracle.engine.script import Script
 from oracle.engine.trace import Trace
 from oracle.language import ir
-from oracle.language.errors import BadInput
+from oracle.language.errors import BadInput, unknown
 from oracle.language.program import Program
 
 
@@ -80,3 +80,12 @@ def play(
     except BadInput as error:
         raise case.problem(str(error)) from None
     return Outcome(case, names, interpreter.trace)
+
+
+def editions_to_test(case: Case, program: Program) -> list[str]:
+    if not case.expect:
+        raise case.problem("it has nothing under `expect`, so it could not fail; use `oracle ask` to see its outcome")
+    for name in case.editions:
+        if name.lower() not in program.editions:
+            raise case.problem(unknown("edition", name, program.editions))
+    return [name.lower() for name in case.editions] or [program.edition]
