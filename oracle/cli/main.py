@@ -12,6 +12,7 @@ from oracle.cli.ask import ask
 from oracle.cli.check import check
 from oracle.cli.conform import conform
 from oracle.cli.diff import diff
+from oracle.cli.play import play
 from oracle.cli.simulate import simulate
 from oracle.cli.terminal import show
 from oracle.cli.test import test
@@ -23,7 +24,7 @@ BAD_INPUT = 2
 UNDECIDED = 3
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (check, ask, diff, test, simulate, conform):
+for command in (check, ask, diff, test, simulate, conform, play):
     app.command()(command)
 
 

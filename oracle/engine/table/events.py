@@ -31,6 +31,7 @@ class Drafted:
 class RaceAhead:
     number: int
     track: Track
+    scores: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class EntryPick:
     cards: tuple[int, ...]
     # Those that the player has already entered in this race.
     entered: tuple[int, ...]
+    ahead: RaceAhead
     is_secret: bool
 
 

@@ -146,10 +146,12 @@ class _Game:
         if any(len(team) != size for team in self._teams):
             raise BadInput(f"by `{terms.DRAFTER}`, the players do not all get {size} cards")
 
-    def _entries(self, player: int) -> list[int]:
+    def _entries(self, player: int, ahead: events.RaceAhead) -> list[int]:
         team, entered = self._teams[player], list[int]()
         for _ in range(self._setup.entries):
-            decision = events.EntryPick(player, tuple(team), tuple(entered), bool(self._term(terms.SECRET_PICKS)))
+            decision = events.EntryPick(
+                player, tuple(team), tuple(entered), ahead, bool(self._term(terms.SECRET_PICKS))
+            )
             # The last two of a team both run, and it matters little which is named first unless their order is fixed.
             is_forced = len(team) + len(entered) == self._setup.entries and not self._term(terms.FIXED_ORDER)
             entered.append(team.pop(0 if is_forced else self._decide(decision, self._names(team))))
@@ -159,14 +161,15 @@ class _Game:
 
     def _race(self, number: int) -> RaceResult:
         setup, track = self._setup, self._setup.tracks[number - 1]
-        self._tell(events.RaceAhead(number, track))
-        cards = tuple(card for player in self._players for card in self._entries(player))
+        before = self._results[-1].scores if self._results else (0,) * len(self._players)
+        self._tell(ahead := events.RaceAhead(number, track, before))
+        cards = tuple(card for player in self._players for card in self._entries(player, ahead))
         self._tell(events.Revealed(cards))
         starter = self._roll_off(self._entitled_to_start())
         self._tell(events.Starts(starter))
         race = Race.new(self._program, track, cards, setup.seats_of(starter)[0])
         self._carry_over(race, number)
-        before, self._eliminated, self._is_repeating = self._setup.scores(race), [], False
+        self._eliminated, self._is_repeating = [], False
         race = self._played(Turn(race, self._program.policies.start))
         rota, watch, call_off = Rota.opening(setup, race), StallWatch(race), self._term.action(terms.CALL_OFF)
         self._pause(rota.due)

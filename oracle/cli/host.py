@@ -1,0 +1,176 @@
+"""Hosts a game at the terminal: it shows what happens, and reads what the players type."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable
+
+from rich.console import Console
+
+from oracle.cli.terminal import show
+from oracle.engine.reasons import reasons
+from oracle.engine.table import events
+from oracle.engine.table.journal import Journal, Rewound
+from oracle.engine.table.replays import as_case
+from oracle.engine.table.setup import Setup
+from oracle.engine.table.turns import Turn
+from oracle.engine.trace import Step
+from oracle.explain.lanes import frames
+from oracle.explain.table import Commentator, Menu, answer_key
+from oracle.explain.table_phrases import WORDS
+from oracle.explain.why import why_lines
+from oracle.language.errors import BadInput
+
+_LONGEST_ANSWER = 1000
+_BLANK_LINES = 200
+
+
+class Left(Exception):
+    """The players stopped before the end."""
+
+
+class TerminalHost:
+    def __init__(self, setup: Setup, journal: Journal, save: Callable[[], None], lang: str, aside: bool) -> None:
+        """With `aside`, it speaks on standard error."""
+        self._journal, self._save, self._lang, self._aside = journal, save, lang, aside
+        self._words = Commentator(setup, lang)
+        self._people = sum(not player.is_bot for player in setup.players)
+        self._console = Console(stderr=aside)
+        # Whose secrets are on the screen.
+        self._confidant: int | None = None
+        self._last_turn: Turn | None = None
+        self._shown: set[Step] = set()
+
+    def tell(self, news: events.News) -> None:
+        self.hide_secrets()
+        self._print(self._words.news(news))
+
+    def decide(self, decision: events.Decision) -> int:
+        if isinstance(decision, events.EntryPick):
+            self._confide(decision)
+        elif isinstance(decision, events.PowerPick | events.RacerPick):
+            if self._last_turn is None and not self._shown:
+                race = decision.turn.before if isinstance(decision, events.PowerPick) else decision.race
+                self._print(self._words.standings(race))
+            if isinstance(decision, events.PowerPick):
+                self._print_new_steps(decision.turn)
+        return self._ask(self._words.menu(decision))
+
+    def pause(self, turn: Turn, due: tuple[int, ...]) -> None:
+        self._print_new_steps(turn)
+        self._last_turn, self._shown = turn, set()
+        self._print(self._words.standings(turn.race))
+        if self._people:
+            self._wait(self._words.pause(turn.race, due))
+        else:
+            self._save()
+            self._print([""])
+
+    # ---- The screen ----
+
+    def _print(self, lines: Iterable[str], wrap: bool = False) -> None:
+        width = shutil.get_terminal_size().columns - 1
+        for line in lines:
+            is_prose = wrap and self._console.is_terminal and len(line) > width
+            show(
+                textwrap.fill(line, max(width, 20), subsequent_indent=" " * 8) if is_prose else line, error=self._aside
+            )
+
+    def _print_new_steps(self, turn: Turn) -> None:
+        steps = self._words.steps(turn)
+        self._print(line for step, line in steps.items() if step not in self._shown)
+        self._shown |= steps.keys()
+
+    def _confide(self, pick: events.EntryPick) -> None:
+        """The other screen of a terminal has no history to scroll back through."""
+        if pick.is_secret and self._people > 1 and self._confidant != pick.player:
+            self.hide_secrets()
+            self._wait(self._words.say("pass", player=self._words.players[pick.player]))
+            self._confidant = pick.player
+            self._console.set_alt_screen(True)
+            self._print(self._words.briefing(pick.ahead))
+
+    def hide_secrets(self) -> None:
+        if self._confidant is not None:
+            self._confidant = None
+            self._console.clear()
+            self._console.set_alt_screen(False)
+            if self._console.is_dumb_terminal:
+                self._print([""] * _BLANK_LINES)
+
+    # ---- The keyboard ----
+
+    def _read(self) -> str:
+        print("> ", end="", flush=True, file=self._console.file)
+        try:
+            typed = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
+        except UnicodeDecodeError:
+            return "?"
+        if not typed or not sys.stdin.isatty():
+            self._print([typed.strip()])
+        if not typed:
+            raise Left
+        return typed.strip()
+
+    def _wait(self, prompt: str) -> None:
+        self._ask(Menu([prompt], {"": 0}))
+
+    def _ask(self, menu: Menu) -> int:
+        self._save()
+        self._print(menu.lines, wrap=True)
+        while (index := menu.answers.get(answer_key(typed := self._read()))) is None:
+            self._obey(typed)
+            self._print(menu.lines[-1:], wrap=True)
+        return index
+
+    def _obey(self, typed: str) -> None:
+        word, _, name = typed.partition(" ")
+        match WORDS.get(word.lower()), name.strip(), self._last_turn:
+            case "quit", "", _:
+                raise Left
+            case "undo", "", _:
+                self._undo()
+            case "read", name, _ if name:
+                self._print(self._words.reading(name), wrap=True)
+            case "slow" | "why", _, None:
+                self._print([self._words.say("no turn")])
+            case "slow", "", Turn() as turn:
+                self._replay(turn)
+            case "why", name, Turn() as turn if name:
+                self._explain(turn, name)
+            case "help" | "why" | "read", _, _:
+                self._print([self._words.help()])
+            case _ if typed:
+                self._print([self._words.say("not understood", typed=typed)])
+
+    def _undo(self) -> None:
+        try:
+            self._journal.undo()
+        except Rewound:
+            self.hide_secrets()
+            self._last_turn, self._shown = None, set()
+            self._print([self._words.say("undone"), ""])
+            raise
+        self._print([self._words.say("nothing to undo")])
+
+    def _replay(self, turn: Turn) -> None:
+        """Anything but Enter ends it."""
+        lines, board = self._words.steps(turn), self._words.board(turn.before)
+        self._print([*board, self._words.say("next step")])
+        for step, race in frames(turn):
+            if step in lines:
+                if self._read():
+                    return
+                now = self._words.board(race)
+                self._print([lines[step], *(now if now != board else ())])
+                board = now
+
+    def _explain(self, turn: Turn, name: str) -> None:
+        try:
+            found = reasons(*as_case(turn), name)
+        except BadInput as error:
+            self._print([str(error)])
+        else:
+            self._print(why_lines(found, self._lang))

@@ -1,0 +1,112 @@
+"""`oracle play`."""
+
+import itertools
+import os
+import random
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
+from oracle.cli.terminal import show, show_json
+from oracle.language.errors import BadInput
+from oracle.language.locations import game_file
+from oracle.language.resources import DEFAULT_GAME, RULES
+
+if TYPE_CHECKING:
+    from oracle.engine.table.setup import Player
+
+_BOT = "bot"
+_USUAL_TABLE = ("Player", _BOT, _BOT, _BOT)
+_SEEDS = 1_000_000
+
+
+def play(
+    players: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PLAYER]...", help="Names, clockwise; `bot` seats a bot. You and three bots if none."),
+    ] = None,
+    draft: Annotated[bool, typer.Option("--draft", help="Draft the teams, rather than deal them.")] = False,
+    tracks: Annotated[
+        list[str] | None, typer.Option("--track", metavar="NAME", help="Race on these tracks in turn. Repeatable.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same cards and dice.")] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to save; a new file here if not given.")
+    ] = None,
+    resume: Annotated[Path | None, typer.Option(metavar="FILE", help="Take up a saved game.")] = None,
+    game: Game = DEFAULT_GAME,
+    edition: Edition = None,
+    readings: Readings = None,
+    extra: With = None,
+    lang: Lang = "en",
+    as_json: AsJson = False,
+) -> None:
+    """Play a whole game at the terminal, with people and bots."""
+    from oracle.cli.host import Left, TerminalHost
+    from oracle.engine.table.game import play_game
+    from oracle.engine.table.journal import Journal, Misfit
+    from oracle.engine.table.saved import Source, read_game, write_game
+    from oracle.engine.table.setup import Setup
+    from oracle.explain.table import result_json
+    from oracle.explain.table_phrases import say
+
+    if save and os.path.lexists(save):
+        raise BadInput(f"{save}: this file exists; take it up with --resume, or save under another name")
+    if resume:
+        if any((players, draft, tracks, seed is not None, game != DEFAULT_GAME, edition, readings, extra)):
+            raise BadInput("a saved game brings its own players and rules; --resume goes with --save, --lang or --json")
+        saved = read_game(resume)
+        source, journal = saved.source, Journal(saved.moves)
+        switched = [f"{name}={value}" for name, value in saved.readings.items()]
+        program = Selection(source.game, saved.edition, switched, list(map(Path, source.extra)), lang).load()
+        setup = Setup.of(program, saved.players, saved.seed, saved.draft, list(map(program.track_named, saved.tracks)))
+    else:
+        program = Selection(game, edition, readings, extra, lang).load()
+        is_built_in = game_file(game).parent.parent == RULES
+        source = Source(game if is_built_in else os.path.abspath(game), tuple(map(os.path.abspath, extra or ())))
+        journal, chosen = Journal(), list(map(program.track_named, _items(tracks or [])))
+        seed = random.randrange(_SEEDS) if seed is None else seed
+        setup = Setup.of(program, _seated(_items(players or [*_USUAL_TABLE])), seed, draft, chosen)
+    has_people = not all(player.is_bot for player in setup.players)
+    file = save or resume or (_new_file() if has_people else None)
+
+    def keep() -> None:
+        if file:
+            write_game(file, source, setup, journal)
+
+    if not resume:
+        keep()
+    if file and has_people:
+        show(say(lang, "saving", file=shlex.quote(str(file))), error=as_json)
+    host, result = TerminalHost(setup, journal, keep, lang, aside=as_json), None
+    try:
+        result = play_game(setup, journal, host)
+        keep()
+    except Misfit as misfit:
+        raise BadInput(f"{resume}: {misfit}") from None
+    except (Left, KeyboardInterrupt):
+        pass
+    finally:
+        host.hide_secrets()
+    if file and not result:
+        show(say(lang, "left", file=shlex.quote(str(file))), error=as_json)
+    if as_json:
+        show_json(result_json(setup, result))
+
+
+def _items(lists: list[str]) -> list[str]:
+    return [item.strip() for items in lists for item in items.split(",") if item.strip()]
+
+
+def _seated(names: list[str]) -> list["Player"]:
+    from oracle.engine.table.setup import Player
+
+    numbers = itertools.count(1)
+    return [Player(f"Bot {next(numbers)}", is_bot=True) if name.lower() == _BOT else Player(name) for name in names]
+
+
+def _new_file() -> Path:
+    return next(path for number in itertools.count(1) if not os.path.lexists(path := Path(f"oracle-{number}.game")))
