@@ -10,12 +10,13 @@ from collections.abc import Callable, Iterable
 from rich.console import Console
 
 from oracle.cli.terminal import show
+from oracle.engine.race import Race
 from oracle.engine.reasons import reasons
 from oracle.engine.table import events
 from oracle.engine.table.journal import Journal, Rewound
 from oracle.engine.table.replays import as_case
 from oracle.engine.table.setup import Setup
-from oracle.engine.table.turns import Turn
+from oracle.engine.table.turns import Turn, running
 from oracle.engine.trace import Step
 from oracle.explain.lanes import frames
 from oracle.explain.table import Commentator, Menu, answer_key
@@ -42,6 +43,7 @@ class TerminalHost:
         self._confidant: int | None = None
         self._last_turn: Turn | None = None
         self._shown: set[Step] = set()
+        self._board: list[str] = []
 
     def tell(self, news: events.News) -> None:
         self.hide_secrets()
@@ -50,18 +52,17 @@ class TerminalHost:
     def decide(self, decision: events.Decision) -> int:
         if isinstance(decision, events.EntryPick):
             self._confide(decision)
-        elif isinstance(decision, events.PowerPick | events.RacerPick):
-            if self._last_turn is None and not self._shown:
-                race = decision.turn.before if isinstance(decision, events.PowerPick) else decision.race
-                self._print(self._words.standings(race))
-            if isinstance(decision, events.PowerPick):
-                self._print_new_steps(decision.turn)
+        elif isinstance(decision, events.PowerPick):
+            self._print_new_steps(decision.turn)
+            self._print_board(decision.turn.race)
+        elif isinstance(decision, events.RacerPick):
+            self._print_board(decision.race)
         return self._ask(self._words.menu(decision))
 
     def pause(self, turn: Turn, due: tuple[int, ...]) -> None:
         self._print_new_steps(turn)
-        self._last_turn, self._shown = turn, set()
-        self._print(self._words.standings(turn.race))
+        self._last_turn, self._shown, self._board = turn, set(), []
+        self._print_board(turn.race)
         if self._people:
             self._wait(self._words.pause(turn.race, due))
         else:
@@ -82,6 +83,12 @@ class TerminalHost:
         steps = self._words.steps(turn)
         self._print(line for step, line in steps.items() if step not in self._shown)
         self._shown |= steps.keys()
+
+    def _print_board(self, race: Race) -> None:
+        """Unless it is the one that was last printed."""
+        if (board := self._words.standings(race)) != self._board:
+            self._print(board)
+            self._board = board
 
     def _confide(self, pick: events.EntryPick) -> None:
         """The other screen of a terminal has no history to scroll back through."""
@@ -150,14 +157,15 @@ class TerminalHost:
             self._journal.undo()
         except Rewound:
             self.hide_secrets()
-            self._last_turn, self._shown = None, set()
+            self._last_turn, self._shown, self._board = None, set(), []
             self._print([self._words.say("undone"), ""])
             raise
         self._print([self._words.say("nothing to undo")])
 
     def _replay(self, turn: Turn) -> None:
         """Anything but Enter ends it."""
-        lines, board = self._words.steps(turn), self._words.board(turn.before)
+        # Before a race opens, nobody is on the board.
+        lines, board = self._words.steps(turn), self._words.board(turn.before) if running(turn.before) else []
         self._print([*board, self._words.say("next step")])
         for step, race in frames(turn):
             if step in lines:

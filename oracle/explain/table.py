@@ -203,14 +203,13 @@ class Commentator:
         return menu
 
     def _cards(self, lines: list[str], cards: Sequence[int]) -> Menu:
-        rules = [self._program.cards[card] for card in cards]
-        return self._numbered(lines, [(self._power(rule), [rule.name, *rule.names.values()]) for rule in rules])
+        return self._numbered(lines, [(self._power(self._program.cards[at]), self._spellings(at)) for at in cards])
 
     def _racers(self, lines: list[str], race: Race, seats: Sequence[int]) -> Menu:
         space, options = self._program.variable_named("space"), []
         for seat in seats:
             name, where = race.names(self._lang)[seat], phrase(self._lang, "on", space=race.read(space, seat))
-            options.append((f"{name} ({self._owner(seat)}), {where}", [name, race.names()[seat]]))
+            options.append((f"{name} ({self._owner(seat)}), {where}", self._spellings(race.cards[seat])))
         return self._numbered(lines, options)
 
     def _numbered(self, lines: list[str], options: Sequence[tuple[str, Sequence[str]]]) -> Menu:
@@ -224,6 +223,9 @@ class Commentator:
 
     def _card(self, card: int) -> str:
         return self._program.card_name(card, self._lang)
+
+    def _spellings(self, card: int) -> list[str]:
+        return [self._program.cards[card].name, *self._program.cards[card].names.values()]
 
     def _text(self, rule: ir.Rule) -> str:
         return rule.texts.get(self._lang, rule.texts.get("en", ""))
