@@ -1,3 +1,3 @@
-from oracle.cli.main import main
+from oracle.cli.launch import launch
 
-main()
+launch()

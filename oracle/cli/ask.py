@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from oracle.cli.options import AsJson, Edition, Game, Readings, Selection, With
+from oracle.cli.refusals import UNDECIDED
 from oracle.cli.terminal import show, show_json
 from oracle.language.errors import BadInput
 from oracle.language.resources import DEFAULT_GAME
@@ -53,4 +54,4 @@ def ask(
         show(reply.text)
     if save and reply.outcomes:
         show(say(reply.lang, "saved" if added else "already saved", file=save, ids=", ".join(added)), error=True)
-    raise typer.Exit(3 if reply.is_undecided else 0)
+    raise typer.Exit(UNDECIDED if reply.is_undecided else 0)

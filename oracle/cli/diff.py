@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
+from oracle.cli.refusals import UNDECIDED
 from oracle.cli.terminal import progress, show, show_json
 from oracle.engine.cases import read_cases
 from oracle.engine.rulesets import Ruleset
@@ -16,7 +17,7 @@ from oracle.language.locations import files_under
 from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME, GAME_FILE, RULES
 
-_EXIT_CODES = {"equivalent": 0, "different": 1, "undecided": 3}
+_EXIT_CODES = {"equivalent": 0, "different": 1, "undecided": UNDECIDED}
 
 
 def diff(

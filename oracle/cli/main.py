@@ -1,8 +1,7 @@
-"""The `oracle` command, and the one place where refusals become messages and exit codes."""
+"""The `oracle` command."""
 
 from __future__ import annotations
 
-import sys
 from typing import Annotated
 
 import typer
@@ -13,15 +12,10 @@ from oracle.cli.check import check
 from oracle.cli.conform import conform
 from oracle.cli.diff import diff
 from oracle.cli.play import play
+from oracle.cli.refusals import refusals
 from oracle.cli.simulate import simulate
 from oracle.cli.terminal import show
 from oracle.cli.test import test
-from oracle.engine.interpreter import LimitReached
-from oracle.explain.mistakes import mistake_text
-from oracle.language.errors import BadInput
-
-BAD_INPUT = 2
-UNDECIDED = 3
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (check, ask, diff, test, simulate, conform, play):
@@ -42,11 +36,5 @@ def _oracle(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    try:
+    with refusals():
         app(arguments, prog_name="oracle")
-    except BadInput as error:
-        show(mistake_text(error), error=True)
-        sys.exit(BAD_INPUT)
-    except LimitReached as error:
-        show(f"undecided: {error}", error=True)
-        sys.exit(UNDECIDED)

@@ -20,7 +20,7 @@ from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.program import Program
 
-MOST_BRANCHES = 20_000
+MOST_BRANCHES = 10_000
 
 
 @dataclass(frozen=True)

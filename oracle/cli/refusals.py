@@ -1,0 +1,27 @@
+"""The one place where refusals become messages and exit codes."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from oracle.cli.terminal import show
+from oracle.engine.interpreter import LimitReached
+from oracle.explain.mistakes import mistake_text
+from oracle.language.errors import BadInput
+
+BAD_INPUT = 2
+UNDECIDED = 3
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        show(mistake_text(error), error=True)
+        sys.exit(BAD_INPUT)
+    except LimitReached as error:
+        show(f"undecided: {error}", error=True)
+        sys.exit(UNDECIDED)
