@@ -31,7 +31,7 @@ SETTINGS = hypothesis.settings(
 _POSITIONS_OF_A_SIZE = 60
 _TURNS_IN_COMPANY = 30
 _OTHER_LUCK = 24
-_TURNS_OF_A_PAIR = range(2, 12)
+_TURNS_OF_A_PAIR = range(2, 20)
 _EAGERNESS = (1, 1, 0.7, 0.3)
 # Where the others stand from the racer who plays, in a huddle: on its space, or within a roll.
 _HUDDLE = (0, 0, 1, 2, 3, -1, 4, 1, 5, -2)
@@ -113,9 +113,12 @@ class Suite:
         for number in range(_TURNS_OF_A_PAIR.stop):
             if is_done and number >= _TURNS_OF_A_PAIR.start:
                 return
-            one, other = number % 2, 1 - number % 2
-            if is_done or number % 3 == 2:
-                outcome = self._turn([pair[one], pair[other]], 2 + (number % 4 > 1), leads=True)
+            one, other, way = number % 2, 1 - number % 2, number // 2 % 4
+            if is_done or way == 3:
+                outcome = self._turn([pair[one], pair[other]], 2 + (number > 8), leads=True)
+            elif way and interfering[other]:
+                guest = self._chance.choice(interfering[other])
+                outcome = self._spliced(self._chance.choice(showcases[one]), guest, pair[other])
             else:
                 outcome = self._joined(self._chance.choice(interfering[one] or showcases[one]), pair[one], pair[other])
             is_done |= outcome is not None and cards_at_work(outcome).issuperset(pair)
@@ -175,6 +178,17 @@ class Suite:
         if card not in cards:
             cards[(cards[0] == star) % len(cards)] = card
         return self._completed(replace(with_cards(self._program, showcase.case, cards), choices=()))
+
+    def _spliced(self, showcase: Outcome, guest: Outcome, card: int) -> Outcome | None:
+        """The card joins in, as far from whoever plays as in the guest turn, and perhaps with its first die."""
+        case, cards = showcase.case, showcase.names.race.cards
+        if card in cards or len(cards) + 1 not in self._program.seats:
+            return None
+        racer = guest.case.racers[guest.names.race.cards.index(card)]
+        gap = (racer.at or 0) - (guest.case.racers[0].at or 0)
+        racer = replace(racer, at=self._on_the_track((case.racers[0].at or 0) + gap))
+        dice = self._chance.choice((case.dice, guest.case.dice))[:1]
+        return self._completed(replace(case, racers=(*case.racers, racer), dice=dice, choices=()))
 
     def _on_the_track(self, space: int) -> int:
         return min(max(space, 0), self._spaces[-1])
