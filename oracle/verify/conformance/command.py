@@ -9,9 +9,8 @@ import queue
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
-from typing import IO, Literal
+from typing import Literal
 
 from oracle.engine.cases import Json
 from oracle.language.errors import BadInput
@@ -68,14 +67,21 @@ class Command:
 
 class _Process:
     def __init__(self, line: str) -> None:
-        # A file, since a pipe that nobody reads would block a talkative program.
-        self._errors: IO[bytes] = tempfile.TemporaryFile("a+b")  # noqa: SIM115
-        self._child = subprocess.Popen(
-            line, shell=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors, start_new_session=True
-        )
+        pipe = subprocess.PIPE
+        self._child = subprocess.Popen(line, shell=True, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
         self.questions: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._errors = b""
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
         threading.Thread(target=self._converse, daemon=True).start()
+
+    def _listen(self) -> None:
+        """A talkative program would block if nobody read its standard error."""
+        assert self._child.stderr
+        with self._child.stderr as pipe:
+            while chunk := os.read(pipe.fileno(), 1 << 16):
+                self._errors = (self._errors + chunk)[-_SHOWN_ERRORS:]
 
     def _converse(self) -> None:
         """In a thread of its own, as both writing and reading can block. An empty line stands for the end."""
@@ -95,8 +101,9 @@ class _Process:
         return None
 
     def last_errors(self) -> str:
-        self._errors.seek(max(self._errors.seek(0, os.SEEK_END) - _SHOWN_ERRORS, 0))
-        return self._errors.read(_SHOWN_ERRORS).decode(errors="replace").strip()
+        if self._child.poll() is not None:
+            self._listener.join(_GRACE_SECONDS)
+        return self._errors.decode(errors="replace").strip()
 
     def end(self) -> None:
         """It gets the end of its input and a moment to leave. Then it goes, with all that it started."""
@@ -110,4 +117,3 @@ class _Process:
                 with contextlib.suppress(OSError):
                     os.killpg(self._child.pid, signal.SIGKILL)
             self._child.wait()
-            self._errors.close()
