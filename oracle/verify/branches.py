@@ -11,7 +11,7 @@ from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.verify.trials import MOST_FIRINGS
 
-_MOST_TURNS = 4000
+MOST_TURNS_TRIED = 4000
 
 
 class _Odometer:
@@ -55,7 +55,9 @@ def successors(race: Race, stubborn: bool = False) -> Iterator[Race]:
             return
 
 
-def is_trapped(race: Race, escapes: Callable[[Race], bool], stubborn: bool = False) -> bool | None:
+def is_trapped(
+    race: Race, escapes: Callable[[Race], bool], stubborn: bool = False, most: int = MOST_TURNS_TRIED
+) -> bool | None:
     """Whether no dice and no choices ever lead to an escape. None if there are too many ways to try."""
     seen, waiting, turns = {tuple(race.state)}, [race], 0
     try:
@@ -63,7 +65,7 @@ def is_trapped(race: Race, escapes: Callable[[Race], bool], stubborn: bool = Fal
             for after in successors(waiting.pop(), stubborn):
                 if escapes(after):
                     return False
-                if (turns := turns + 1) > _MOST_TURNS:
+                if (turns := turns + 1) > most:
                     return None
                 if not after.over and (key := tuple(after.state)) not in seen:
                     seen.add(key)

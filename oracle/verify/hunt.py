@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
-from oracle.engine.cases import Case
 from oracle.language import ir
 from oracle.verify.footprints import holdings
 from oracle.verify.rounds import Round
-from oracle.verify.sightings import Bag, Search
+from oracle.verify.sightings import SWEPT_RACERS, Bag, Search
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.terms import Value
@@ -32,8 +30,10 @@ def probe(subject: Subject, *, cards: tuple[int, ...], track: int, hopeful: bool
             round = _round(search)
             round.prover.allow(_GLANCE)
             search.bag.proved, search.bag.out_of_effort = round.prune(), False
-    if not search.bag.proved and not search.everywhere():
-        search.at_random(_FIRST_TRIALS)
+    if search.bag.proved or search.everywhere() or search.at_random(_FIRST_TRIALS):
+        return search.bag
+    if len(cards) < SWEPT_RACERS:
+        search.led_into(_FIRST_TRIALS, most_cards=2)
     return search.bag
 
 
@@ -45,10 +45,10 @@ def prove(subject: Subject, *, cards: tuple[int, ...], track: int, bag: Bag) -> 
         round.prover.allow(_SECOND_OPINION if (bag.exhausted or bag.sightings) and not subject.deep else 1)
         bag.proved = round.prune() or round.refine()
         if not bag.proved:
-            search.among(_suggested(search, round))
+            _follow_suggestions(search, round)
     except (OutOfEffort, RecursionError):
         bag.out_of_effort = True
-    if not (bag.proved or bag.exhausted or bag.sightings):
+    if not (bag.proved or bag.sightings) and not search.led_into(_FIRST_TRIALS) and not bag.exhausted:
         search.at_random(_LAST_TRIALS)
     return bag
 
@@ -69,8 +69,8 @@ def _round(search: Search) -> Round:
     return Round(web, search.track, cards, subject.program.seats[-1], is_new)
 
 
-def _suggested(search: Search, round: Round) -> Iterator[Case]:
-    """Turns around the cycles that Z3 finds, with as few racers as it can."""
+def _follow_suggestions(search: Search, round: Round) -> None:
+    """Tries turns around the cycles that Z3 finds, with as few racers as it can."""
     for cycle in round.cycles(range(1, _LONGEST_CYCLE + 1)):
         if not round.prover.possible(cycle):
             continue
@@ -79,5 +79,6 @@ def _suggested(search: Search, round: Round) -> Iterator[Case]:
         ):
             spaces, tripped = round.position()
             sampler = search.sampler(len(spaces))
-            yield from sampler.leading_to(spaces, tripped)
-            yield from islice(sampler.scattered(spaces), _NEARBY_TRIALS)
+            nearby = chain(sampler.leading_to(spaces, tripped), islice(sampler.scattered(spaces), _NEARBY_TRIALS))
+            if search.among(nearby) or (not search.bag.sightings and search.led_into(_NEARBY_TRIALS, around=spaces)):
+                return

@@ -101,7 +101,8 @@ class Sampler:
             centre, spread = chance.randint(0, last + _FACES[-1] // 2), chance.choice((1, 2, 3, 6, last))
             spaces = [centre + chance.randint(-spread, spread) for _ in self.cards]
             if around:
-                spaces = [at + chance.choice((0, 0, 0, -1, 1, -2)) if at >= 0 else centre for at in around]
+                near = chance.choice(around) + chance.randint(-3, 3)
+                spaces = [at + chance.choice((0, 0, 0, -1, 1, -2)) if at >= 0 else near for at in around]
             order = chance.sample(range(len(self.cards)), len(self.cards))
             if favourite is not None and chance.random() < 0.5:
                 order.sort(key=lambda racer: racer != favourite)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise, permutations
+from itertools import chain, islice, pairwise, permutations
 
 from oracle.engine.cases import Case
 from oracle.engine.compiled.sweep import Positions, sweep
@@ -65,6 +65,19 @@ class Search:
     def at_random(self, trials: int) -> bool:
         sizes = [size for size in self.sizes if size > SWEPT_RACERS or not self.bag.exhausted][:2]
         return any(self.among(islice(self.sampler(size).scattered(), trials // len(sizes))) for size in sizes)
+
+    def led_into(self, trials: int, most_cards: int | None = None, around: Sequence[int] = ()) -> bool:
+        """A loop may need one more card to set it going, which then has no part in it."""
+        reactions = self.subject.web_of(self.cards, self.track).recurring().reactions
+        starters = (self.subject.starting_cards(each)[1:] for each in reactions if each.clause.rule.card != ir.NO_CARD)
+        others = ([card for card in cards if card not in self.cards][:most_cards] for cards in starters)
+        for card in dict.fromkeys(chain.from_iterable(others)) if len(self.cards) < self.sizes[-1] else ():
+            blanks = (ir.NO_CARD,) * min(max(len(around), 2) - len(self.cards), self.sizes[-1] - len(self.cards) - 1)
+            sampler = Sampler(self.program, self.track, (*self.cards, *blanks, card), seed=card, quick=True)
+            spaces = [*around[: len(sampler.cards) - 1], -1] if around else ()
+            if self.among(islice(sampler.scattered(spaces), trials)):
+                return True
+        return False
 
     def everywhere(self) -> bool:
         """On the compiled engine. It starts from fresh memories, so those must be some that a race can have."""

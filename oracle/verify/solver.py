@@ -213,4 +213,8 @@ class Solver:
         ast = self._fresh(self._make(z3.Z3_mk_bv_sort, width))
         self._assert(self._make(z3.Z3_mk_bvsle, self._number(term.low, 0, width), ast))
         self._assert(self._make(z3.Z3_mk_bvsle, ast, self._number(term.high, 0, width)))
+        if self._model is not None:
+            # It had no part in the answer, and Z3 would fill it in with a 0 that may be out of its range.
+            name = z3.Z3_get_app_decl(self._raw, z3.Z3_to_app(self._raw, ast))
+            z3.Z3_add_const_interp(self._raw, self._model.model, name, self._number(term.low, 0, width))
         return ast

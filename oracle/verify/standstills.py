@@ -17,7 +17,7 @@ from oracle.engine.simulation.plan import Plan
 from oracle.engine.simulation.replay import race_as_case
 from oracle.language import ir
 from oracle.language.program import Program, Track
-from oracle.verify.branches import is_trapped
+from oracle.verify.branches import MOST_TURNS_TRIED, is_trapped
 from oracle.verify.sampling import laid_out
 from oracle.verify.shrinking import shrink
 from oracle.verify.subject import Subject
@@ -44,9 +44,9 @@ class Scan:
     races: int = 0
 
 
-def cannot_end(outcome: Outcome | None, stubborn: bool = False) -> bool:
+def cannot_end(outcome: Outcome | None, stubborn: bool = False, most: int = MOST_TURNS_TRIED) -> bool:
     race = outcome.names.race if outcome else None
-    return race is not None and not race.over and is_trapped(race, lambda after: after.over, stubborn) is True
+    return race is not None and not race.over and is_trapped(race, lambda after: after.over, stubborn, most) is True
 
 
 def _convict(race: Race, stubborn: bool) -> Stall | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import os
 import struct
 import threading
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from oracle.language.cache import read_entry, write_entry
 
 _STACK_BYTES = 1 << 20
 _compiling = threading.Lock()
+_is_forked = False
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,20 @@ class Binary:
 def _engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.max_wasm_stack = _STACK_BYTES
+    config.parallel_compilation = not _is_forked
     return wasmtime.Engine(config)
+
+
+def _after_a_fork() -> None:
+    """The parent's compiler threads are not in the child, which would wait for them for ever."""
+    global _compiling, _is_forked
+    _compiling, _is_forked = threading.Lock(), True
+    _engine.cache_clear()
+    _machine_code.cache_clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_a_fork)
 
 
 @lru_cache(maxsize=8)

@@ -10,6 +10,9 @@ A power that has a limit, or that uses up its memory, is proved to end in any li
 with up to two more cards, among the most racers that the game seats. Z3 then either proves that it fires
 in no loop, or suggests one, which is played on the interpreter. Once a loop of severity `error` is found
 on a track, larger line-ups are left alone there, unless you ask for `--deep`.
+
+Where Z3 does not settle a line-up quickly, the compiled engine plays every turn of three racers instead, and the
+verdict says so. A printed card that takes another's power before the race counts as that other card.
 """
 
 from __future__ import annotations
@@ -182,7 +185,8 @@ def _recurring(subject: Subject) -> list[int]:
     except (OutOfEffort, RecursionError):
         web = subject.web.recurring()
     # A power that hands out powers can start a loop among them without firing in it.
-    lenders = [each for each in _lenders(subject) if each.clause.rule in subject.new]
+    in_a_turn = subject.web.in_a_turn()
+    lenders = [each for each in _lenders(subject) if each.clause.rule in subject.new or each in in_a_turn]
     return sorted({subject.program.reaction_order[each] for each in (*web.reactions, *lenders)})
 
 

@@ -80,7 +80,7 @@ def plan(subject: Subject) -> Plan:
     findings = [_finding(subject, pair, each) for pair, each in compared.items() if each.case]
     results: Results = [*findings]
     if subject.new or subject.deep:
-        results = yield [partial(turn_frequency, finding=finding, shows=_matters) for finding in findings]
+        results = yield [partial(turn_frequency, finding=finding, shows=seating_matters) for finding in findings]
     tying = [
         card.card
         for card in subject.cards
@@ -140,7 +140,9 @@ def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...
         case, depth = _deepen(AnyPosition(subject.web_of(cards, track), track, cards), pair[0], subject.deep)
         if case:
             elsewhere = (improvise(program, replace(case, track=each.name)) for each in subject.tracks)
-            return _Comparison(case, tuple(each.case.track or "" for each in elsewhere if each and _matters(each)))
+            return _Comparison(
+                case, tuple(each.case.track or "" for each in elsewhere if each and seating_matters(each))
+            )
         depths.append(depth)
     return _Comparison(depth=min(depths, default=math.inf))
 
@@ -223,7 +225,7 @@ def _ending(outcome: Outcome) -> tuple[dict[str, Json], str | None, bool]:
     return board, summary["next"], summary["next"] not in (None, clockwise)
 
 
-def _matters(outcome: Outcome | None) -> bool:
+def seating_matters(outcome: Outcome | None) -> bool:
     if not (outcome and (other := _reseated(outcome))):
         return False
     (board, upcoming, claimed), (other_board, other_upcoming, other_claimed) = _ending(outcome), _ending(other)
@@ -231,7 +233,7 @@ def _matters(outcome: Outcome | None) -> bool:
 
 
 def holds_under(program: Program, finding: Finding) -> bool:
-    return finding.witness is not None and _matters(improvise(program, finding.witness))
+    return finding.witness is not None and seating_matters(improvise(program, finding.witness))
 
 
 def _confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
@@ -242,7 +244,7 @@ def _confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
 
     def shows(outcome: Outcome) -> bool:
         blanked = without_power(program, outcome.case, card.name)
-        return _matters(outcome) and not _matters(improvise(program, blanked))
+        return seating_matters(outcome) and not seating_matters(improvise(program, blanked))
 
     return shrink(program, outcome, shows).case if shows(outcome) else None
 

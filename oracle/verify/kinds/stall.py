@@ -32,6 +32,8 @@ from oracle.verify.workers import Job, Plan
 
 _LINE_UPS_A_JOB = 20
 _RACES = 10_000
+# A race from Start is followed until so few turns show it to be stuck.
+_PLAINLY = 200
 
 Scans = dict[tuple[int, ...], Scan]
 
@@ -95,7 +97,7 @@ def _finding(subject: Subject, *, stall: Stall) -> Finding:
     trouble = "a race going for ever, by choice" if stall.by_choice else "a race that no dice and no choices will end"
     message = f"{listed(list(names)) or 'The board'} can {'keep' if stall.by_choice else 'leave'} {trouble}"
     finding = with_witness(program, Finding("stall", severity, names, tracks, message), stall.case)
-    return finding if stall.by_choice else stall_frequency(subject, finding, cannot_end)
+    return finding if stall.by_choice else stall_frequency(subject, finding, partial(cannot_end, most=_PLAINLY))
 
 
 def _properties(

@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from statistics import median_low
 
 from oracle.language import ir
 from oracle.language.locations import short_path
@@ -23,15 +24,13 @@ from oracle.verify.workers import Plan
 
 # From 2 up. The words for 1 are articles too.
 _NUMBERS = {
-    "en": "two|twice|double[sd]? three|thrice|triple[sd]? four five six seven eight nine ten eleven twelve",
-    "fr": "deux|double[rs]? trois|triple[rs]? quatre cinq six sept huit neuf dix onze douze",
+    "en": r"two|twice|doubl\w+|hal[fv]\w*|once\smore three|thrice|tripl\w+ four five six seven eight nine ten",
+    "fr": r"deux|doubl\w+|moitié|encore\sune\sfois trois|tripl\w+ quatre cinq six sept huit neuf dix",
 }
-# The faces of a die, as in `choose face from 1 to 6`. Keywords are not among a rule's words.
-_FACES = r"\b1 to 6\b"
-_HALF = {"en": r"hal(?:f|ves?|ved)", "fr": r"moitié"}
-_OPTION = {"en": r"may(?! not)|can(?! ?not|'t)|optionally", "fr": r"(?<!ne )(?:peux|peut|peuvent|puis-je)(?! pas)"}
-_PICK = {"en": r"choos\w+|pick\w*|names?|choice", "fr": r"choisi\w*|choix|désigne\w*"}
+# Words that may stand for an option, words that surely do, and words for a pick among several.
+_OPTION = {"en": r"may(?! not)|can(?! ?not|'t)|optionally", "fr": r"(?<!ne )(?:peux|peut|peuvent)(?! pas)"}
 _CERTAIN_OPTION = {"en": r"I may(?! not| only)", "fr": r"je peux"}
+_PICK = {"en": r"choos\w+|pick\w*|names?|choice", "fr": r"choisi\w*|choix|désigne\w*"}
 
 
 def plan(subject: Subject) -> Plan:
@@ -39,71 +38,60 @@ def plan(subject: Subject) -> Plan:
     return [finding for card in subject.cards for finding in _findings(subject, card)]
 
 
+def _findings(subject: Subject, card: ir.Rule) -> Iterator[Finding]:
+    rule, tracks = _Rule(subject, card), tuple(track.name for track in subject.tracks)
+    for lang, text in card.texts.items():
+        if faults := [*rule.number_faults(text, lang), *rule.option_faults(text, lang)]:
+            message = f"The `{lang}` text of {card.name} {', and '.join(faults)}"
+            place = f"{short_path(card.place.path)}:{card.place.line}"
+            yield Finding("wording", "warning", (card.name,), tracks, message, place=place, detail=lang)
+
+
 def _has(pattern: str, text: str) -> bool:
     return re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE) is not None
 
 
-def _numbers_in(text: str, lang: str) -> set[int]:
-    words = enumerate(_NUMBERS.get(lang, "").split(), start=2)
-    halved = {2} if lang in _HALF and _has(_HALF[lang], text) else set()
-    return {
-        *map(int, re.findall(r"\b[0-9]{1,9}\b", text)),
-        *(value for value, word in words if _has(word, text)),
-        *halved,
-    }
+class _Rule:
+    """What a card's formal text says that its printed text should say too."""
+
+    def __init__(self, subject: Subject, card: ir.Rule) -> None:
+        code = [node for each in subject.reactions_of(card) for node in nodes((each.bindings, each.guard, each.body))]
+        called = [inner for node in code if isinstance(node, ir.Call) for inner in nodes(node.action.body)]
+        self._offers = any(isinstance(node, ir.May) for node in (*code, *called))
+        self._picks = [node for node in (*code, *called) if isinstance(node, ir.Choose)]
+        # For each number of the rule, those that a text could say it with.
+        self._needed = [{2} for _ in re.findall(r"(?i)\btwice\b", card.formal)]
+        for comparison, digits in re.findall(r"(?i)(than |[<>] )?\b([0-9]+)\b", card.formal.replace("1 to 6", "")):
+            self._needed.append({int(digits) + gap for gap in ((-1, 0, 1) if comparison else (0,))})
+        self._allowed = {1}.union(*self._needed, _implied(subject, card, code))
+
+    def number_faults(self, text: str, lang: str) -> Iterator[str]:
+        said = set(map(int, re.findall(r"\b[0-9]{1,9}\b", text)))
+        said |= {value for value, word in enumerate(_NUMBERS.get(lang, "").split(), start=2) if _has(word, text)}
+        if extra := sorted(said - self._allowed):
+            yield f"says {listed(list(map(str, extra)))}, which its rule does not use"
+        if missing := sorted({median_low(ways) for ways in self._needed if not ways & {0, 1, *said}}):
+            yield f"leaves out {listed(list(map(str, missing)))}, which its rule uses"
+
+    def option_faults(self, text: str, lang: str) -> Iterator[str]:
+        if lang not in _OPTION:
+            return
+        if not (self._offers or any(pick.optional for pick in self._picks)):
+            if _has(_CERTAIN_OPTION[lang], text):
+                yield "offers a choice, but its rule has no `may`"
+        elif not _has(_OPTION[lang], text):
+            # A pick that is compulsory in the main may be optional in some corner.
+            is_a_pick = not self._offers and not all(pick.optional for pick in self._picks) and _has(_PICK[lang], text)
+            if not is_a_pick:
+                yield "makes it compulsory, but its rule has a `may`"
 
 
-def _ways_to_say(card: ir.Rule) -> list[set[int]]:
-    """For each number in the rule, those that a text could say it with."""
-    ways = [{2} for _ in re.findall(r"(?i)\btwice\b", card.formal)]
-    for comparison, digits in re.findall(r"(?i)(than\s+|[<>]\s*)?\b([0-9]+)\b", re.sub(_FACES, "", card.formal)):
-        ways.append({int(digits) + gap for gap in ((-1, 0, 1) if comparison else (0,))})
-    return ways
-
-
-def _findings(subject: Subject, card: ir.Rule) -> Iterator[Finding]:
-    code = [node for each in subject.reactions_of(card) for node in nodes((each.bindings, each.guard, each.body))]
-    code += (
-        inner
-        for node in list(code)
-        if isinstance(node, ir.Call)
-        for inner in nodes(node.action.body)
-        if isinstance(inner, ir.May | ir.Choose)
-    )
-    is_optional = any(isinstance(node, ir.May) or (isinstance(node, ir.Choose) and node.optional) for node in code)
-    only_picks = not any(isinstance(node, ir.May) for node in code) and any(
-        isinstance(node, ir.Choose) and not node.optional for node in code
-    )
-    ways = _ways_to_say(card)
-    used = {1}.union(
-        *ways, (abs(node.value) for node in code if isinstance(node, ir.Constant) and node.type == ir.NUMBER)
-    )
-    draws = sum(isinstance(node, ir.Draw) for node in code)
-    for lang, text in card.texts.items():
-        said, faults = _numbers_in(text, lang), []
-        if extra := sorted(said - used - {draws}):
-            faults.append(f"says {listed(list(map(str, extra)))}, which its rule does not use")
-        if missing := sorted({sorted(each)[len(each) // 2] for each in ways if not each & {0, 1, *said}}):
-            faults.append(f"leaves out {listed(list(map(str, missing)))}, which its rule uses")
-        if (
-            lang in _OPTION
-            and is_optional
-            and not _has(_OPTION[lang] + (f"|{_PICK[lang]}" if only_picks else ""), text)
-        ):
-            faults.append("makes it compulsory, but its rule has a `may`")
-        if lang in _OPTION and not is_optional and _has(_CERTAIN_OPTION[lang], text):
-            faults.append("offers a choice, but its rule has no `may`")
-        if faults:
-            message, place = (
-                f"The `{lang}` text of {card.name} {', and '.join(faults)}",
-                f"{short_path(card.place.path)}:{card.place.line}",
-            )
-            yield Finding(
-                "wording",
-                "warning",
-                (card.name,),
-                tuple(each.name for each in subject.tracks),
-                message,
-                place=place,
-                detail=lang,
-            )
+def _implied(subject: Subject, card: ir.Rule, code: list[object]) -> Iterator[int]:
+    """Numbers that a text may say without the rule spelling them out: a memory's limit, the dice, their faces."""
+    yield from (abs(node.value) for node in code if isinstance(node, ir.Constant) and node.type == ir.NUMBER)
+    yield from (variable.range.high for variable in subject.program.variables if variable.card == card.card)
+    yield from (node.domain.range.high for node in code if isinstance(node, ir.Draw | ir.Choose))
+    dice = sum(isinstance(node, ir.Draw) for node in code)
+    yield from (dice, dice + 1)
+    if _has(r"roll.*(?:at least|than|>=?)", card.formal):
+        yield from range(1, 7)

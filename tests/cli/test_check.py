@@ -1,0 +1,149 @@
+"""`oracle check` as a user runs it. `--cards` keeps these quick."""
+
+import json
+from html.parser import HTMLParser
+
+import pytest
+
+from oracle.verify import workers
+from tests.engine.simulation.test_workers import local_cluster
+from tests.support import EXAMPLES, oracle, write
+
+PINCHER = (EXAMPLES / "inch-pincher.rules").read_text(encoding="utf-8")
+LOOP = "loop-inchpincher-scoocher"
+
+
+@pytest.fixture
+def card(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return write(tmp_path / "my-card.rules", PINCHER).name
+
+
+def check(card, *options):
+    return oracle("check", card, "--cards", "Scoocher", *options)
+
+
+def test_a_loop_is_told_step_by_step(card):
+    run = check(card)
+    lines = [" ".join(line.split()) for line in run.out.splitlines()]
+    assert run.code == 1
+    assert lines[:7] == [
+        "error: Inch Pincher loops for ever with Scoocher (both tracks)",
+        "Lay out: Scoocher on 3, Inch Pincher on 3. Scoocher rolls 1.",
+        "1. Scoocher moves from 3 to 4.",
+        "2. Inch Pincher moves Scoocher back from 4 to 3. my-card.rules:6",
+        "3. Inch Pincher's power has happened, so Scoocher moves from 3 to 4. "
+        "rules/magical-athlete/cards/scoocher.rules:6",
+        "4. Inch Pincher is set off again, with everything as it was. Back to step 2.",
+        "The loop rule cuts it there. Outcome: Scoocher on 4, Inch Pincher on 3. Inch Pincher plays next.",
+    ]
+    assert lines[-1] == "Do not print this as it stands: 1 error and 1 note."
+
+
+def test_the_report_is_the_same_on_any_number_of_workers_and_on_a_cluster(card, monkeypatch):
+    usual = check(card, "--json").out
+    with local_cluster(1) as cluster:
+        assert check(card, "--json", "--scheduler", cluster.scheduler_address).out == usual
+    monkeypatch.setattr(workers, "cores", lambda: 1)
+    assert check(card, "--json").out == usual
+
+
+def test_a_time_out_is_undecided_and_never_a_pass():
+    run = oracle("check", EXAMPLES / "elbows.rules", "--cards", "Gunk", "--effort", "0")
+    assert run.code == 3
+    assert "undecided  Elbows can fire" in run.out
+    assert run.out.splitlines()[-1].startswith("Not shown to be safe")
+
+
+def test_track_narrows_the_check():
+    run = oracle("check", EXAMPLES / "rubber-ball.rules", "--cards", "Centaur", "--track", "mild", "--json")
+    assert "loop" not in [each["kind"] for each in run.json["findings"]]
+    assert all("wild" not in each["scope"] for each in run.json["properties"])
+
+
+def test_a_finding_names_the_editions_in_which_it_does_not_show(tmp_path):
+    path = write(tmp_path / "a.rules", "card Mine\n  when another racer stops on 7: move that racer back 1\n")
+    write(path, path.read_text() + "  when another racer stops on 6: move that racer 1\n")
+    (finding,) = (each for each in check(path, "--track", "wild", "--json").json["findings"] if each["kind"] == "loop")
+    assert finding["absent_under"] == ["--edition 2025", "--edition 2026"]
+
+
+def test_an_accepted_finding_no_longer_fails_the_check(card, tmp_path):
+    assert check(card, "--accept", LOOP, "--reason", "The loop rule covers it.").code == 0
+    run = check(card, "--json")
+    assert (run.code, run.json["findings"][0]["accepted"]) == (0, "The loop rule covers it.")
+    assert json.loads((tmp_path / "accepted.findings").read_text())["format"] == 1
+
+
+def test_an_acceptance_lapses_when_the_finding_gets_worse_and_others_are_kept(card, tmp_path):
+    entries = [{"id": LOOP, "severity": "warning", "reason": "Optional."}, {"id": "x", "reason": "é", "by": "Ana"}]
+    write(tmp_path / "accepted.findings", json.dumps({"format": 1, "accepted": entries}))
+    assert check(card).code == 1
+    assert check(card, "--accept", LOOP).code == 0
+    assert json.loads((tmp_path / "accepted.findings").read_text(encoding="utf-8"))["accepted"][1] == entries[1]
+
+
+def test_saved_witnesses_pass_as_cases(card):
+    check(card, "--save", "cases.json")
+    assert oracle("test", "cases.json", "--with", card, "--json").json["passed"] > 0
+    assert "added to cases.json: 0" in check(card, "--save", "cases.json").err
+
+
+def test_the_page_draws_the_board_and_keeps_text_as_text(card, tmp_path):
+    write(tmp_path / card, PINCHER.replace("card Inch Pincher", "card <script>&Co"))
+    check(card, "--report", "report.html")
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag, parser.handle_data = lambda tag, attributes: tags.append(tag), texts.append
+    parser.feed((tmp_path / "report.html").read_text(encoding="utf-8"))
+    assert "svg" in tags and "script" not in tags
+    assert "error: <script>&Co loops for ever with Scoocher (both tracks)" in texts
+
+
+def test_deep_finds_what_only_another_edition_has_and_resumes(tmp_path, monkeypatch):
+    path = write(tmp_path / "a.rules", "card Mine\n  when a racer passes me, if the origin > my space: trip me\n")
+    options = ("check", path, "--cards", "Centaur", "--track", "mild", "--edition", "2026", "--deep", "--json")
+    first = oracle(*options)
+    only_elsewhere = [each["message"] for each in first.json["findings"] if each["kind"] == "conflict"]
+    assert [each.split(": ")[:2] for each in only_elsewhere] == [["Only with `--edition fr`", "Mine can never fire"]]
+    assert {"exhausted", "tested"} <= {each["verdict"] for each in first.json["properties"] if "slow" in each["name"]}
+
+    def fail(*arguments, **keywords):
+        raise AssertionError("a finished job was run again")
+
+    monkeypatch.setattr("oracle.verify.deep.Search", fail)
+    monkeypatch.setattr("oracle.verify.checker.variants", lambda subject: [])
+    assert oracle(*options).json["properties"] == first.json["properties"]
+
+
+def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch):
+    monkeypatch.setattr("oracle.verify.rounds.Round.prune", lambda self: True)
+    monkeypatch.setattr("oracle.verify.checker.variants", lambda subject: [])
+    monkeypatch.setattr("oracle.verify.deep.TURNS", 5)
+    monkeypatch.setattr("oracle.verify.deep.RACES", 1)
+    report = check(card, "--deep", "--track", "mild", "--json").json
+    assert [each["kind"] for each in report["findings"]][:2] == ["invariant", "loop"]
+    assert report["properties"][0]["verdict"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("options", "file", "message"),
+    [
+        (["--cards", "Scoocha"], None, "did you mean `Scoocher`?"),
+        (["--track", "wilde"], None, "did you mean `wild`?"),
+        (["--accept", "loop-inchpincher"], None, f"did you mean `{LOOP}`?"),
+        (["--reason", "Why not."], None, "goes with --accept"),
+        (["--effort", "nan"], None, "--effort runs from"),
+        (["--report", "my-card.rules"], None, "should end in .html"),
+        (["--save", "my-card.rules"], None, "not JSON"),
+        (["missing.rules"], None, "no such file"),
+        ([], '{"format": 2, "accepted": []}', "later version"),
+        ([], '{"format": 1, "accepted": [3]}', "entry 1"),
+        ([], "[", "accepted.findings:1:2"),
+    ],
+)
+def test_bad_input_gets_one_message(card, tmp_path, options, file, message):
+    if file:
+        write(tmp_path / "accepted.findings", file)
+    run = check(card, *options)
+    assert (run.code, run.out, message in run.err) == (2, "", True)
+    assert (tmp_path / card).read_text(encoding="utf-8") == PINCHER

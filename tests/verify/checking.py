@@ -1,0 +1,52 @@
+"""What the verifier's tests share."""
+
+import sys
+import tempfile
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from oracle.engine.outcome import play
+from oracle.language.loader import load
+from oracle.verify.findings import Finding, Report
+from oracle.verify.subject import Subject
+from tests.support import write
+
+
+def subject_of(snippet, cards="", tracks=(), edition=None, **options):
+    """The snippet's cards, against only the printed cards that are named."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = write(Path(folder) / "card.rules", snippet)
+        return replace(Subject.of(load(edition=edition, extra=[path]), [path], cards, tracks), **options)
+
+
+def run(kind, subject):
+    """One kind of check, in this process. Every witness must replay."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(20_000)
+    plan = kind.plan(subject)
+    try:
+        jobs = next(plan)
+        while True:
+            jobs = plan.send([job(subject) for job in jobs])
+    except StopIteration as finished:
+        results = finished.value
+    finally:
+        sys.setrecursionlimit(limit)
+    findings = [each for each in results if isinstance(each, Finding)]
+    for case in (case for each in findings for case in (each.witness, each.other, each.race) if case):
+        assert case.expect and play(subject.program, case).differences() == {}
+    return Report(subject.program, findings, [each for each in results if each not in findings])
+
+
+@cache
+def check(kind, snippet, cards="", **options):
+    return run(kind, subject_of(snippet, cards, **options))
+
+
+def found(report):
+    return [(each.kind, each.severity, *sorted(each.cards)) for each in report.findings]
+
+
+def verdicts(report):
+    return [each.verdict for each in report.properties]

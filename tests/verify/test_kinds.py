@@ -1,0 +1,257 @@
+"""Each kind of finding: a card that has it, and a close one that has not."""
+
+import pytest
+
+from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
+from oracle.verify.subject import Subject
+from tests.support import COOKBOOK, EXAMPLES, game
+from tests.verify.checking import check, found, run, verdicts
+
+
+def card(*lines, name="Mine"):
+    return "\n  ".join([f"card {name}", *lines]) + "\n"
+
+
+# ---- Loops ----
+
+
+def test_a_loop_of_replacements_alone():
+    report = check(loop, card("instead of me tripping: trip me"), "Banana", tracks=("mild",))
+    assert found(report) == [("loop", "error", "Mine")]
+
+
+def test_a_loop_counts_though_points_keep_rising():
+    report = check(loop, card("when I take bronze: take 1 bronze"), tracks=("wild",))
+    assert found(report) == [("loop", "error", "Mine")]
+
+
+def test_a_loop_through_a_copy_of_the_new_card():
+    text = card("when another racer's power happens: take 1 bronze", "before my main move: take 1 bronze")
+    assert found(check(loop, text, "Copycat", tracks=("mild",))) == [("loop", "error", "Copycat", "Mine")]
+
+
+def test_a_loop_that_a_player_can_decline_is_a_warning():
+    report = check(loop, card("when I move backwards: may move me 4"), tracks=("wild",))
+    assert found(report) == [("loop", "warning", "Mine")]
+
+
+def test_a_loop_that_takes_four_racers():
+    text = card("when I stop with exactly 3 other racers:", "  move me back 1", "  move me 1")
+    report = check(loop, text, tracks=("mild",))
+    assert found(report) == [("loop", "error", "Mine")]
+    assert len(report.findings[0].witness.racers) == 4
+
+
+def test_new_cards_meet_each_other():
+    text = card("when another racer moves forwards: move that racer back 1") + card(
+        "when I move backwards: move me 1", name="Yours"
+    )
+    assert found(check(loop, text, tracks=("mild",))) == [("loop", "error", "Mine", "Yours")]
+
+
+def test_a_memory_that_runs_out_is_proved_to_end():
+    text = card("remember my fuel: 0 to 5, initially 5", "when I stop, if my fuel > 0:", "  subtract 1 from my fuel")
+    report = check(loop, text + "    move me back 1\n    move me 1\n", "Scoocher")
+    assert verdicts(report) == ["proved"]
+    assert "with any cards" in report.properties[0].scope
+
+
+def test_a_card_is_not_blamed_for_a_printed_loop():
+    report = check(loop, card("when another racer stops: take 1 bronze"), "Huge Baby,Scoocher", tracks=("mild",))
+    assert found(report) == [("loop", "note", "Huge Baby", "Mine", "Scoocher")]
+    assert verdicts(report) == ["proved", "tested"]
+
+
+def test_a_cut_in_a_chain_that_would_have_ended_is_no_loop():
+    report = check(loop, card("instead of me tripping: do nothing"), "Baba Yaga,Scoocher", tracks=("wild",))
+    assert found(report) == []
+
+
+def test_a_new_rule_of_the_board_is_checked_with_no_card():
+    text = 'rule "Wall"\n  when a racer stops, if the spot is 10: move that racer back 3\n'
+    report = check(loop, text)
+    assert found(report) == [("loop", "error")]
+    assert report.findings[0].tracks == ("wild",)
+
+
+# ---- Stalls ----
+
+
+def test_a_card_that_can_never_finish():
+    report = check(stall, card("instead of me crossing the line: do nothing"), "Gunk")
+    assert found(report) == [("stall", "error", "Mine")]
+    assert report.findings[0].frequency.hits == report.findings[0].frequency.races
+
+
+def test_bad_luck_is_no_stall():
+    text = card("instead of me crossing the line, if the main roll is not 6: do nothing")
+    assert verdicts(check(stall, text, "Gunk")) == ["exhausted", "tested"]
+
+
+@pytest.mark.parametrize(("option", "severity"), [("", "error"), ("may ", "warning")])
+def test_an_endless_run_of_extra_turns(option, severity):
+    report = check(stall, card(f"at the end of my turn: {option}take the next turn"))
+    assert found(report) == [("stall", severity, "Mine")]
+
+
+def test_an_extra_turn_on_a_six_is_no_endless_run():
+    assert found(check(stall, card("when my main roll is 6: take the next turn"))) == []
+
+
+# ---- Order and conflicts ----
+
+
+def test_modifiers_that_do_not_commute():
+    report = check(order, card("modify the main move of another racer: multiply by 2"), "Gunk")
+    assert found(report) == [("order", "warning", "Gunk", "Mine")]
+    assert report.findings[0].witness.expect["at"] != report.findings[0].other.expect["at"]
+
+
+def test_modifiers_that_commute_are_proved_to():
+    assert verdicts(check(order, card("modify the main move of another racer: -2"), "Gunk,Coach")) == ["proved"]
+
+
+def test_two_claims_on_the_next_turn():
+    report = check(order, card("when another racer's main roll is 1: take the next turn"), "Skipper")
+    assert found(report) == [("order", "warning", "Mine", "Skipper")]
+
+
+def test_a_tie_that_no_rule_breaks():
+    report = check(order, card("before my main move: trip the nearest racer ahead of me"))
+    assert found(report) == [("order", "error", "Mine")]
+
+
+def test_a_tie_that_changes_nothing():
+    text = card("before my main move: trip the racers on (the nearest racer ahead of me)'s space")
+    assert verdicts(check(order, text)) == ["proved", "proved"]
+
+
+def test_two_replacements_of_one_event():
+    report = check(conflict, card("instead of another racer crossing the line: trip that racer"), "Stickler")
+    assert found(report) == [("conflict", "warning", "Mine", "Stickler")]
+
+
+def test_replacements_that_never_meet():
+    assert verdicts(check(conflict, card("instead of me moving backwards: trip me"), "Stickler")) == ["proved"]
+
+
+# ---- Dead rules ----
+
+
+def test_each_clause_is_judged_by_itself():
+    report = check(dead_rule, card("when my main roll is 6: move me 1", "when my main roll is 7: move me 2"))
+    assert [each.message for each in report.findings] == ["Mine can never fire: `when my main roll is 7`"]
+
+
+@pytest.mark.parametrize(("wanted", "is_dead"), [(3, True), (4, False)])
+def test_a_value_that_a_memory_never_takes(wanted, is_dead):
+    text = card(
+        "remember my marks: 0 to 8",
+        "at the start of my turn: add 2 to my marks",
+        f"at the end of my turn, if my marks = {wanted}: move me 1",
+    )
+    report = check(dead_rule, text)
+    assert (found(report), set(verdicts(report))) == ([("dead-rule", "error", "Mine")] * is_dead, {"proved"})
+
+
+def test_a_rare_trigger_is_not_called_dead():
+    report = check(dead_rule, card("when I stop with exactly 5 other racers, if the spot is 27: move me 1"))
+    assert (found(report), verdicts(report)) == ([], ["proved"])
+
+
+# ---- Zero moves and warps ----
+
+
+def test_a_warp_off_the_board_is_an_error():
+    report = check(warp, card("when my main roll is 1: warp me to my space - 3"))
+    assert [each.message for each in report.findings if each.severity == "error"] == [
+        "Mine can warp a racer to a space before Start; no rule says what happens then"
+    ]
+
+
+def test_a_guarded_warp_is_proved_to_stay_on_the_board():
+    assert verdicts(check(warp, card("when my main roll is 1, if my space > 2: warp me to my space - 3"))) == ["proved"]
+
+
+@pytest.mark.parametrize("guard", ["", "if mark is not nobody: "])
+def test_the_space_of_a_racer_who_may_not_exist(guard):
+    lines = ["let mark be the nearest racer ahead of me", "let gap be mark's space - my space", f"{guard}move me gap"]
+    report = check(zero_move, card("before my main move:", *(f"  {line}" for line in lines)))
+    assert verdicts(report) == ["proved" if guard else "refuted"]
+
+
+def test_what_the_rules_settle_is_a_note():
+    report = check(zero_move, card("when a racer passes me: move me back 3"))
+    assert found(report) == [("zero-move", "note", "Mine")]
+    assert "past Start" in report.findings[0].message
+
+
+# ---- Promises ----
+
+PUSHER = ("when my main roll is 2: move me 3",)
+
+
+def promising(*lines, powers=PUSHER):
+    return card(*powers, 'promise "It holds.":', *(f"  {line}" for line in lines))
+
+
+def test_a_promise_about_one_event_is_proved_for_any_cards():
+    report = check(promise, promising("when I move: expect the distance != 0"), "Huge Baby")
+    assert (verdicts(report), "with any cards" in report.properties[0].scope) == (["proved"], True)
+
+
+def test_a_promise_that_another_card_breaks():
+    text = promising("when I move, if the culprit is me: expect the distance is 3")
+    assert verdicts(check(promise, text, "Gunk")) == ["proved"]
+    assert found(check(promise, text, "Huge Baby")) == [("promise", "error", "Huge Baby", "Mine")]
+
+
+def test_a_promise_about_a_turn():
+    lines = ("when my main roll is 3:", "  expect later this turn: I take bronze")
+    assert verdicts(check(promise, promising(*lines, powers=("when my main roll is 3: take 1 bronze",)))) == ["proved"]
+    assert found(check(promise, promising(*lines))) == [("promise", "error", "Mine")]
+
+
+@pytest.mark.parametrize(("limit", "verdict"), [("twice per race", "proved"), ("twice per turn", "refuted")])
+def test_a_promise_about_a_race(limit, verdict):
+    lines = ("remember my wages: 0 to 3", "when I take bronze:", "  add 1 to my wages", "  expect my wages < 3")
+    text = promising(*lines, powers=(f"at the start of my turn, {limit}: take 1 bronze",))
+    report = check(promise, text, "Gunk", tracks=("mild",))
+    assert verdicts(report) == [verdict]
+    assert all(each.witness.start for each in report.findings)
+
+
+def test_a_promise_that_only_a_first_turn_breaks():
+    text = promising("when I trip: expect the culprit is not me", powers=("at the start of my first turn: trip me",))
+    assert found(check(promise, text, tracks=("mild",))) == [("promise", "error", "Mine")]
+
+
+def test_a_promise_of_the_game():
+    text = 'rule "Fair"\n  promise "Nobody gains 7 at once.":\n    when a racer moves: expect the distance < 7\n'
+    assert found(check(promise, text, "Hare")) == [("promise", "error", "Hare")]
+
+
+# ---- Wording ----
+
+
+@pytest.mark.parametrize(
+    ("text", "power", "fault"),
+    [
+        ('en "I move 3."', "move me 2", "says 3, which its rule does not use, and leaves out 2"),
+        ('fr "J\'avance de trois."', "move me 2", "says 3"),
+        ('en "I move on."', "move me 2", "leaves out 2"),
+        ('en "I may move 2."', "move me 2", "offers a choice"),
+        ('fr "J\'avance de 2."', "may move me 2", "makes it compulsory"),
+        ('de "Ich ziehe 4."', "may move me 2", "says 4"),
+    ],
+)
+def test_a_text_that_its_rule_belies(text, power, fault):
+    (finding,) = check(wording, card(f"text {text}", f"before my main move: {power}")).findings
+    assert fault in finding.message
+
+
+def test_the_texts_that_ship_match_their_rules():
+    shipped = "\n".join(
+        path.read_text(encoding="utf-8") for path in (*EXAMPLES.glob("*.rules"), *COOKBOOK.glob("*.rules"))
+    )
+    assert run(wording, Subject.of(game(shipped), (), None, ())).findings == []

@@ -1,0 +1,136 @@
+"""The checker is checked: what it proves of a generated card, no search may refute.
+
+`ORACLE_CARDS=500` tries that many cards instead of the quick sample.
+"""
+
+import os
+import random
+from itertools import combinations, islice
+
+import pytest
+
+from oracle.language import ir
+from oracle.verify.kinds import dead_rule, loop, order
+from oracle.verify.sampling import Sampler
+from oracle.verify.shrinking import without_power
+from oracle.verify.sightings import Bag, Search
+from oracle.verify.trials import improvise
+from tests.verify.checking import run, subject_of
+
+# Each trigger, with the racer and the number that it names.
+TRIGGERS = [
+    ("when another racer moves", "that racer", "the distance"),
+    ("when another racer moves exactly {n}", "that racer", "the target"),
+    ("when I move backwards", "me", "the distance"),
+    ("when a racer moves forwards", "that racer", "the origin"),
+    ("when a racer stops on my space", "that racer", "the origin"),
+    ("when I stop", "me", "the spot"),
+    ("when a racer stops with exactly 1 other racer", "that racer", "the spot"),
+    ("when a racer passes me", "that racer", "the origin"),
+    ("when I pass a racer", "that racer", "the origin"),
+    ("when a racer trips", "that racer", "my space"),
+    ("when another racer warps", "that racer", "the target"),
+    ("when another racer's power happens", "that racer", "my space"),
+    ("when another racer rolls", "that racer", "the roll"),
+    ("instead of another racer moving", "that racer", "the distance"),
+    ("instead of a racer tripping", "that racer", "my space"),
+]
+CONDITIONS = [
+    *[""] * 5,
+    ", if {number} > {n}",
+    ", if {number} is even",
+    ", if {number} = 0",
+    ", if {number} > 28 + {n}",
+    ", if {racer} is ahead of me",
+    ", if {racer} is in last place",
+    ", if my marks < {n}",
+    ", if my marks = {n}",
+    ", if it is not my turn",
+    ", twice per turn",
+]
+EFFECTS = [
+    "move {racer} {n}",
+    "move {racer} back {n}",
+    "move me {n}",
+    "move me back {n}",
+    "may move me {n}",
+    "warp {racer} to my space",
+    "warp me to {racer}'s space - {n}",
+    "swap me with {racer}",
+    "trip {racer}",
+    "stand {racer} up",
+    "take 1 bronze",
+    "add 1 to my marks",
+    "add 2 to my marks",
+    "set my marks to 0",
+]
+PARTNERS = ["Baba Yaga", "Banana", "Centaur", "Copycat", "Huge Baby", "Leaptoad", "Romantic", "Scoocher", "Stickler"]
+
+
+def generated(seed):
+    chance = random.Random(seed)
+    trigger, racer, number = chance.choice(TRIGGERS)
+    effects = chance.sample(EFFECTS, chance.choice((1, 1, 2)))
+    lines = [trigger + chance.choice(CONDITIONS) + ":", *(f"  {effect}" for effect in effects)]
+    lines = [line.format(racer=racer, number=number, n=chance.randint(1, 3)) for line in lines]
+    text = "\n  ".join(["card Made", "remember my marks: 0 to 3", *lines]) + "\n"
+    track, edition = chance.choice(("mild", "wild")), chance.choice(("fr", "2026"))
+    return text, subject_of(text, ",".join(chance.sample(PARTNERS, 2)), (track,), edition, effort=0.1)
+
+
+def line_ups(subject):
+    card = subject.new[0].card
+    return [cards for size in (1, 2, 3) for cards in combinations(subject.pool, size) if card in cards]
+
+
+def turns(subject, cards, count):
+    sampler = Sampler(subject.program, subject.tracks[0], cards, seed=1)
+    return filter(None, (improvise(subject.program, case) for case in islice(sampler.scattered(), count)))
+
+
+def assert_no_proved_loop_is_found(subject):
+    report, program = run(loop, subject), subject.program
+    if report.properties[0].verdict != "proved":
+        return
+    left_out = {each for claim in report.properties for each in claim.line_ups}
+    for cards in line_ups(subject):
+        search = Search(subject, cards, program.tracks.index(subject.tracks[0]), Bag())
+        search.everywhere() or search.at_random(60)
+        for sighting in (each for each in search.bag.sightings if each.is_new):
+            assert any(all(name in each for name in sighting.needs) for each in left_out), sighting.case.to_json()
+
+
+def assert_no_dead_rule_fires(subject):
+    if run(dead_rule, subject).findings:
+        for outcome in turns(subject, (*subject.pool, ir.NO_CARD), 300):
+            assert subject.new[0] not in [each.reaction.clause.rule for each in outcome.trace.firings]
+
+
+def assert_no_proved_seating_matters(subject):
+    (claim,) = run(order, subject).properties
+    if (
+        claim.verdict == "proved"
+        and "only chains" not in claim.scope
+        and ("Blank" in claim.scope or "any cards" in claim.scope)
+    ):
+        for pair in (cards for cards in line_ups(subject) if len(cards) == 2):
+            for outcome in turns(subject, (ir.NO_CARD, *pair), 90):
+                if outcome.case.racers[0].card == "Blank" and order.seating_matters(outcome):
+                    blanked = without_power(subject.program, outcome.case, "Made")
+                    assert order.seating_matters(improvise(subject.program, blanked)), outcome.case.to_json()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ORACLE_CARDS", "12"))))
+def test_what_is_proved_of_a_generated_card_is_not_refuted(seed):
+    text, subject = generated(seed)
+    print(text, subject.scope())
+    assert_no_proved_loop_is_found(subject)
+    assert_no_dead_rule_fires(subject)
+    assert_no_proved_seating_matters(subject)
+
+
+def test_the_search_would_catch_a_false_proof(monkeypatch):
+    monkeypatch.setattr("oracle.verify.rounds.Round.prune", lambda self: True)
+    subject = subject_of("card Made\n  when I move backwards: move me 4\n", tracks=("wild",))
+    with pytest.raises(AssertionError, match="racers"):
+        assert_no_proved_loop_is_found(subject)
