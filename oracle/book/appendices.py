@@ -125,9 +125,9 @@ class Appendices:
         claims = [
             box(
                 paragraph(
-                    span(say(each.verdict), style=f"tag {each.verdict}"), " ", language.of_a_check(each.name, names)
+                    span(say(each.verdict), style=f"tag {each.verdict}"), " ", self._book.verifier_says(each.name)
                 ),
-                paragraph(say("scope"), " ", language.of_a_check(each.scope, names), style="small"),
+                paragraph(say("scope"), " ", self._book.verifier_says(each.scope), style="small"),
                 style="claim",
             )
             for each in check.properties

@@ -59,6 +59,15 @@ class Book:
         return {rule.name: self.language.name(rule) for rule in named}
 
     @cached_property
+    def _quotable(self) -> dict[str, str]:
+        """The verifier also quotes editions and the headings of clauses."""
+        headings = (reaction.clause.heading for reaction in self.program.reactions)
+        return {each: each for each in (*headings, *self.program.editions) if not each.isdigit()} | self.names
+
+    def verifier_says(self, english: str) -> str:
+        return self.language.of_a_check(english, self._quotable)
+
+    @cached_property
     def contents(self) -> Contents:
         return Contents(self.program, self.language)
 
@@ -94,8 +103,6 @@ class Book:
 
     @cached_property
     def strengths(self) -> Strengths:
-        # The verifier forks its workers, which is safest before the compiled engine has started its threads.
-        _ = self.checks
         return proofs.remembered(f"strengths {self.meaning}", lambda: strengths(self.program))
 
     @cached_property
@@ -113,5 +120,5 @@ class Book:
     def prepare(self) -> None:
         """The quick refusals come before the slow work."""
         self.note_untranslated_steps()
-        for part in ("contents", "cases", "strengths"):
+        for part in ("contents", "cases", "checks", "strengths"):
             getattr(self, part)

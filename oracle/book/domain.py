@@ -86,7 +86,8 @@ class OracleDomain(Domain):
         if (RULES / config.oracle_game.lower()).is_dir() and not Path(config.oracle_game).is_absolute():
             game = config.oracle_game
         extra, lang = tuple(home / path for path in config.oracle_with), config.language.partition("_")[0].lower()
-        return Pages(Book(Request(game, config.oracle_edition, config.oracle_readings, extra, lang=lang)))
+        edition, readings = config.oracle_edition, config.oracle_readings
+        return Pages(Book(Request(game, edition, readings, extra, lang=lang, with_proofs=config.oracle_proofs)))
 
     def command(self, book: Book) -> None:
         self.pages, self.is_commanded = Pages(book), True

@@ -45,7 +45,7 @@ class ExampleBlocks:
     def caption(self, example: Example, about: Sequence[str] = ()) -> str:
         language, names = self._language, self._book.names
         if example.finding:
-            return language.of_a_check(example.finding.message, names) + "."
+            return self._book.verifier_says(example.finding.message).removesuffix(".") + "."
         if example.why:
             return language.entry("cases", example.case.id, example.why)
         pairs = (pair for pair in example.knock_ons if not about or set(pair) == set(about))

@@ -32,6 +32,7 @@ def register(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("oracle_edition", None, "env", types=(str, type(None)))
     app.add_config_value("oracle_readings", {}, "env")
     app.add_config_value("oracle_with", [], "env")
+    app.add_config_value("oracle_proofs", True, "env")
     app.add_domain(OracleDomain)
     app.add_lexer(LEXER, RulesLexer)
     app.add_node(fold, html=(_open_fold, _close_fold))

@@ -17,7 +17,7 @@ ENGLISH = "en"
 
 _PHRASES = Path(__file__).parent / "phrases"
 _OWN_TABLES = ("book", "plain", "checks", "mending")
-_GAME_TABLES = ("chapters", "terms", "cases", "wordings")
+_GAME_TABLES = ("chapters", "terms", "cases", "wordings", "checks")
 
 
 class Language:
@@ -35,7 +35,8 @@ class Language:
         for file in self.files:
             for name, table in read_tables(file, _GAME_TABLES).items():
                 self._game[name] |= table
-        self._wordings, self._checks = Patterns(self._game["wordings"]), Patterns(self._own["checks"])
+        self._wordings = Patterns(self._game["wordings"])
+        self._checks = Patterns(self._own["checks"] | self._game["checks"])
 
     def lacks(self, what: str) -> None:
         self.missing[what] = None
@@ -93,16 +94,17 @@ class Language:
         return translation or english
 
     def of_a_check(self, english: str, names: Mapping[str, str]) -> str:
-        """A sentence of the verifier, which speaks English. `names` translates those that may stand in it."""
+        """A sentence of the verifier, which speaks English. `names` has what stands in it and is no English."""
         if self.code == ENGLISH:
             return english
         any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         run: list[str | Known] = []
-        for at, piece in enumerate(re.split(rf"(?<!\w)({any_name}|`[^`]*`)(?!\w)", english)):
+        for at, piece in enumerate(re.split(rf"(?<!\w)({any_name}|`[^`]*`|“[^”]*”)(?!\w)", english)):
             run += [Known(names.get(piece, piece))] if at % 2 else words(piece)
         if (translation := self._checks.translate(run, {})) is None:
-            self.lacks(f"the verifier's words `{english}`")
-        return self.mended(translation) if translation else english
+            self.lacks(f"`{english}` under [checks] in book.{self.code}.toml")
+            return english
+        return self.mended(translation[:1].upper() + translation[1:] if english[0].isupper() else translation)
 
 
 def _about(label: str, rule: ir.Rule) -> str:

@@ -35,8 +35,9 @@ class Patterns:
     def __init__(self, wordings: Mapping[str, str]) -> None:
         patterns = [(words(pattern), wording) for pattern, wording in wordings.items()]
         own = [({word for word in pattern if not _HOLE.match(word)}, pattern, wording) for pattern, wording in patterns]
-        # The pattern with the most words of its own says most about the run.
-        self._patterns = sorted((each for each in own if each[0]), key=lambda each: -len(each[0]))
+        # The pattern with the most words of its own says most about the run, but a possessive binds tightest.
+        worded = (each for each in own if each[0])
+        self._patterns = sorted(worded, key=lambda each: (each[1][1:2] == ("'s",), -len(each[0])))
 
     def translate(self, run: Sequence[str | Known], given: Mapping[str, str]) -> str | None:
         """None unless every word is accounted for. `given` fills the holes that only the translation has."""

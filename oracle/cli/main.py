@@ -8,6 +8,7 @@ import typer
 
 from oracle import __version__
 from oracle.cli.ask import ask
+from oracle.cli.book import book
 from oracle.cli.check import check
 from oracle.cli.conform import conform
 from oracle.cli.diff import diff
@@ -18,7 +19,7 @@ from oracle.cli.terminal import show
 from oracle.cli.test import test
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (check, ask, diff, test, simulate, conform, play):
+for command in (check, ask, diff, test, simulate, book, conform, play):
     app.command()(command)
 
 

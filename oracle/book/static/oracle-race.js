@@ -5,7 +5,7 @@ const OracleRace = (() => {
   const game = ORACLE_GAME;
   const { Entry, Phase, Status } = game.protocol;
   const NOBODY = -1;
-  const modules = new Map();
+  const instances = new Map();
 
   const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   const fill = (wording, values = {}) => wording.replace(/\{(\w+)\}/g, (_, hole) => values[hole]);
@@ -21,18 +21,14 @@ const OracleRace = (() => {
 
   async function load() {
     for (const [edition, engine] of Object.entries(game.engines)) {
-      modules.set(edition, await WebAssembly.compile(bytesOf(engine.wasm)));
+      instances.set(edition, (await WebAssembly.instantiate(bytesOf(engine.wasm))).instance);
     }
   }
 
-  // One instance of an edition's module. It is new for each run, so a turn that traps leaves nothing behind.
+  // An edition's module, with a position laid out in it.
   class Machine {
-    static async of(position) {
-      const instance = await WebAssembly.instantiate(modules.get(position.edition));
-      return new Machine(instance.exports, position);
-    }
-
-    constructor(exports, position) {
+    constructor(position) {
+      const { exports } = instances.get(position.edition);
       this.exports = exports;
       this.engine = game.engines[position.edition];
       this.seating = [this.engine.tracks.indexOf(position.track), position.racers.length];
@@ -209,8 +205,8 @@ const OracleRace = (() => {
   }
 
   // Plays as far as the position's answers fit. Gives the steps, and then an open question or the outcome.
-  async function play(position) {
-    const machine = await Machine.of(position);
+  function play(position) {
+    const machine = new Machine(position);
     const narrator = new Narrator(machine.engine, position);
     const answered = [];
     const described = (question) => {

@@ -10,6 +10,7 @@
   const MOST_TURNS = 200;
   const DEEPEST = 5;
   const SLOW_STEP_MS = 1600;
+  const ADDRESS_DELAY_MS = 250;
   const ELIMINATED = "out";
 
   let position;
@@ -17,6 +18,7 @@
   // How many of the steps have been taken on the board.
   let shown = 0;
   let timer = null;
+  let addressTimer = null;
   let touched = 0;
 
   function element(tag, properties, ...children) {
@@ -51,7 +53,7 @@
     return racers.filter((racer) => racer.at === game.finish).length > 1 ? say("already over") : "";
   }
 
-  async function open() {
+  function open() {
     let problem = "";
     try {
       const written = decodeURIComponent(location.hash.slice(1));
@@ -62,7 +64,7 @@
       problem = say("bad link");
     }
     drawForm();
-    await update();
+    update();
     byId("problem").textContent ||= problem;
   }
 
@@ -113,35 +115,32 @@
 
   // ---- Playing ----
 
-  async function update() {
-    const asked = position;
+  function update() {
     let problem = problemOf(position);
-    let played = null;
-    byId("what-if").ariaBusy = "true";
+    result = null;
     try {
-      played = problem ? null : await OracleRace.play(position);
+      if (!problem) result = OracleRace.play(position);
     } catch (error) {
       // A module traps at one of its limits, and a browser may run out of stack sooner, each in its own words.
       if (!(error instanceof WebAssembly.RuntimeError || ["RangeError", "InternalError"].includes(error.name))) throw error;
       problem = say("too long");
     }
-    if (asked !== position) return;
-    result = played;
     if (result) position.answers = result.answered.map((answer) => answer.written);
-    history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(position))}`);
-    byId("link").value = location.href;
+    const link = (byId("link").value = new URL(`#${encodeURIComponent(JSON.stringify(position))}`, location).href);
+    // Browsers limit how often the address may change, and an arrow key that is held down would pass the limit.
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => history.replaceState(null, "", link), ADDRESS_DELAY_MS);
     byId("copy").textContent = say("copy");
     byId("problem").textContent = problem;
     describeRacers();
     drawTurn();
     goTo(Infinity);
-    byId("what-if").ariaBusy = "false";
   }
 
   // The button that was pressed is gone afterwards, so the keyboard is taken to what comes next.
-  async function goOn(changes) {
+  function goOn(changes) {
     position = { ...position, ...changes };
-    await update();
+    update();
     (byId("question").querySelector("button") ?? byId("outcome")).focus();
   }
 
@@ -270,11 +269,11 @@
   byId("copy").onclick = () => {
     // Where the clipboard is closed to pages, the link is at least left selected.
     byId("link").select();
-    navigator.clipboard?.writeText(location.href).then(() => (byId("copy").textContent = say("copied")), () => {});
+    navigator.clipboard?.writeText(byId("link").value).then(() => (byId("copy").textContent = say("copied")), () => {});
   };
 
-  OracleRace.load().then(async () => {
-    await open();
+  OracleRace.load().then(() => {
+    open();
     addEventListener("hashchange", open);
     byId("unsupported").hidden = true;
     byId("what-if").hidden = false;
