@@ -1,5 +1,7 @@
 """Sphinx settings for the manual."""
 
+from importlib import import_module
+
 from pygments.lexers.special import TextLexer
 
 from oracle import __version__
@@ -25,6 +27,14 @@ def _add_recipes(app, page, source):
         source[0] += f"\n## {heading}\n\n{remark.strip()}\n\n`{file.name}`:\n\n```rules\n{recipe}```\n"
 
 
+def _add_kind(app, page, source):
+    """A kind of finding is described by the module that looks for it."""
+    if page.startswith("findings/"):
+        module = import_module(f"oracle.verify.kinds.{page.removeprefix('findings/').replace('-', '_')}")
+        source[0] += f"\n{module.__doc__}"
+
+
 def setup(app):
     app.add_lexer("rules", TextLexer)
     app.connect("source-read", _add_recipes)
+    app.connect("source-read", _add_kind)

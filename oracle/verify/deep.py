@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import combinations, product
 
 from oracle.engine.cases import Case
+from oracle.language import ir
 from oracle.verify.blame import Inquiry
+from oracle.verify.findings import Finding, Property
 from oracle.verify.footprints import lasting_memory
+from oracle.verify.ledger import MOST_CARDS, SWEPT, Ledger, LineUp
 from oracle.verify.sampling import MOST_TURNS
-from oracle.verify.sightings import SWEPT_RACERS, Bag, Search
+from oracle.verify.sightings import SWEPT_RACERS, Bag, Search, Sighting
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise
+from oracle.verify.workers import Plan, Results
 
 TURNS = 1500
 RACES = 60
+_SWEEPS_A_JOB = 10
 
 
 def sweep_all(subject: Subject, *, line_ups: list[tuple[int, ...]], track: int) -> list[Bag]:
@@ -69,3 +77,62 @@ def crowded(subject: Subject, *, card: int, track: int, whole_races: bool) -> Ba
         )
         search.among(filter(None, [played(*example)]))
     return bag
+
+
+def go_deep(subject: Subject, ledgers: list[Ledger]) -> Plan:
+    """Sweeps the line-ups that Z3 has cleared too, and lets Hypothesis loose on larger ones."""
+    program = subject.program
+    acting = sorted({each.clause.rule.card for each in subject.web.in_a_turn()} - {ir.NO_CARD})
+    examined = {card.card for card in subject.cards}
+    parts: list[tuple[Ledger, list[LineUp]]] = []
+    for ledger in ledgers:
+        line_ups = [
+            cards
+            for size in range(1, SWEPT_RACERS + 1)
+            for cards in combinations(acting, size)
+            if not examined.isdisjoint(cards)
+            and (cards not in ledger.bags or ledger.bags[cards].turns == 0)
+            and not any(each.needs <= set(map(program.card_name, cards)) for each in ledger.found)
+        ]
+        parts += ((ledger, line_ups[at : at + _SWEEPS_A_JOB]) for at in range(0, len(line_ups), _SWEEPS_A_JOB))
+    crowds = list(product(ledgers, sorted(examined) if subject.new else [ir.NO_CARD], (False, True)))
+    answers = yield [
+        *(partial(crowded, card=card, track=each.number, whole_races=whole) for each, card, whole in crowds),
+        *(partial(sweep_all, line_ups=line_ups, track=each.number) for each, line_ups in parts),
+    ]
+    among_many = [(ledger, bag) for (ledger, _, _), bag in zip(crowds, answers, strict=False)]
+    swept = [(ledger, bag) for (ledger, _), bags in zip(parts, answers[len(crowds) :], strict=True) for bag in bags]
+    results: Results = []
+    for ledger, bag in (*swept, *among_many):
+        for sighting in (each for each in bag.sightings if each.is_new and each.needs not in ledger.sightings):
+            results += _contradiction(subject, ledger, sighting)
+            ledger.sightings[sighting.needs] = sighting
+    return [*results, *_deep_properties(subject, [bag for _, bag in swept], [bag for _, bag in among_many])]
+
+
+def _contradiction(subject: Subject, ledger: Ledger, sighting: Sighting) -> Iterator[Finding]:
+    cards = tuple(card.card for card in subject.program.cards if card.name in sighting.needs)
+    bag, is_known = ledger.bags.get(cards), any(each.needs <= sighting.needs for each in ledger.found)
+    if len(cards) <= MOST_CARDS and not is_known and (bag is None or bag.proved):
+        message = (
+            "This is a fault in oracle: a search found a loop that Z3 had ruled out. Trust the loop, and report this"
+        )
+        yield Finding("invariant", "error", tuple(map(subject.program.card_name, cards)), (ledger.track.name,), message)
+
+
+def _deep_properties(subject: Subject, swept: list[Bag], among_many: list[Bag]) -> Iterator[Property]:
+    name = "The slow searches find no other loop"
+    if any(each.is_new for bag in swept for each in bag.sightings):
+        yield Property(name, "refuted", subject.scope(f"{SWEPT_RACERS} racers"))
+    elif swept:
+        whole, rest = [bag for bag in swept if bag.exhausted], [bag for bag in swept if not bag.exhausted]
+        if whole:
+            yield Property(name, "exhausted", subject.scope(f"{len(whole):,} line-ups of {SWEPT}"))
+        if rest:
+            reason = "where printed cards loop anyway, a turn goes too many ways, or memories cannot be fresh"
+            yield Property(
+                name, "tested", f"{sum(bag.turns for bag in rest):,} turns of {len(rest):,} line-ups {reason}"
+            )
+    is_refuted = any(each.is_new for bag in among_many for each in bag.sightings)
+    examples = f"{sum(bag.turns for bag in among_many):,} turns and whole races of more than {SWEPT_RACERS} racers"
+    yield Property(name, "refuted" if is_refuted else "tested", subject.scope(examples))

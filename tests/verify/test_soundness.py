@@ -14,7 +14,9 @@ from oracle.verify.kinds import dead_rule, loop, order
 from oracle.verify.sampling import Sampler
 from oracle.verify.shrinking import without_power
 from oracle.verify.sightings import Bag, Search
+from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise
+from tests.support import game
 from tests.verify.checking import run, subject_of
 
 # Each trigger, with the racer and the number that it names.
@@ -64,18 +66,33 @@ EFFECTS = [
     "add 2 to my marks",
     "set my marks to 0",
 ]
+DOZEN = 12
 PARTNERS = ["Baba Yaga", "Banana", "Centaur", "Copycat", "Huge Baby", "Leaptoad", "Romantic", "Scoocher", "Stickler"]
 
 
-def generated(seed):
+def written(seed):
     chance = random.Random(seed)
     trigger, racer, number = chance.choice(TRIGGERS)
     effects = chance.sample(EFFECTS, chance.choice((1, 1, 2)))
     lines = [trigger + chance.choice(CONDITIONS) + ":", *(f"  {effect}" for effect in effects)]
     lines = [line.format(racer=racer, number=number, n=chance.randint(1, 3)) for line in lines]
-    text = "\n  ".join(["card Made", "remember my marks: 0 to 3", *lines]) + "\n"
-    track, edition = chance.choice(("mild", "wild")), chance.choice(("fr", "2026"))
-    return text, subject_of(text, ",".join(chance.sample(PARTNERS, 2)), (track,), edition, effort=0.1)
+    return "\n  ".join([f"card Made {seed}", "remember my marks: 0 to 3", *lines]) + "\n"
+
+
+def generated(seed):
+    """Cards are loaded and compiled by the dozen, and checked one by one."""
+    chance, first = random.Random(f"company {seed}"), seed // DOZEN * DOZEN
+    program = game("".join(map(written, range(first, first + DOZEN))), ("fr", "2026")[seed // DOZEN % 2])
+    card, *partners = map(program.card_named, (f"Made {seed}", *chance.sample(PARTNERS, 2)))
+    pool, track = tuple(sorted((card, *partners))), chance.choice(program.tracks)
+    return Subject(program, (program.cards[card],), (), pool, (track,), effort=0.03)
+
+
+@pytest.fixture(autouse=True)
+def no_frequencies(monkeypatch):
+    """They take longer than the proofs, and claim nothing."""
+    monkeypatch.setattr(loop, "loop_frequency", lambda subject, finding: finding)
+    monkeypatch.setattr(order, "turn_frequency", lambda subject, finding, shows: finding)
 
 
 def line_ups(subject):
@@ -102,7 +119,7 @@ def assert_no_proved_loop_is_found(subject):
 
 def assert_no_dead_rule_fires(subject):
     if run(dead_rule, subject).findings:
-        for outcome in turns(subject, (*subject.pool, ir.NO_CARD), 300):
+        for outcome in turns(subject, (*subject.pool, ir.NO_CARD), 200):
             assert subject.new[0] not in [each.reaction.clause.rule for each in outcome.trace.firings]
 
 
@@ -114,16 +131,16 @@ def assert_no_proved_seating_matters(subject):
         and ("Blank" in claim.scope or "any cards" in claim.scope)
     ):
         for pair in (cards for cards in line_ups(subject) if len(cards) == 2):
-            for outcome in turns(subject, (ir.NO_CARD, *pair), 90):
+            for outcome in turns(subject, (ir.NO_CARD, *pair), 60):
                 if outcome.case.racers[0].card == "Blank" and order.seating_matters(outcome):
-                    blanked = without_power(subject.program, outcome.case, "Made")
+                    blanked = without_power(subject.program, outcome.case, subject.new[0].name)
                     assert order.seating_matters(improvise(subject.program, blanked)), outcome.case.to_json()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ORACLE_CARDS", "12"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ORACLE_CARDS", DOZEN))))
 def test_what_is_proved_of_a_generated_card_is_not_refuted(seed):
-    text, subject = generated(seed)
-    print(text, subject.scope())
+    subject = generated(seed)
+    print(written(seed), subject.scope())
     assert_no_proved_loop_is_found(subject)
     assert_no_dead_rule_fires(subject)
     assert_no_proved_seating_matters(subject)

@@ -1,0 +1,45 @@
+"""Times `oracle check`, each time in a new process with an empty cache: `python benchmarks/check.py [--deep]`.
+
+Memory is the highest total of the command's processes, which share some of it. It needs Linux.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parent.parent / "rules" / "examples"
+
+
+def resident_mib(pid: int) -> float:
+    try:
+        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        children = [each for file in Path(f"/proc/{pid}/task").glob("*/children") for each in file.read_text().split()]
+    except (OSError, IndexError):
+        return 0
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(resident_mib(int(child)) for child in children)
+
+
+def measure(label: str, *arguments: str) -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        command, began, peak = [sys.executable, "-m", "oracle", "check", *arguments], time.perf_counter(), 0.0
+        process = subprocess.Popen(command, env=os.environ | {"ORACLE_CACHE": cache}, stdout=subprocess.DEVNULL)
+        while process.poll() is None:
+            peak = max(peak, resident_mib(process.pid))
+            time.sleep(0.05)
+    print(f"{label:<24} {time.perf_counter() - began:6.1f} s {peak:6.0f} MiB   exit {process.returncode}", flush=True)
+
+
+def main() -> None:
+    if sys.argv[1:] == ["--deep"]:
+        measure("pinball, deep", str(EXAMPLES / "pinball.rules"), "--deep")
+        return
+    for path in sorted(EXAMPLES.glob("*.rules")):
+        measure(path.stem, str(path))
+    measure("the printed box")
+
+
+if __name__ == "__main__":
+    main()
