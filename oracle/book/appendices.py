@@ -62,15 +62,15 @@ class Appendices:
 
     def editions(self) -> nodes.Element:
         book, say = self._book, self._say
-        bases = [[paragraph(span(say("source", name="…"), style="badge"), " ", say("source means"))]]
-        bases += [[paragraph(span(say(key), style="badge"), " ", say(f"{key} means"))] for key in BASES]
+        bases = [[paragraph(span(say("source", name="…"), style="tag"), " ", say("source means"))]]
+        bases += [[paragraph(span(say(key), style="tag"), " ", say(f"{key} means"))] for key in BASES]
         parts: dict[str, list[nodes.Node]] = {
             "edition list": list(self._editions()),
             "readings": list(self._readings()),
             "bases": [bullets(bases, style="key")],
         }
         for key in _OUR_CHOICES:
-            resting = [rule for rule in (*book.program.rules, *book.cards) if key in rule.basis]
+            resting = [rule for rule in (*book.contents.rules, *book.cards) if key in rule.basis]
             parts[f"{key} list"] = [paragraph(*joined(map(self._links.to, resting), " · "))] if resting else []
         sections = (section(name.replace(" ", "-"), [say(name)], *part) for name, part in parts.items() if part)
         return page("editions", say("editions"), *sections)
@@ -84,7 +84,7 @@ class Appendices:
             name = block.labels.name.lower()
             other = book.editions.get(name, book.program)
             in_force = set(map(book.sources.of, (*other.rules, *other.cards)))
-            differing = [rule for rule in (*book.program.rules, *book.cards) if book.sources.of(rule) not in in_force]
+            differing = [rule for rule in (*book.contents.rules, *book.cards) if book.sources.of(rule) not in in_force]
             own = [" ", self._say("this edition")] if name == book.program.edition else []
             yield paragraph(
                 span(name, style="strong"), " · ", self._language.text(block.labels), *own, *self._changed(differing)
@@ -97,7 +97,7 @@ class Appendices:
             options = book.program.reading_options[name]
             switched = [
                 rule
-                for rule in (*book.program.rules, *book.cards)
+                for rule in (*book.contents.rules, *book.cards)
                 if any(name in dict(each.readings) for each in (sources.of(rule), *sources.variants(rule)))
             ]
             choice = self._say("options", options=", ".join(options), chosen=book.program.readings[name])

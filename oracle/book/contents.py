@@ -40,27 +40,27 @@ def _in_order(rule: ir.Rule) -> tuple[bool, list[int]]:
 class Contents:
     def __init__(self, program: Program, language: Language) -> None:
         self.file = Path(program.folder) / "book.toml"
-        self._rules = sorted(program.rules, key=_in_order)
+        self.rules = sorted(program.rules, key=_in_order)
         tables = read_tables(self.file, ("chapters", "terms", "examples"))
         self.chapters = self._chapters(tables["chapters"], language)
         terms = [
             Term(slug(forms.split("/")[0]), tuple(language.entry("terms", forms, forms).split("/")), self._named(rule))
             for forms, rule in tables["terms"].items()
         ]
-        terms = terms or [Term(slug(rule.name), (language.name(rule),), rule) for rule in self._rules]
+        terms = terms or [Term(slug(rule.name), (language.name(rule),), rule) for rule in self.rules]
         self.terms = sorted({term.slug: term for term in terms}.values(), key=lambda term: fold(term.forms[0]))
         self.examples = {self._named(rule): items(cases) for rule, cases in tables["examples"].items()}
 
     def _chapters(self, table: dict[str, str], language: Language) -> list[Chapter]:
         """A rule goes to the chapter that names it, else to the one that names its section, else to the end."""
         entries = {entry: title for title, text in table.items() for entry in items(text)}
-        sections = {rule.number.split(".")[0] for rule in self._rules}
+        sections = {rule.number.split(".")[0] for rule in self.rules}
         homes = {self._named(entry): title for entry, title in entries.items() if entry not in (TRACKS, *sections)}
-        for rule in self._rules:
+        for rule in self.rules:
             homes.setdefault(rule, entries.get(rule.number.split(".")[0], ""))
         chapters = []
         for number, title in enumerate((*table, "")):
-            rules = tuple(rule for rule in self._rules if homes[rule] == title)
+            rules = tuple(rule for rule in self.rules if homes[rule] == title)
             shown = language.entry("chapters", title, title) if title else language.say("more" if table else "rules")
             has_tracks = entries.get(TRACKS, "") == title
             if rules or has_tracks:
@@ -69,12 +69,12 @@ class Contents:
 
     def rule(self, name: str) -> ir.Rule:
         """By its number, or by its name in any language."""
-        for rule in self._rules:
+        for rule in self.rules:
             if name in (rule.number, slug(rule.name)) or name_key(name) in map(
                 name_key, (rule.name, *rule.names.values())
             ):
                 return rule
-        raise BadInput(unknown("rule", name, [rule.name for rule in self._rules]))
+        raise BadInput(unknown("rule", name, [rule.name for rule in self.rules]))
 
     def _named(self, name: str) -> ir.Rule:
         try:

@@ -15,6 +15,7 @@ from oracle.language.syntax import Node, subtrees, tokens
 _UNSPOKEN = ("for_edition", "for_reading", "tell", "promise", "edge")
 _RUNS = ("phrase", "operand", "name", "decider", "call", "pattern")
 _CONTINUATIONS = ("else_if", "otherwise")
+_WRAPPERS = ("type", "period")
 _LIMITS = ("once", "twice", "at_most")
 
 
@@ -80,16 +81,21 @@ class Paraphrase:
             offer = self._shaped("they may" if decider else "may", *decider)
             effects = [each for each in subtrees(node) if each.data not in ("decider", "block", "otherwise")]
             return ", ".join([offer, *map(self._words, effects)])
+        if node.data in _WRAPPERS:
+            return self._words(node.children[0])
         parts = [
-            self._words(child)
+            child
             for child in node.children
             if isinstance(child, Token) or (isinstance(child, Tree) and child.data not in ("block", *_CONTINUATIONS))
         ]
         # A statement with an optional part has a shape for each number of parts.
         for shape in (f"{node.data} {len(parts)}", node.data):
             if shape in self._shapes:
-                return self._shaped(shape, *parts)
-        return parts[0] if len(parts) == 1 else self._card.source.text(node).rstrip(":")
+                return self._shaped(shape, *map(self._words, parts))
+        line = (
+            self._card.source.text(node).partition(":")[0] if subtrees(node, "block") else self._card.source.text(node)
+        )
+        return self._language.wording(words(line), line, self._name)
 
     def _run(self, children: list[Node | Token]) -> str:
         run: list[str | Known] = []

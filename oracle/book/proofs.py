@@ -92,7 +92,9 @@ def _checks(request: Request, paths: Sequence[Path], progress: Progress) -> list
         if only:
             subject = replace(subject, new=tuple(card for card in program.cards if card.name in only), new_tracks=())
         report = run_checks(subject, progress)
-        return Check(report.findings, report.properties, tuple(only) or about)
+        # Those about wording depend on the texts, which the key leaves out, and are for the designer alone.
+        findings = [finding for finding in report.findings if finding.kind != "wording"]
+        return Check(findings, report.properties, tuple(only) or about)
 
     whole_key, last_key = f"whole check {digest(setting, now)}", f"last check {setting} {program.folder}"
     if read_entry(whole_key) is None and (stored := read_entry(last_key)):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from html import escape
 
@@ -16,6 +17,9 @@ PAWN_COLOURS = ("#b3372b", "#1f5f9e", "#2c7444", "#7a3f98", "#9a5a00", "#3c4650"
 _MARKING_COLOURS = ("#fbe08a", "#f6bdb1", "#b9dcf2", "#c9e6b8", "#e0cdf0")
 _INK, _PLAIN, _ROAD, _ENDS = "#2b2622", "#fffaf0", "#d9c9a8", "#e9dfc8"
 _WIDTH, _HEIGHT, _GAP, _KEY_LINE = 56, 62, 6, 22
+
+# XML has no way to write these.
+_CONTROL = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ def board_svg(
         x, y = _GAP + 10 + seat % 2 * width // 2, bottom + 12 + seat // 2 * _KEY_LINE
         shapes.append(_pawn(pawns, seat, x, y, 9) + _text(x + 15, y + 5, 14, caption, width // 2 - 34, "start"))
     height = bottom + (len(pawns) + 1) // 2 * _KEY_LINE + 4
-    label = escape("; ".join([track.rule.names.get(lang, track.name), *captions]))
+    label = _escaped("; ".join([track.rule.names.get(lang, track.name), *captions]))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="board" role="img" aria-label="{label}"'
         f' viewBox="0 0 {width} {height}" width="{width}" height="{height}" font-family="sans-serif"'
@@ -85,7 +89,7 @@ def _markings_in(node: object) -> Iterator[str]:
     elif isinstance(node, tuple):
         for each in node:
             yield from _markings_in(each)
-    elif is_dataclass(node) and isinstance(node, ir.Operation | ir.Apply | ir.Fold | ir.Definition):
+    elif isinstance(node, ir.Operation | ir.Apply | ir.Fold | ir.Definition):
         for field in fields(node):
             yield from _markings_in(getattr(node, field.name))
 
@@ -132,7 +136,7 @@ def _crowd(pawns: Sequence[Pawn], space: int) -> str:
 
 def _pawn(pawns: Sequence[Pawn], seat: int, x: int, y: int, radius: int) -> str:
     """A tripped pawn lies on its side, and is hollow."""
-    colour, letters = PAWN_COLOURS[seat % len(PAWN_COLOURS)], escape(initials([pawn.name for pawn in pawns])[seat])
+    colour, letters = PAWN_COLOURS[seat % len(PAWN_COLOURS)], _escaped(initials([pawn.name for pawn in pawns])[seat])
     fill, ink, turn = ("#fff", colour, -90) if pawns[seat].tripped else (colour, "#fff", 0)
     return (
         f'<g class="pawn" transform="translate({x} {y}) rotate({turn})">'
@@ -150,4 +154,8 @@ def _caption(pawn: Pawn, finish: int, lang: str) -> str:
 def _text(x: int, y: int, size: int, text: str, room: int, anchor: str = "middle") -> str:
     # The font is the reader's, so the width is a guess, and a long text is squeezed rather than cut.
     squeeze = f' textLength="{room}" lengthAdjust="spacingAndGlyphs"' if len(text) * size * 0.56 > room else ""
-    return f'<text x="{x}" y="{y}" font-size="{size}" text-anchor="{anchor}"{squeeze}>{escape(text)}</text>'
+    return f'<text x="{x}" y="{y}" font-size="{size}" text-anchor="{anchor}"{squeeze}>{_escaped(text)}</text>'
+
+
+def _escaped(text: str) -> str:
+    return escape(_CONTROL.sub("?", text))

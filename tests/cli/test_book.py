@@ -89,19 +89,19 @@ def test_an_example_that_no_longer_holds_fails_the_build(folder, tmp_path):
 
 
 def test_an_expansion_brings_its_cases_and_its_missing_translations_are_reported(folder, tmp_path):
-    toad = write(tmp_path / "toad.rules", 'card Toad\n  text en "I am slow."\n  when a racer warps: move me 1\n')
+    toad = write(tmp_path / "toad.rules", 'card Toad\n  text en "I am slow."\n  when a racer arrives: take 1 bronze\n')
     racers = [{"card": "Toad", "at": 0}, {"card": "Blank", "at": 0}]
-    case = CASE | {"id": "slow", "why": "Nobody warps.", "racers": racers, "expect": {"at": {"Toad": 1}}}
+    case = CASE | {"id": "slow", "why": "Its own arrival pays.", "racers": racers, "expect": {"at": {"Toad": 1}}}
     write(tmp_path / "toad.json", json.dumps(case))
-    write(tmp_path / "book.fr.toml", '[cases]\nslow = "Personne ne se téléporte."\n')
+    write(tmp_path / "book.fr.toml", '[cases]\nslow = "Sa propre arrivée rapporte."\n')
     run = draft(tmp_path / "out", "--game", folder, "--with", toad, "--lang", "fr")
     assert run.code == 0
-    lacking = ["the `name` of Toad", "the `text` of Toad", "`a racer warps` under", "`over-the-rake` under [cases]"]
+    lacking = ["the `name` of Toad", "the `text` of Toad", "`a racer arrives` under", "`over-the-rake` under [cases]"]
     assert [what for what in lacking if f"warning: no `fr` translation of {what}" not in run.err] == []
     assert len(run.err.splitlines()) == len(lacking)
     page = Page(tmp_path / "out" / "cards" / "toad.html").text
     assert "I am slow." in page
-    assert "Personne ne se téléporte." in page
+    assert "Sa propre arrivée rapporte." in page
 
 
 def test_a_second_build_is_the_same_and_drops_only_its_own_stale_page(folder, tmp_path):
