@@ -63,7 +63,7 @@ def _repairs(lexicon: Lexicon, text: str, stuck: Stuck) -> Iterator[tuple[float,
     for rank, kind in enumerate(kind for kind in ("ON", "ROLLS", "WITH", "HAPPENING") if kind in stuck.expected):
         usual = lexicon.usual(kind, stuck.lang)
         yield _INSERTED + rank / 100, f"{before} {usual} {rest}"
-        yield _REPLACED + loss + rank / 100, f"{before} {usual} {after}"
+        yield _REPLACED + 1.2 * loss + rank / 100, f"{before} {usual} {after}"
     yield _DROPPED + loss, f"{before} {after}"
 
 

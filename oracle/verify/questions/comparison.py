@@ -16,7 +16,7 @@ from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.verify.findings import Property
 from oracle.verify.footprints import lasting_memory
-from oracle.verify.questions.layouts import room_for_terms, seatings, variable_key
+from oracle.verify.questions.layouts import is_closed, room_for_terms, seatings, variable_key
 from oracle.verify.questions.lockstep import in_lockstep
 from oracle.verify.questions.partings import Rivals
 from oracle.verify.questions.shapes import Shapes
@@ -152,6 +152,10 @@ class _Hunt:
     def _solved_for(self) -> list[int]:
         return [*self._changed, *self._pool * self._is_narrowed]
 
+    @property
+    def _names(self) -> list[str]:
+        return [self._rivals.left.card_name(card) for card in self._solved_for]
+
     def _suspects(self, racers: int) -> Iterator[Case]:
         left, right = self._rivals.left, self._rivals.right
         positions = [[variable_key(each, each.variable_named(name)) for name in POSITION] for each in (left, right)]
@@ -162,6 +166,7 @@ class _Hunt:
         touched = (cards for cards in line_ups if not self._changed or set(cards) & set(self._changed))
         orders = list(islice((order for cards in touched for order in seatings(cards)), _MOST_SEATINGS + 1))
         is_proved = len(orders) <= _MOST_SEATINGS and self._have_same_memory()
+        is_proved &= all(is_closed(each, [each.card_named(name) for name in self._names]) for each in (left, right))
         for cards in orders[:_MOST_SEATINGS]:
             for tracks in self._rivals.tracks.values():
                 twins = Twins(self._rivals, tracks, cards)
@@ -172,10 +177,9 @@ class _Hunt:
 
     def _have_same_memory(self) -> bool:
         """Turns that end alike make races that do, only if both sides carry the same things from turn to turn."""
-        names = [self._rivals.left.card_name(card) for card in self._solved_for]
         kept = (
             {variable_key(each, v) for v in each.variables if v.card == ir.NO_CARD and not v.per_turn}
-            | {variable_key(each, v) for name in names for v in lasting_memory(each, each.card_named(name))}
+            | {variable_key(each, v) for name in self._names for v in lasting_memory(each, each.card_named(name))}
             for each in (self._rivals.left, self._rivals.right)
         )
         return next(kept) == next(kept)
@@ -201,8 +205,7 @@ class _Hunt:
             yield self._sampler(self.sizes[number % len(self.sizes[:2])], number).from_start()
 
     def properties(self) -> list[Property]:
-        left = self._rivals.left
-        named = listed([*map(left.card_name, self._solved_for), "blanks"])
+        named = listed([*self._names, "blanks"])
         sizes = " or ".join(map(str, self.proved))
         proved = [Property(_CLAIM, "proved", _scope(self._rivals, f"{sizes} racers, only {named}"))] * bool(sizes)
         cards = f"only {named}" if self._is_narrowed else "with any cards"

@@ -9,18 +9,20 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import cycle, islice
 
 from oracle.engine.activation import Activation
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.evaluation import Locals
+from oracle.engine.inputs import Inputs
 from oracle.engine.interpreter import Raised
 from oracle.engine.race import Race
-from oracle.engine.trace import Firing
+from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
-from oracle.verify.footprints import Web, holdings, lasting_memory
+from oracle.verify.footprints import Web, lasting_memory, of_routine
 from oracle.verify.questions.goals import Goal, Lookout
-from oracle.verify.sampling import Sampler
+from oracle.verify.questions.layouts import borrowers
 from oracle.verify.shrinking import with_racers
 
 TRIALS = 5_000
@@ -29,6 +31,9 @@ _FACES = range(1, 7)
 # Where others stand, from where the roll would end. Powers need company.
 _OFFSETS = (0, 0, 0, 0, 0, 0, 1, 2, 2, -1, -1, -2, 3, 4, -4, 7)
 _CHAIN = 3
+_RACE_EVERY, _RACE_TURNS = 8, 12
+# A longer turn is given up: it would cost as much as many short ones.
+_MOST_FIRINGS = 24
 
 Mark = tuple[int, ir.Reaction, tuple[ir.Clause, ...]]
 
@@ -42,17 +47,12 @@ class _Kept:
 
 @lru_cache(maxsize=1)
 def _leads(goal: Goal) -> dict[ir.Reaction, list[ir.Expression]]:
-    """The reactions whose text raises the goal's event, each with its conditions."""
+    """The reactions whose text raises the goal's event, each with its conditions. None, if any turn may raise it."""
     web, channels = Web(goal.program, ()), {(probe.event, probe.mode) for probe in goal.probes}
+    if channels & of_routine(goal.program.policies.turn).raises:
+        return {}
     leading = (each for each in goal.program.reactions if channels & web.footprint(each).raises)
     return {reaction: list(_conditions(reaction.guard)) for reaction in leading}
-
-
-@lru_cache(maxsize=1)
-def _borrowers(goal: Goal) -> set[int]:
-    """The cards that can change who has which power."""
-    web, held = Web(goal.program, ()), holdings(goal.program)
-    return {each.clause.rule.card for each in goal.program.reactions if held & web.footprint(each).writes}
 
 
 def _conditions(guard: ir.Expression) -> Iterator[ir.Expression]:
@@ -71,19 +71,21 @@ def _chain(firing: Firing | None) -> tuple[ir.Clause, ...]:
 
 
 class _Scout(Lookout):
-    marks: tuple[Mark, ...] = ()
+    def __init__(self, goal: Goal, race: Race, inputs: Inputs, trace: Trace, limit: int) -> None:
+        super().__init__(goal, race, inputs, trace, min(limit, _MOST_FIRINGS))
+        self.marks: list[Mark] = []
 
     def _listeners(self, mode: ir.Mode, raised: list[Raised]) -> Iterator[tuple[int, ir.Reaction, list[int]]]:
         """Most events have no listener in a small line-up, and seeing that at once halves the time of a trial."""
         cards, tables = {ir.NO_CARD, *self.race.cards}, self.race.program.listeners
         is_heard = any(not cards.isdisjoint(tables.get(event, ())) for event, _ in raised)
-        return super()._listeners(mode, raised) if is_heard or cards & _borrowers(self.goal) else iter(())
+        return super()._listeners(mode, raised) if is_heard or cards & borrowers(self.race.program) else iter(())
 
     def _value(self, expression: ir.Expression, locals: Locals, now: Activation) -> int:
         value = self._evaluators[expression](now, locals)
         if now.reaction and expression is now.reaction.guard and (tests := _leads(self.goal).get(now.reaction)):
             met = next((at for at, test in enumerate(tests) if not self._evaluators[test](now, locals)), len(tests))
-            self.marks += ((met, now.reaction, _chain(now.parent)),) * (met > 0)
+            self.marks += [(met, now.reaction, _chain(now.parent))] * (met > 0)
         return int(value)
 
 
@@ -99,7 +101,8 @@ class Explorer:
         helping = {each.clause.rule.card for each in goal.program.reactions if awaited & web.footprint(each).raises}
         # Cards that can set a lead off are drawn more often.
         self._pool += sorted(helping & set(self._pool)) * 3
-        self._memories = cache(lambda cards: Sampler(goal.program, goal.tracks[0], cards).memories)
+        self._rota = cycle(self._pool)
+        self._remembers = any(lasting_memory(goal.program, card) for card in goal.cards)
 
     def find(self) -> Case | None:
         for trial in range(TRIALS):
@@ -108,8 +111,8 @@ class Explorer:
             if outcome and scout.is_reached:
                 return outcome.case
             assert isinstance(scout, _Scout)
-            for mark in scout.marks if outcome else ():
-                if outcome and mark not in self._kept:
+            for mark in scout.marks:
+                if outcome and not outcome.case.start and mark not in self._kept:
                     self._kept[mark] = _Kept(outcome.case, mark[0] * len(mark[2]) ** 2 + 1)
         return None
 
@@ -119,7 +122,8 @@ class Explorer:
 
     def _fresh(self, trial: int) -> Case:
         goal, chance, seats = self._goal, self._chance, self._program.seats
-        extra = [chance.choice(each) for each in (self._leaders, self._pool) if each]
+        extra = [chance.choice(self._leaders)] if self._leaders else []
+        extra += islice(self._rota, 1)
         extra += [chance.choice([*self._pool, ir.NO_CARD]) for _ in range(chance.choice((0, 0, trial * 4 // TRIALS)))]
         cards = [*goal.cards, *dict.fromkeys(card for card in extra if self._pool)][: seats[-1]]
         cards += [ir.NO_CARD] * (max(seats[0], 2) - len(cards))
@@ -130,11 +134,9 @@ class Explorer:
         spaces = [origin, *(self._held(origin + die + chance.choice((*_OFFSETS, -die))) for _ in cards[1:])]
         names = Race.new(self._program, track, tuple(cards)).names()
         racers = [Entrant(name, at, chance.random() < 0.02) for name, at in zip(names, spaces, strict=True)]
-        # Learning what a line-up can remember takes whole races, so it is done for the named cards only.
-        if any(lasting_memory(self._program, card) for card in goal.cards) and len(set(cards) - {*goal.cards}) < 2:
-            order = sorted(range(len(cards)), key=cards.__getitem__)
-            for seat, memory in zip(order, chance.choice(self._memories(tuple(sorted(cards)))), strict=True):
-                racers[seat] = replace(racers[seat], memory=memory)
+        if self._remembers and trial % _RACE_EVERY == 0:
+            # Only a race gives a card a memory that it can really have.
+            return Case("trial", tuple(Entrant(name, 0) for name in names), track.name, turns=_RACE_TURNS, start=True)
         return Case("trial", tuple(racers), track.name, (die,))
 
     def _held(self, space: int) -> int:

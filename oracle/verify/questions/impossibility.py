@@ -9,8 +9,9 @@ from itertools import combinations
 from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.evaluation import pick
-from oracle.verify.footprints import Web, holdings
+from oracle.verify.footprints import Web, holdings, of_routine
 from oracle.verify.questions.goals import Goal
+from oracle.verify.questions.layouts import borrowers
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.survey import Source, Survey
 from oracle.verify.terms import Value
@@ -50,10 +51,9 @@ def _is_entitled(survey: Survey, source: Source) -> Value:
     """A racer has a power that is not its own only if its own card takes one, or if some rule hands powers out."""
     if not isinstance(source.origin, ir.Reaction) or (card := source.origin.clause.rule.card) == ir.NO_CARD:
         return 1
-    held, holders = holdings(survey.program), {card}
-    for reaction in survey.web.reactions:
-        footprint = survey.web.footprint(reaction)
-        if held & footprint.writes_to_others:
-            return 1
-        holders |= {reaction.clause.rule.card} if held & footprint.writes else set()
-    return t.among(pick(survey.scene, source.owner, survey.scene.cards, ir.NO_CARD), holders)
+    program = survey.program
+    handing_out = (survey.web.footprint(each).writes_to_others for each in survey.web.reactions)
+    phases = (of_routine(each).writes for each in (program.policies.start, program.policies.turn))
+    if any(holdings(program) & writes for writes in (*handing_out, *phases)):
+        return 1
+    return t.among(pick(survey.scene, source.owner, survey.scene.cards, ir.NO_CARD), {card, *borrowers(program)})

@@ -23,7 +23,7 @@ from oracle.verify.findings import BrokenWitness, Property
 from oracle.verify.questions.exploring import TRIALS, Explorer
 from oracle.verify.questions.goals import Goal, Spotter
 from oracle.verify.questions.impossibility import is_impossible
-from oracle.verify.questions.layouts import Layout, play_turn, room_for_terms, seatings
+from oracle.verify.questions.layouts import Layout, is_closed, play_turn, room_for_terms, seatings
 from oracle.verify.questions.smallest import size, smallest
 from oracle.verify.scene import single
 from oracle.verify.solver import OutOfEffort
@@ -66,7 +66,7 @@ class _Search:
         orders, self.is_complete = orders[:_MOST_SEATINGS], len(orders) <= _MOST_SEATINGS
         cases = (case for track in self.tracks for cards in orders for case in self._ways(track, cards))
         self.found = list(islice(cases, most))
-        self.is_complete &= len(self.found) < most
+        self.is_complete &= len(self.found) < most and is_closed(self.goal.program, self.cards)
 
     def _ways(self, track: Track, cards: tuple[int, ...]) -> Iterator[Case]:
         layout = Layout(self.goal.program, track, cards)
@@ -159,7 +159,7 @@ def _investigate(goal: Goal) -> Investigation:
     racers, named = f"{program.seats[0]} to {program.seats[-1]} racers", [*map(program.card_name, goal.cards), "blanks"]
     # The widest scope in which the named cards are proved unable to do it.
     unable = ""
-    if inquiry.whether and is_impossible(goal, goal.cards):
+    if inquiry.whether and is_closed(program, goal.cards) and is_impossible(goal, goal.cards):
         unable = _scope(goal, f"{racers}, only {listed(named)}", goal.tracks)
     for cards in () if unable else _line_ups(goal):
         searches = [_Search(goal, cards, [track]) for track in goal.tracks]

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from itertools import permutations
 
 from oracle.engine.cases import Case
@@ -18,7 +19,7 @@ from oracle.language.program import Program, Track
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact
 from oracle.verify.execution import DECLINED, Activation
-from oracle.verify.footprints import Web, lasting_memory
+from oracle.verify.footprints import Web, holdings, lasting_memory
 from oracle.verify.prover import Prover
 from oracle.verify.scene import Scene, Symbolic, same, single
 from oracle.verify.state import Indices, State
@@ -42,6 +43,18 @@ def room_for_terms() -> Iterator[None]:
         sys.setrecursionlimit(limit)
         if was_collecting:
             gc.enable()
+
+
+@lru_cache(maxsize=4)
+def borrowers(program: Program) -> frozenset[int]:
+    """The cards that can change who has which power. With one, a line-up's own cards are not all that is in play."""
+    web, held = Web(program, ()), holdings(program)
+    return frozenset(each.clause.rule.card for each in program.reactions if held & web.footprint(each).writes)
+
+
+def is_closed(program: Program, cards: Sequence[int]) -> bool:
+    """Whether a race between these cards has no powers but theirs."""
+    return borrowers(program).isdisjoint((ir.NO_CARD, *cards))
 
 
 def seatings(cards: Sequence[int]) -> list[tuple[int, ...]]:

@@ -87,6 +87,6 @@ def _simpler(program: Program, case: Case) -> Iterator[Case]:
     for at, die in enumerate(case.dice):
         for less in range(die - 1, 0, -1) if isinstance(die, int) else ():
             dice = (*case.dice[:at], int(die) - less, *case.dice[at + 1 :])
-            # A lower roll ends on the same space if it starts nearer, or if the others come nearer.
-            variants = (case, changed(0, replace(racers[0], at=origin + less)), shifted(-less, first=1))
+            # A lower roll ends on the same space if it starts nearer, with the others or without them.
+            variants = (case, changed(0, replace(racers[0], at=origin + less)), shifted(-less, first=1), shifted(less))
             yield from (replace(each, dice=dice) for each in variants[: 1 if at else None])

@@ -1,0 +1,101 @@
+import json
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+from tests.support import ROOT, oracle, write
+
+CHAIN = "Romantic on 0, Scoocher on 1, Banana on 2; Romantic rolls 5"
+
+
+def test_json_is_that_of_a_case():
+    (answer,) = oracle("ask", CHAIN, "--json").json
+    assert answer["at"] == {"Romantic": 7, "Scoocher": 3, "Banana": 2}
+    assert (answer["tripped"], len(answer["trace"]), answer["otherwise"]) == (["Romantic"], 9, [])
+
+
+def test_a_question_is_answered_in_its_own_language_unless_another_is_named():
+    question = "Banane sur 4, Centaure sur 2 ; Centaure fait 3"
+    assert oracle("ask", question).out.startswith("Centaure finit en 5 (à terre) et Banane finit en 2 ;")
+    assert oracle("ask", question, "--lang", "EN").out.startswith("Centaur ends on 5 (tripped) and Banana ends on 2;")
+
+
+def test_open_dice_are_branched_over():
+    lines = oracle("ask", "Blimp on 20, Gunk on 3").out.splitlines()
+    assert lines[0] == "It can end in 5 ways, depending on the dice."
+    assert "If the die shows 1 or 2 (1/3): Nobody moves; Gunk plays next." in lines
+
+
+def test_each_switch_that_would_answer_otherwise_is_named():
+    (answer,) = oracle("ask", "Blimp on 20, Gunk on 3; Blimp rolls 1", "--json").json
+    (other,) = answer["otherwise"]
+    assert other["options"] == ["--edition 2026", "--reading negative-move=backwards"]
+    assert (answer["at"]["Blimp"], other["outcome"]["at"]["Blimp"]) == (20, 19)
+
+
+def test_the_odds_of_a_case(tmp_path):
+    case = {"id": "open", "racers": [{"card": "Alchemist", "at": 4}, {"card": "Blank", "at": 0}]}
+    file = write(tmp_path / "case.json", json.dumps(case | {"choices": [{"by": "Alchemist", "answer": True}]}))
+    (answer,) = oracle("ask", "--case", file, "--odds", "--json").json
+    odds = {each["at"]["Alchemist"]: each["probability"] for each in answer["outcomes"]}
+    assert (answer["id"], odds) == ("open", {8: "1/2", 7: "1/6", 9: "1/6", 10: "1/6"})
+    assert sum(map(Fraction, odds.values())) == 1
+    assert "a die is missing" in oracle("ask", "--case", file).err
+
+
+def test_why_goes_with_a_case_too(tmp_path):
+    case = {"racers": [{"card": "Blank", "at": 4}, {"card": "Lackey", "at": 0}], "dice": [5]}
+    (answer,) = oracle("ask", "--case", write(tmp_path / "c.json", json.dumps(case)), "--why", "larbin", "--json").json
+    assert answer["why"]["fired"] is False
+    assert answer["why"]["clauses"][0]["occasions"][0]["conditions"] == ["`the roll` is 5, not 6"]
+
+
+def test_the_chances_of_winning_are_the_same_each_time():
+    runs = [oracle("ask", "Blank on 24, Blank 2 on 27", "--win", *options) for options in ([], ["--json"], ["--json"])]
+    first = runs[1].json[0]["racers"][0]["first"]
+    assert first["interval"][0] < first["chance"] < first["interval"][1]
+    assert runs[1].out == runs[2].out and f"{first['chance']:.1%}" in runs[0].out
+
+
+def test_saved_answers_pass_as_tests(tmp_path):
+    file = tmp_path / "mine.json"
+    for question in (CHAIN, "Alchemist on 4, Blank on 0, on wild; Alchemist rolls 2", "Centaur passes Banana", CHAIN):
+        run = oracle("ask", question, "--save", file, "--edition", "2025", "--json")
+        assert run.code == 0 and run.json
+    assert "has this already" in run.err
+    assert json.loads(file.read_text())[0]["why"] == CHAIN
+    assert oracle("test", file).out == "5 passed, 0 failed\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((), "give a question"),
+        ((CHAIN, "--case", "x.json"), "not both"),
+        (("Gunk on 3",), "2 to 6 racers"),
+        (("Gunk on 33, Hare on 1",), "cannot be on 33"),
+        (("Gunk on 3, Hare on 1; Gunk rolls 7",), "cannot show 7"),
+        (("Flip Flop on 3, Hare on 1; Flip Flop chooses Gunk",), "has to choose Hare"),
+        ((CHAIN, "--why", "Gunk"), "no racer in this race called `Gunk`"),
+        (("Blank on 1, Gunk on 2", "--why", "Blank"), "no power"),
+        ((CHAIN, "--win", "--odds"), "cannot go with"),
+        ((CHAIN, "--win", "--save", "x.json"), "shows none"),
+        ((CHAIN, "--save", "README.md"), "not JSON"),
+        (("Centaur passes Banana", "--odds"), "need a position"),
+        ((CHAIN, "--lang", "de"), "no language"),
+    ],
+)
+def test_bad_input(arguments, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "README.md", "Not cases.")
+    run = oracle("ask", *arguments)
+    assert (run.code, run.out) == (2, "") and cause in run.err
+
+
+@pytest.mark.parametrize("words", [[CHAIN], CHAIN.split(), ["Gunk on 3"]])
+def test_a_question_with_no_options_gets_the_same_answer_in_a_new_process(words):
+    run = subprocess.run([sys.executable, "-m", "oracle", "ask", *words], cwd=ROOT, capture_output=True, text=True)
+    usual = oracle("ask", *words)
+    assert (run.returncode, run.stdout, run.stderr) == (usual.code, usual.out, usual.err)
