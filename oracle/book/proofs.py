@@ -14,6 +14,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
+from lark import Tree
+
 import oracle
 from oracle.book.sources import Request, Sources, Written
 from oracle.language.cache import read_entry, write_entry
@@ -61,7 +63,13 @@ def remembered(key: str, work: Callable[[], Kept]) -> Kept:
 
 def meaning(program: Program, blocks: Iterable[Written]) -> str:
     """The same for any two texts that the engine cannot tell apart."""
-    return digest(program.edition, program.readings, [(block.labels.name, block.members) for block in blocks])
+    said = [(block.labels.name, _plain(block.members)) for block in blocks]
+    return digest(program.edition, program.readings, said)
+
+
+def _plain(nodes: Sequence[object]) -> list[object]:
+    """A tree's own `repr` depends on whether the parser was built or came from the cache."""
+    return [(str(node.data), _plain(node.children)) if isinstance(node, Tree) else str(node) for node in nodes]
 
 
 def checks(request: Request, progress: Progress) -> list[Check]:
@@ -81,7 +89,7 @@ def _checks(request: Request, paths: Sequence[Path], progress: Progress) -> list
     now = {card.labels.name: meaning(program, [card]) for card in cards}
     shared = [member for card in cards for member in card.members if member.data not in _PRIVATE]
     others = meaning(program, (block for block in blocks if block not in cards))
-    setting = digest(code_digest("verify/**/*.py", "book/proofs.py"), others, shared, bool(paths))
+    setting = digest(code_digest("verify/**/*.py", "book/proofs.py"), others, _plain(shared), bool(paths))
     about = tuple(block.labels.name for block in examined) if paths else ()
 
     def run(only: Sequence[str] = ()) -> Check:
@@ -100,7 +108,7 @@ def _checks(request: Request, paths: Sequence[Path], progress: Progress) -> list
     if read_entry(whole_key) is None and (stored := read_entry(last_key)):
         before, earlier = pickle.loads(stored)
         changed = tuple(name for name in before | now if before.get(name) != now.get(name))
-        if 0 < len(changed) <= min(_MOST_CHECKED_ALONE, len(now) // 2):
+        if len(changed) <= min(_MOST_CHECKED_ALONE, len(now) // 2):
             standing = [finding for finding in earlier.findings if not _involves(finding, changed)]
             present = [name for name in changed if name in now]
             key = f"part check {digest(setting, now, present)}"

@@ -1,5 +1,8 @@
 """What the book asks of the verifier, and what it makes of the answers."""
 
+import subprocess
+import sys
+
 import pytest
 
 from oracle.book.proofs import checks
@@ -7,7 +10,7 @@ from oracle.book.sources import Request
 from oracle.verify import checker
 from oracle.verify.findings import Finding, Property, Report
 from tests.book.tiny import Page, broken_links, edit, sack_race
-from tests.support import oracle, write
+from tests.support import ROOT, oracle, write
 
 
 @pytest.fixture
@@ -39,6 +42,12 @@ def test_a_new_text_or_comment_is_not_checked_again(folder, examined):
     edit(folder / "cards" / "frog.rules", "card Frog\n", '# Green.\ncard Frog\n  note en "It hops."\n')
     assert checked(folder) == first
     assert examined == [["Frog", "Mole", "Rake"]]
+
+
+def test_the_first_run_with_an_empty_cache_and_the_next_use_the_same_key(folder):
+    script = "import sys, oracle.book.content as c; print(c.Book(c.Request(sys.argv[1])).meaning)"
+    first, second = (subprocess.check_output([sys.executable, "-c", script, folder], cwd=ROOT) for _ in range(2))
+    assert first == second
 
 
 def test_a_changed_card_is_checked_alone_and_its_old_findings_go(folder, examined):
