@@ -28,7 +28,6 @@ from oracle.verify.trials import Dictated, improvise
 
 # With the whole supply in play, any two powers that pay would race for the last coin.
 MOST_BRONZE = 5
-_MOST_MEMORIES = 40
 
 
 class AnyPosition:
@@ -125,7 +124,7 @@ class AnyPosition:
             return
         sampler = Sampler(self.program, self.track, self.cards)
         options = []
-        for memories in sampler.memories[:_MOST_MEMORIES]:
+        for memories in sampler.memories:
             race = lay_out(self.program, sampler.case([0] * len(self.cards), self.scene.racers, memories)).race
             options.append(
                 t.all_of(

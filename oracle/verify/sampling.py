@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import count, islice
+from itertools import chain, count, islice
 
 from oracle.engine.cases import Case, Entrant, Json
 from oracle.engine.inputs import RandomInputs
@@ -21,7 +21,10 @@ from oracle.verify.footprints import lasting_memory, of_routine
 from oracle.verify.trials import MOST_FIRINGS
 
 MOST_TURNS = 150
-_RACES_FOR_MEMORY = 6
+# Memories are gathered from so many races, or until so many turns have brought no new one.
+_RACES = 8
+_PATIENCE = 100
+_MOST_MEMORIES = 40
 _FACES = range(1, 7)
 
 Memories = tuple[dict[str, Json], ...]
@@ -45,12 +48,22 @@ class Sampler:
         """Each racer's memory at one moment of a race. The plainest come first."""
         if not any(lasting_memory(self.program, card) for card in self.cards) or (self._quick and self.can_be_fresh()):
             return [tuple({} for _ in self.cards)]
-        found = {}
-        for number in range(_RACES_FOR_MEMORY):
-            for race in self._race(random.Random(number), eagerness=(0.9, 0.3)[number % 2]):
-                memories = _memories(race)
-                found[json.dumps(memories)] = memories
-        return [found[key] for key in sorted(found, key=lambda key: (len(key), key))] or [tuple({} for _ in self.cards)]
+        kept = frozenset().union(*(lasting_memory(self.program, card) for card in self.cards))
+        cells = [
+            at for each in self.program.variables if each in kept for at in range(each.offset, each.offset + each.size)
+        ]
+        found: dict[tuple[int, ...], Memories] = {}
+        idle = 0
+        for race in chain.from_iterable(
+            self._race(random.Random(seed), (0.9, 0.3)[seed % 2]) for seed in range(_RACES)
+        ):
+            idle += 1
+            if (key := tuple(race.state[at] for at in cells)) not in found:
+                found[key], idle = _memories(race), 0
+            if idle > _PATIENCE or len(found) == _MOST_MEMORIES:
+                break
+        plainest_first = sorted(found.values(), key=lambda each: (len(text := json.dumps(each)), text))
+        return plainest_first or [tuple({} for _ in self.cards)]
 
     def can_be_fresh(self) -> bool:
         """Whether a race can begin with every memory at its first value."""

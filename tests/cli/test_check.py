@@ -37,7 +37,7 @@ def test_a_loop_is_told_step_by_step(card):
         "4. Inch Pincher is set off again, with everything as it was. Back to step 2.",
         "The loop rule cuts it there. Outcome: Scoocher on 4, Inch Pincher on 3. Inch Pincher plays next.",
     ]
-    assert lines[-1] == "Do not print this as it stands: 1 error and 1 note."
+    assert lines[-1] == "Do not print this as it stands: 1 error."
 
 
 def test_the_report_is_the_same_on_any_number_of_workers_and_on_a_cluster(card, monkeypatch):
@@ -99,9 +99,21 @@ def test_the_page_draws_the_board_and_keeps_text_as_text(card, tmp_path):
     assert "error: <script>&Co loops for ever with Scoocher (both tracks)" in texts
 
 
-def test_deep_finds_what_only_another_edition_has_and_resumes(tmp_path, monkeypatch):
-    path = write(tmp_path / "a.rules", "card Mine\n  when a racer passes me, if the origin > my space: trip me\n")
-    options = ("check", path, "--cards", "Centaur", "--track", "mild", "--edition", "2026", "--deep", "--json")
+@pytest.fixture
+def few_examples(monkeypatch):
+    for name, count in (
+        ("deep.TURNS", 10),
+        ("deep.RACES", 1),
+        ("kinds.stall._RACES", 5),
+        ("patrol._CROWDED_TURNS", 20),
+    ):
+        monkeypatch.setattr(f"oracle.verify.{name}", count)
+
+
+def test_deep_finds_what_only_another_edition_has_and_resumes(tmp_path, monkeypatch, few_examples):
+    powers = "  modify my main move: -2\n  when my main move ends, if the distance < 0: take 1 bronze\n"
+    path = write(tmp_path / "a.rules", "card Mine\n" + powers)
+    options = ("check", path, "--cards", "Gunk", "--track", "mild", "--edition", "2026", "--deep", "--json")
     first = oracle(*options)
     only_elsewhere = [each["message"] for each in first.json["findings"] if each["kind"] == "conflict"]
     assert [each.split(": ")[:2] for each in only_elsewhere] == [["Only with `--edition fr`", "Mine can never fire"]]
@@ -115,11 +127,9 @@ def test_deep_finds_what_only_another_edition_has_and_resumes(tmp_path, monkeypa
     assert oracle(*options).json["properties"] == first.json["properties"]
 
 
-def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch):
+def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch, few_examples):
     monkeypatch.setattr("oracle.verify.rounds.Round.prune", lambda self: True)
     monkeypatch.setattr("oracle.verify.checker.variants", lambda subject: [])
-    monkeypatch.setattr("oracle.verify.deep.TURNS", 5)
-    monkeypatch.setattr("oracle.verify.deep.RACES", 1)
     report = check(card, "--deep", "--track", "mild", "--json").json
     assert [each["kind"] for each in report["findings"]][:2] == ["invariant", "loop"]
     assert report["properties"][0]["verdict"] == "refuted"

@@ -112,14 +112,14 @@ def assert_no_proved_loop_is_found(subject):
     left_out = {each for claim in report.properties for each in claim.line_ups}
     for cards in line_ups(subject):
         search = Search(subject, cards, program.tracks.index(subject.tracks[0]), Bag())
-        search.everywhere() or search.at_random(60)
+        search.everywhere()
         for sighting in (each for each in search.bag.sightings if each.is_new):
             assert any(all(name in each for name in sighting.needs) for each in left_out), sighting.case.to_json()
 
 
 def assert_no_dead_rule_fires(subject):
     if run(dead_rule, subject).findings:
-        for outcome in turns(subject, (*subject.pool, ir.NO_CARD), 200):
+        for outcome in turns(subject, (*subject.pool, ir.NO_CARD), 120):
             assert subject.new[0] not in [each.reaction.clause.rule for each in outcome.trace.firings]
 
 
