@@ -1,4 +1,4 @@
-"""Times `oracle ask --case` on one case, each time in a new process: `python benchmarks/ask.py`."""
+"""Times `oracle ask`, each time in a new process: `python benchmarks/ask.py`."""
 
 import json
 import os
@@ -9,36 +9,55 @@ import tempfile
 import time
 from pathlib import Path
 
-RUNS = 20
+RUNS = 7
+POSITION = "Romantic on 0, Scoocher on 1, Banana on 2; Romantic rolls 5"
 CASE = {
     "racers": [{"card": "Romantic", "at": 0}, {"card": "Scoocher", "at": 1}, {"card": "Banana", "at": 2}],
     "dice": [5],
 }
+WITHOUT_A_POSITION = (
+    "Centaur passes Banana",
+    "Huge Baby meets Scoocher",
+    "can Gunk eliminate Banana?",
+    "can Gunk be eliminated on its own turn?",
+)
 
 
-def seconds(case: Path, cache: Path, *options: str) -> float:
-    command = [sys.executable, "-m", "oracle", "ask", "--case", str(case), *options]
-    began = time.perf_counter()
-    subprocess.run(command, env=os.environ | {"ORACLE_CACHE": str(cache)}, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - began
+def seconds(cache: Path, *arguments: object) -> tuple[float, float]:
+    """By the clock, and of processor time. Python keeps its bytecode, as it does for an installed package."""
+    command = [sys.executable, "-m", "oracle", "ask", *map(str, arguments)]
+    settings = {"ORACLE_CACHE": cache, "PYTHONPYCACHEPREFIX": cache.parent / "bytecode", "PYTHONDONTWRITEBYTECODE": ""}
+    environment = os.environ | {name: str(value) for name, value in settings.items()}
+    began, spent = time.perf_counter(), sum(os.times()[2:4])
+    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - began, sum(os.times()[2:4]) - spent
 
 
-def report(label: str, times: list[float]) -> None:
-    print(f"{label:<28} median {statistics.median(times):.2f} s, slowest {max(times):.2f} s")
+def report(label: str, times: list[tuple[float, float]]) -> None:
+    clock, processor = map(statistics.median, zip(*times, strict=True))
+    print(f"{label:<44} {clock:.2f} s by the clock, {processor:.2f} s of processor time", flush=True)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        case, card, cache = folder / "case.json", folder / "card.rules", folder / "cache-0"
+        case, card, cache = folder / "case.json", folder / "card.rules", folder / "cache"
         case.write_text(json.dumps(CASE))
-        report("First run after installing", [seconds(case, folder / f"cache-{run}") for run in range(RUNS)])
-        report("Rules unchanged", [seconds(case, cache) for _ in range(RUNS)])
+        asked: dict[str, list[object]] = {
+            "A position in words": [POSITION],
+            "The same, with --json": [POSITION, "--json"],
+            "The same, as a case": ["--case", case],
+            "The same, with --win": [POSITION, "--win"],
+        }
+        for label, arguments in (asked | {question: [question] for question in WITHOUT_A_POSITION}).items():
+            seconds(cache, *arguments)
+            report(label, [seconds(cache, *arguments) for _ in range(RUNS)])
+        report("A position, with an empty cache", [seconds(folder / f"cache-{run}", POSITION) for run in range(RUNS)])
         edited = []
         for run in range(RUNS):
             card.write_text(f"card Mine\n  modify my main move: +{run}\n")
-            edited.append(seconds(case, cache, "--with", str(card)))
-        report("A card was just edited", edited)
+            edited.append(seconds(cache, POSITION, "--with", card))
+        report("A position, just after a card was edited", edited)
 
 
 if __name__ == "__main__":

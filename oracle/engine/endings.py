@@ -18,6 +18,7 @@ from oracle.engine.race import Race
 from oracle.engine.script import Recorder, Script
 from oracle.engine.trace import Trace
 from oracle.language import ir
+from oracle.language.errors import BadInput
 from oracle.language.program import Program
 
 MOST_BRANCHES = 10_000
@@ -82,6 +83,9 @@ class _Fork(Script):
     def answer(self, race: Race, question: Question) -> int | None:
         answers, decider = self._answers[question.decider], self._names.racers[question.decider]
         if not self._open_choices:
+            if not answers and not question.optional and len(question.candidates) > 1:
+                options = self._listed(question.type, question.candidates)
+                raise BadInput(f"{decider} has to choose {options}, and the odds depend on it; give that choice")
             return super().answer(race, question)
         if not answers:
             return self._take((None,) * question.optional + question.candidates, question.type, decider)

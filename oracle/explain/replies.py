@@ -72,7 +72,7 @@ WORDINGS = {
         "reworded": "Written differently: {rules}.",
         "prizes": "Prizes: {prizes}.",
         "cases change": "Saved cases that change, {count} of {total}:",
-        "no case changes": "None of the {total} saved cases changes.",
+        "no case changes": "No saved case changes, of {total}.",
         "unplayable": "cannot be played",
     },
     "fr": {
@@ -142,7 +142,7 @@ WORDINGS = {
         "reworded": "Écrit autrement : {rules}.",
         "prizes": "Prix : {prizes}.",
         "cases change": "Cas enregistrés qui changent, {count} sur {total} :",
-        "no case changes": "Aucun des {total} cas enregistrés ne change.",
+        "no case changes": "Aucun cas enregistré ne change, sur {total}.",
         "unplayable": "ne peut pas se jouer",
     },
 }

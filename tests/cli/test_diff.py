@@ -33,6 +33,7 @@ def test_two_games(tmp_path):
     write(board, board.read_text(encoding="utf-8").replace("the finish line: 30", "the finish line: 28"))
     run = oracle("diff", "magical-athlete", mine, "--lang", "fr", *CASES)
     assert run.code == 1 and "Ils diffèrent" in run.out and "franchit la ligne" in run.out
+    assert "Écrit autrement : 1.1 Le plateau.\n" in run.out
 
 
 @pytest.mark.parametrize(

@@ -52,8 +52,10 @@ def _repairs(lexicon: Lexicon, text: str, stuck: Stuck) -> Iterator[tuple[float,
     if at and not loss:
         # The slip may be in the second word of a name or a phrase.
         yield from _respellings(lexicon, text, at - 1, None, stuck.lang)
-    for cost, mended in _respellings(lexicon, text, at, stuck.expected | {BREAK}, stuck.lang):
-        yield cost + loss, mended
+    respellings = _respellings(lexicon, text, at, stuck.expected | {BREAK, "RACER"}, stuck.lang)
+    yield from ((cost + loss, mended) for cost, mended in respellings)
+    if respellings and not loss:
+        return
     if "NUMBER" in stuck.expected and not loss and "RACER" not in stuck.expected:
         yield _REPLACED, f"{before}{stuck.word.text.partition('.')[0] if stuck.word.text[0].isdigit() else 1}{after}"
     if "RACER" in stuck.expected and not loss and stuck.word.text.istitle():

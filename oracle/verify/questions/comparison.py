@@ -5,7 +5,8 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations, islice
+from itertools import combinations, islice, takewhile
+from pathlib import Path
 from typing import Literal
 
 from oracle.engine.cases import Case
@@ -13,7 +14,7 @@ from oracle.engine.layout import POSITION
 from oracle.engine.outcome import Outcome, play
 from oracle.language import ir
 from oracle.language.program import Program
-from oracle.language.text import listed
+from oracle.language.text import listed, read_text
 from oracle.verify.findings import Property
 from oracle.verify.footprints import lasting_memory
 from oracle.verify.questions.layouts import is_closed, room_for_terms, seatings, variable_key
@@ -60,10 +61,10 @@ def compare(
     rivals, shapes, result = Rivals(left, right), Shapes(), Comparison(saved=len(saved))
     result.changed = [(case, *outcomes) for case in saved if (outcomes := rivals.changed(case))]
     with room_for_terms():
-        result.reworded = _reworded(shapes, rivals)
+        result.reworded = _reworded(rivals)
         is_one_game = shapes.of_game(left) == shapes.of_game(right)
-        cards = [rule.card for rule in result.reworded if rule.card != ir.NO_CARD] if is_one_game else []
-        cards = [card for card in cards if not _is_same_card(shapes, rivals, card)]
+        # A card changes too when a rule that only it uses does, so every card is looked at.
+        cards = [card for card in rivals.cards if is_one_game and not _is_same_card(shapes, rivals, card)]
         if is_one_game and not cards:
             racers = f"{left.seats[0]} to {left.seats[-1]} racers, with any cards"
             return replace(
@@ -82,19 +83,22 @@ def _is_same_card(shapes: Shapes, rivals: Rivals, card: int) -> bool:
     return one == other or in_lockstep(shapes, (rivals.left, rivals.right), card)
 
 
-def _reworded(shapes: Shapes, rivals: Rivals) -> list[ir.Rule]:
-    """A rule that only declares things is known by its text, since its actions are part of all that call them."""
-    left, right, found = rivals.left, rivals.right, []
-    for mine, theirs in ((left.cards, right.cards), (left.rules, right.rules)):
-        by_name = {rule.name: rule for rule in theirs}
-        for rule in (rule for rule in mine if rule.name in by_name):
-            twin = by_name[rule.name]
-            is_same_file = (rule.place, rule.texts) == (twin.place, twin.texts)
-            if not is_same_file and (
-                rule.texts != twin.texts or shapes.of_rule(left, rule) != shapes.of_rule(right, twin)
-            ):
-                found.append(rule)
-    return found
+def _reworded(rivals: Rivals) -> list[ir.Rule]:
+    left, right = rivals.left, rivals.right
+    pairs = (
+        (one, other)
+        for mine, theirs in ((left.cards, right.cards), (left.rules, right.rules))
+        for one in mine
+        for other in theirs
+        if one.name == other.name and one.place != other.place
+    )
+    return [one for one, other in pairs if _source(one) != _source(other)]
+
+
+def _source(rule: ir.Rule) -> list[str]:
+    """The words of the lines that are indented under its heading."""
+    lines = read_text(Path(rule.place.path)).split("\n")[rule.place.line :]
+    return " ".join(takewhile(lambda line: not line[:1].isalpha(), lines)).split()
 
 
 def _scope(rivals: Rivals, racers: str) -> str:

@@ -112,6 +112,7 @@ def test_a_question_with_no_position(text, meant):
     [
         ("Romantc on 0 Scoocher 1, Huge Babby at 2", "Romantic on 0, Scoocher on 1, Huge Baby at 2"),
         ("Banane sur 4, Centore sur 2 ; Centaure fé 3", "Banane sur 4, Centaure sur 2 ; Centaure fait 3"),
+        ("Centaur on 2 Bananna 4; Centaur roles 3", "Centaur on 2, Banana on 4; Centaur rolls 3"),
         ("Centaur pases Banana", "Centaur passes Banana"),
         ("Centaur jumps over Banana", "Centaur passes Banana"),
         ("can Gunk be elimnated?", "can Gunk be eliminated?"),

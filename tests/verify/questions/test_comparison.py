@@ -116,6 +116,13 @@ def test_a_reading_that_changes_only_a_prize():
     assert (racers(result), [rule.name for rule in result.reworded]) == ({"Blank": 29, "Blank 2": 30}, ["Silver"])
 
 
+def test_a_card_changes_with_a_rule_that_only_it_uses(tmp_path):
+    rule = 'rule "The boost"\n  define the boost: {}\n'
+    mine = write(tmp_path / "mine.rules", rule.format(2) + "card Mine\n  modify my main move: add the boost\n")
+    result = compare(load(extra=[mine]), load(extra=[mine], revised=[write(tmp_path / "new.rules", rule.format(3))]))
+    assert (sorted(racers(result)), [rule.name for rule in result.reworded]) == (["Blank", "Mine"], ["The boost"])
+
+
 def test_a_changed_track_is_not_taken_for_the_same_game():
     wild = game().track_named("wild")
     moved = replace(wild, markings=wild.markings | {"star": {1: 1, 14: 1}})
