@@ -43,6 +43,7 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Play many races and say how strong each card is. A card from --with runs in every line-up."""
+    from oracle.engine.saving import replace_file
     from oracle.engine.simulation import run
     from oracle.engine.simulation.plan import Plan
     from oracle.explain.simulation import simulation_json, simulation_text
@@ -75,9 +76,9 @@ def simulate(
     else:
         show(simulation_text(simulation, lang))
     if csv:
-        _replace(csv, spreadsheet(simulation, lang))
+        replace_file(csv, spreadsheet(simulation, lang))
     if plot:
-        _replace(plot, chart(simulation, lang, chart_format))
+        replace_file(plot, chart(simulation, lang, chart_format))
 
 
 def _names(lists: Sequence[str]) -> list[str]:
@@ -106,19 +107,3 @@ def _check_outputs(paths: Sequence[Path]) -> None:
             raise BadInput(f"{path}: there is no folder {path.parent}")
         if path.suffix.lower() == ".rules":
             raise BadInput(f"{path}: a table cannot take the place of a .rules file")
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """The file is either as it was or wholly new, whenever the command is stopped."""
-    target = Path(os.path.realpath(path))
-    partial = target.with_name(f".oracle-{os.getpid()}.partial")
-    try:
-        try:
-            partial.write_bytes(content)
-            if target.exists():
-                partial.chmod(target.stat().st_mode)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput(f"{path}: cannot be written: {error.strerror}") from None

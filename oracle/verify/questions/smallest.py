@@ -78,7 +78,9 @@ def _simpler(program: Program, case: Case) -> Iterator[Case]:
     origin = racers[0].at or 0
     for seat, racer in enumerate(racers):
         yield from (changed(seat, replace(racer, tripped=False)), changed(seat, replace(racer, memory={})))
-        yield from (changed(seat, replace(racer, bronze=racer.bronze // part)) for part in (racer.bronze + 1, 2))
+        yield from (
+            changed(seat, replace(racer, bronze=less)) for less in (0, racer.bronze // 2, racer.bronze - 1) if less >= 0
+        )
     lowest = min(racer.at for racer in racers if racer.at is not None)
     yield from (shifted(by) for by in (1 - lowest, 2 - lowest, 3 - lowest, -4, -1))
     for seat, racer in enumerate(racers[1:], start=1):
