@@ -36,9 +36,10 @@ class Ruleset:
     def variants(self) -> dict[str, Program]:
         """The rules that are one switch away, by the option that switches to them."""
         found = {}
+        seen: dict[tuple[str, ...], bytes] = {}
         for option, ruleset in self.switches():
             try:
-                found[option] = ruleset.program
+                found[option] = load(self.game, ruleset.edition, ruleset.readings, self.extra, self.revised, seen)
             except BadInput:
                 # A card of the user's may be written for one edition only.
                 continue

@@ -72,12 +72,16 @@ def fingerprint(paths: Iterable[Path]) -> bytes:
     return digest.digest()
 
 
-def recall(key: str) -> Program | None:
+def recall(key: str, seen: dict[tuple[str, ...], bytes] | None = None) -> Program | None:
+    """Calls that share `seen` look at the same files only once."""
     if (data := read_entry(key)) is None:
         return None
     # The program stays pickled until it is known to come from this version of the code.
     paths, stored_fingerprint, program = pickle.loads(data)
-    if fingerprint(map(Path, paths)) != stored_fingerprint:
+    seen = {} if seen is None else seen
+    if tuple(paths) not in seen:
+        seen[tuple(paths)] = fingerprint(map(Path, paths))
+    if seen[tuple(paths)] != stored_fingerprint:
         return None
     recalled: Program = pickle.loads(program)
     return recalled

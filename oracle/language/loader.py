@@ -20,12 +20,13 @@ def load(
     readings: Mapping[str, str] | None = None,
     extra: Sequence[Path] = (),
     revised: Sequence[Path] = (),
+    seen: dict[tuple[str, ...], bytes] | None = None,
 ) -> Program:
     """The cards, rules and tracks of `revised` files take the place of those with the same names."""
     main, readings = game_file(game), readings or {}
     paths = [(str(path), os.path.realpath(path)) for path in (main, *extra, *revised)]
     key = repr(("program", paths, len(revised), edition, sorted(readings.items())))
-    if program := cache.recall(key):
+    if program := cache.recall(key, seen):
         return program
 
     # Lark is slow to import, and is not needed when the cache answers.
