@@ -13,8 +13,9 @@ from oracle.engine.simulation.estimates import Estimate, average, rate
 from oracle.engine.simulation.plan import Plan
 from oracle.engine.simulation.run import Simulation
 from oracle.engine.simulation.tally import CardRecord
-from oracle.explain.steps import listed, rule_label
+from oracle.explain.steps import rule_label
 from oracle.language import ir
+from oracle.language.text import listed
 
 _POLICIES = {
     "lookahead": "players look to the end of the turn and keep the best standing",

@@ -47,6 +47,8 @@ def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, li
             continue
         numbers[line.number] = len(rows) + 1
         text = _repeat(outcome, line, lines, numbers, lang) if line.step.repeats else because + line.text
+        if line.step.clause and line.step.owner == ir.NOBODY and line.step.kind == "told":
+            text = f"{line.step.rule.names.get(lang, line.step.rule.name)}: {text}"
         rows.append((f"{len(rows) + 1}. {text}", line.place if line.step.clause and not line.step.repeats else ""))
         because = ""
         if until_cut and line.step.repeats:

@@ -10,7 +10,7 @@ from typing import Any
 from oracle.language.cache import fingerprint, read_entry, write_entry
 from oracle.verify.subject import Subject
 
-_PACKAGE = Path(__file__).parent.parent
+_LAYERS = (Path(__file__).parent, Path(__file__).parent.with_name("engine"))
 
 
 class Journal:
@@ -37,7 +37,11 @@ def _key(subject: Subject) -> str:
     rules = (*program.rules, *program.cards, *(track.rule for track in program.tracks))
     files = sorted({Path(program.folder), *(Path(rule.place.path) for rule in rules)})
     code = hashlib.sha256(
-        b"".join(file.read_bytes() for file in sorted(_PACKAGE.rglob("*.*")) if file.suffix in (".py", ".wat"))
+        b"".join(
+            file.read_bytes()
+            for file in sorted(file for layer in _LAYERS for file in layer.rglob("*.*"))
+            if file.suffix in (".py", ".wat")
+        )
     )
     names = [
         [each.name for each in chosen] for chosen in (program.cards, subject.new, subject.new_tracks, subject.tracks)

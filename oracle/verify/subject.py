@@ -53,6 +53,12 @@ class Subject:
         kept = tuple(track for track in program.tracks if track in chosen or not chosen)
         return cls(program, new, new_tracks, tuple(sorted(pool)), kept)
 
+    @cached_property
+    def unnarrowed(self) -> Subject:
+        """With every card and every track."""
+        pool, tracks = tuple(range(len(self.program.cards))), self.program.tracks
+        return self if (pool, tracks) == (self.pool, self.tracks) else replace(self, pool=pool, tracks=tracks)
+
     def under(self, program: Program) -> Subject:
         """The plain check of the same cards, by another edition or reading."""
         paths = [Path(rule.place.path) for rule in (*self.new, *(track.rule for track in self.new_tracks))]

@@ -228,7 +228,7 @@ class Survey:
         self._starts = {key: possible for key, possible in self._starts.items() if not possible}
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _kept_survey(subject: Subject) -> Survey:
     return Survey(subject.web, subject.tracks)
 

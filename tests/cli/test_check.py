@@ -10,6 +10,11 @@ from tests.engine.simulation.test_workers import local_cluster
 from tests.support import EXAMPLES, oracle, write
 
 PINCHER = (EXAMPLES / "inch-pincher.rules").read_text(encoding="utf-8")
+# It loops only if it acts before the arrow on 7 does.
+SEESAW = """card Mine
+  when another racer stops on 7: move that racer back 1
+  when another racer stops on 6: move that racer 1
+"""
 LOOP = "loop-inchpincher-scoocher"
 
 
@@ -58,12 +63,11 @@ def test_a_time_out_is_undecided_and_never_a_pass():
 def test_track_narrows_the_check():
     run = oracle("check", EXAMPLES / "rubber-ball.rules", "--cards", "Centaur", "--track", "mild", "--json")
     assert "loop" not in [each["kind"] for each in run.json["findings"]]
-    assert all("wild" not in each["scope"] for each in run.json["properties"])
+    assert "track mild" in run.json["properties"][0]["scope"]
 
 
 def test_a_finding_names_the_editions_in_which_it_does_not_show(tmp_path):
-    path = write(tmp_path / "a.rules", "card Mine\n  when another racer stops on 7: move that racer back 1\n")
-    write(path, path.read_text() + "  when another racer stops on 6: move that racer 1\n")
+    path = write(tmp_path / "a.rules", SEESAW)
     (finding,) = (each for each in check(path, "--track", "wild", "--json").json["findings"] if each["kind"] == "loop")
     assert finding["absent_under"] == ["--edition 2025", "--edition 2026"]
 
@@ -111,12 +115,11 @@ def few_examples(monkeypatch):
 
 
 def test_deep_finds_what_only_another_edition_has_and_resumes(tmp_path, monkeypatch, few_examples):
-    powers = "  modify my main move: -2\n  when my main move ends, if the distance < 0: take 1 bronze\n"
-    path = write(tmp_path / "a.rules", "card Mine\n" + powers)
-    options = ("check", path, "--cards", "Gunk", "--track", "mild", "--edition", "2026", "--deep", "--json")
+    path = write(tmp_path / "a.rules", SEESAW)
+    options = ("check", path, "--cards", "Gunk", "--track", "wild", "--edition", "2026", "--deep", "--json")
     first = oracle(*options)
     only_elsewhere = [each["message"] for each in first.json["findings"] if each["kind"] == "conflict"]
-    assert [each.split(": ")[:2] for each in only_elsewhere] == [["Only with `--edition fr`", "Mine can never fire"]]
+    assert "Only with `--edition fr`: Mine loops for ever on its own" in only_elsewhere
     assert {"exhausted", "tested"} <= {each["verdict"] for each in first.json["properties"] if "slow" in each["name"]}
 
     def fail(*arguments, **keywords):

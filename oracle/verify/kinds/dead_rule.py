@@ -6,7 +6,7 @@ Each `when`, `instead of` and `modify` of a card is looked at by itself.
   something does. The proof takes in what a card's memory can and cannot come to hold.
 
 There is no witness, since nothing happens. A clause is called alive only once the interpreter has played
-a turn in which it fires.
+a turn in which it fires. `--cards` and `--track` do not narrow this check.
 """
 
 from __future__ import annotations
@@ -47,7 +47,7 @@ def plan(subject: Subject) -> Plan:
     results: Results = []
     for clause, verdict in zip(clauses, verdicts, strict=True):
         if subject.new or verdict != "proved":
-            results += _results(subject, clause, verdict)
+            results += _results(subject.unnarrowed, clause, verdict)
     if clauses and not subject.new and set(verdicts) == {"proved"}:
         results.append(Property("Every clause of every card can fire", "proved", subject.scope(against="by example")))
     return results
@@ -75,7 +75,7 @@ def _results(subject: Subject, clause: ir.Clause, verdict: Verdict) -> Results:
 
 def _judge(subject: Subject, *, at: int) -> Verdict:
     """The verdict on "it can fire"."""
-    clause = subject.program.reactions[at].clause
+    subject, clause = subject.unnarrowed, subject.program.reactions[at].clause
     reactions = [each for each in subject.web.reactions if each.clause is clause]
     if _fires(subject, clause, _anywhere(subject, clause, (), _QUICK_TRIALS, 1)):
         return "proved"
