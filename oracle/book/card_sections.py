@@ -98,7 +98,7 @@ class CardSections:
                 races=self._language.figure(own.races),
                 average=self._percent(1 / strengths.racers),
             )
-            method = link("page", "cards", self._say("method"))
+            method = span(link("page", "cards", self._say("method")), style=SCREEN_ONLY)
             yield paragraph(span(rank, style="strong"), " ", rates, " ", method, style="no-search")
 
     def gallery(self) -> nodes.Element:

@@ -32,8 +32,9 @@ class ExampleBlocks:
         kind = example.finding.kind if example.finding else "example"
         tag = span(say(kind if self._language.can_say(kind) else "finding"), style=f"tag {kind}")
         summary: list[Inline] = [tag, " ", caption]
-        if example.why and example.cast:
-            summary += [" ", span(", ".join(self._book.names[card] for card in example.cast), style="cast")]
+        cast = [self._book.names.get(card, card) for card in example.cast]
+        if (example.why or example.finding) and not all(name in caption for name in cast):
+            summary += [" ", span(f"({', '.join(cast)})", style="cast")]
         children: list[nodes.Node] = []
         for at, outcome in enumerate(example.outcomes):
             children += [label(say("reseated"))] * at
