@@ -25,7 +25,7 @@ class Question:
 
 class Inputs(Protocol):
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
-        """One of the candidates, by chance."""
+        """One of the candidates, by chance. One that is more likely than others is listed more often."""
 
     def answer(self, race: Race, question: Question) -> int | None:
         """One of the candidates, or None to decline an optional question."""

@@ -195,31 +195,36 @@ class Interpreter:
         decider = self._value(statement.decider, locals, now)
         rule = now.reaction.clause.rule if now.reaction else None
         question = Question(decider, rule, ir.TRUTH, (1,), True, statement.leads_to_choice, is_offer=True)
-        return self._block(statement.otherwise if self._ask(question, now) is None else statement.then, locals, now)
+        is_declined = self._ask(question, statement.rule, now) is None
+        return self._block(statement.otherwise if is_declined else statement.then, locals, now)
 
     def _choose(self, statement: ir.Choose, locals: Locals, now: Activation) -> None:
         decider, domain = self._value(statement.decider, locals, now), statement.domain
         rule = now.reaction.clause.rule if now.reaction else None
         question = Question(decider, rule, domain.range.type, self._candidates(domain, locals, now), statement.optional)
-        if (answer := self._ask(question, now)) is None:
+        if (answer := self._ask(question, statement.rule, now)) is None:
             raise _Stop
         locals[domain.slot] = answer
 
-    def _ask(self, question: Question, now: Activation) -> int | None:
+    def _ask(self, question: Question, asker: ir.Rule, now: Activation) -> int | None:
         if question.decider == ir.NOBODY or not question.candidates:
             return None
         answer = self.inputs.answer(self.race, question)
         now.optional |= question.optional and answer is not None
         if question.optional or len(question.candidates) > 1:
             kind: Kind = "declined" if answer is None else "accepted" if question.is_offer else "chose"
-            parts = ir.Constant(ir.RACER, question.decider), ir.Constant(question.type, answer or 0)
-            self._note(kind, now, self.policies.happening_rule, {"": parts})
+            parts = ir.Constant(self.policies.decider_type, question.decider), ir.Constant(question.type, answer or 0)
+            self._note(kind, now, asker, {"": parts})
         return answer
 
     def _draw(self, statement: ir.Draw, locals: Locals, now: Activation) -> None:
         if not (candidates := self._candidates(statement.domain, locals, now)):
             raise _Stop
-        locals[statement.domain.slot] = self.inputs.draw(self.race, statement.domain.range.type, candidates)
+        lots: list[int] = []
+        for value in candidates:
+            locals[statement.domain.slot] = value
+            lots += [value] * (self._value(statement.weight, locals, now) if statement.weight else 1)
+        locals[statement.domain.slot] = self.inputs.draw(self.race, statement.domain.range.type, tuple(lots))
 
     def _stop(self, statement: ir.Stop, locals: Locals, now: Activation) -> None:
         raise _Stop
@@ -305,6 +310,11 @@ class Interpreter:
         trace, clause = self.trace, now.reaction.clause
         if len(trace.firings) - self._firings_before >= self.limit:
             raise LimitReached(f"one turn set off more than {self.limit:,} powers")
+        if clause.cap and self.race.read(clause.cap, now.owner) == clause.cap.range.high:
+            trace.capped.append(clause)
+            if trace.with_steps and self.policies.cap_rule:
+                trace.steps.append(Step("capped", now.latest, self.policies.cap_rule, now.owner, clause))
+            raise _Skipped
         key = self._loop_key(now, locals)
         if earlier := self._chain.get(key):
             trace.cuts.append(Cut(earlier, now.parent, len(trace.firings), len(trace.steps)))
@@ -316,9 +326,9 @@ class Interpreter:
         )
         trace.firings.append(now.firing)
         self._chain[key], now.loop_key = now.firing, key
-        if clause.uses:
-            indices = (now.owner,) * len(clause.uses.indices)
-            self.race.write(clause.uses, indices, self.race.read(clause.uses, *indices) + 1)
+        for counter in clause.counters:
+            indices = (now.owner,) * len(counter.indices)
+            self.race.write(counter, indices, self.race.read(counter, *indices) + 1)
 
     def _loop_key(self, now: Activation, locals: Locals) -> object:
         """A reaction is skipped if one further up its chain has the same key."""

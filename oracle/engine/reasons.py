@@ -58,7 +58,8 @@ class Occasion:
         if is_declined:
             return "declined"
         following = steps[now.first_step : now.first_step + 2] if not now.firing else []
-        return "cut" if any(step.repeats and step.clause is self.reaction.clause for step in following) else "idle"
+        cuts = (step.clause for step in following if step.kind in ("skipped", "capped"))
+        return "cut" if self.reaction.clause in cuts else "idle"
 
 
 @dataclass(frozen=True)

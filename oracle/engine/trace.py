@@ -7,7 +7,7 @@ from typing import Literal
 
 from oracle.language import ir
 
-Kind = Literal["told", "accepted", "declined", "chose", "acted", "happened", "skipped"]
+Kind = Literal["told", "accepted", "declined", "chose", "acted", "happened", "skipped", "capped"]
 
 
 @dataclass(eq=False)
@@ -55,3 +55,5 @@ class Trace:
     steps: list[Step] = field(default_factory=list)
     firings: list[Firing] = field(default_factory=list)
     cuts: list[Cut] = field(default_factory=list)
+    # The clauses that the cap kept silent.
+    capped: list[ir.Clause] = field(default_factory=list)

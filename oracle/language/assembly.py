@@ -17,7 +17,8 @@ from oracle.language.policies import PolicyLines
 from oracle.language.program import Program, Track
 from oracle.language.promises import promise
 from oracle.language.reactions import reactions
-from oracle.language.syntax import Node, Source, optional, subtrees, tokens
+from oracle.language.syntax import Node, Source, optional, subtrees, tokens, unquote
+from oracle.language.text import name_key
 from oracle.language.variants import Variants, labelled, refuse_shared_names, title
 from oracle.language.vocabulary import Scope, Vocabulary
 from oracle.language.words import Pattern, texts, words_of
@@ -50,11 +51,14 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         build()
     built = [reaction for node, scope in scoped for reaction in _reactions(node, scope)]
     policies = policy_lines.build(str(main))
-    promises = [promise(member, scope) for node, scope in scoped for member in subtrees(node, "promise")]
+    track_names = [title(node) for node, _ in files.items("track")]
+    promises = [promise(each, scope, track_names) for node, scope in scoped for each in subtrees(node, "promise")]
     _refuse_wrong_modes([*built, *(reaction for each in promises for reaction in each.reactions)], vocabulary)
 
-    counters = dict.fromkeys(reaction.clause.uses for reaction in built)
-    variables = (*(variable() for variable in declarations.variables), *filter(None, counters))
+    if times := policy_lines.cap():
+        _cap_powers(built, times, vocabulary)
+    counters = dict.fromkeys(counter for reaction in built for counter in reaction.clause.counters)
+    variables = (*(variable() for variable in declarations.variables), *counters)
     offset = 0
     for variable in variables:
         variable.offset, offset = offset, offset + variable.size
@@ -80,7 +84,24 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         edges=tuple(vocabulary.edges),
         terms={term().name: term() for term in declarations.terms},
         actions={action().name: action() for action in declarations.actions},
+        names=labelled(game, files.sources[main.resolve()]).names,
+        words=dict(_word(line) for node, _ in scoped for line in subtrees(node, "word")),
     )
+
+
+def _word(line: Node) -> tuple[str, dict[str, str]]:
+    english, *others = tokens(line)
+    pairs = zip(others[::2], others[1::2], strict=True)
+    return name_key(unquote(english)), {lang.lower(): unquote(text) for lang, text in pairs}
+
+
+def _cap_powers(built: list[ir.Reaction], times: int, vocabulary: Vocabulary) -> None:
+    """A card is one power, however many clauses it has."""
+    counters: dict[int, ir.Variable] = {}
+    for clause in (reaction.clause for reaction in built if reaction.clause.rule.card != ir.NO_CARD):
+        racers, card = (vocabulary.all_of(ir.RACER),), clause.rule.card
+        counter = ir.Variable("times this turn", ir.Range(ir.NUMBER, 0, times), racers, 0, per_turn=True, card=card)
+        clause.cap = counters.setdefault(card, counter)
 
 
 def _number(token: Token, source: Source) -> int:

@@ -126,6 +126,7 @@ class Declarations:
         pattern, body = _pattern(node, scope), subtrees(node)[1]
         lazy = self._lazy(node, scope, lambda: definition(str(pattern), body, scope, pattern.slots, None))
         scope.vocabulary.expressions.add(pattern, partial(_apply, lazy), scope.source.place(node), scope.rule.card)
+        scope.vocabulary.definers[scope.source.place(node)] = scope.rule
         if scope.rule.card == ir.NO_CARD:
             self.terms.append(lazy)
 
@@ -178,7 +179,10 @@ def _variable(node: Node, name: str, scope: Scope, owned: bool) -> ir.Variable:
         per_turn=bool(subtrees(node, "per_turn")),
         compared=not subtrees(node, "uncompared"),
         card=scope.rule.card,
+        on_table="secret" if subtrees(node, "secret") else "in view" if subtrees(node, "in_view") else "",
     )
+    if variable.on_table and (variable.per_turn or variable.card != ir.NO_CARD):
+        raise scope.source.mistake(node, f"only a rule's variable that outlasts the turn can be `{variable.on_table}`")
     if variable.size > MAX_CELLS:
         raise scope.source.mistake(node, f"this table has {variable.size} entries; the limit is {MAX_CELLS}")
     return variable

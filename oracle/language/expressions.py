@@ -191,6 +191,9 @@ class Reader:
     def _declared(self, words: Words) -> Iterator[ir.Expression]:
         for wording in self.scope.vocabulary.expressions.candidates(words, self.scope.rule.card):
             if (arguments := wording.pattern.match(words, self.fill)) is not None:
+                definer, rule = self.scope.vocabulary.definers.get(wording.place), self.scope.rule
+                if definer and definer not in rule.rests_on:
+                    rule.rests_on.append(definer)
                 yield wording.meaning(*arguments)
 
     def _folded(self, words: Words) -> Iterator[ir.Expression]:

@@ -24,11 +24,11 @@ class Files:
     consulted: list[Path] = field(default_factory=list)
     revisions: list[Source] = field(default_factory=list)
 
-    def add(self, path: Path, importers: tuple[Path, ...] = ()) -> None:
+    def add(self, path: Path, importers: tuple[Path, ...] = (), is_assumed: bool = False) -> None:
         self.consulted.append(path)
         for file in rules_files(path):
             if file.resolve() not in self.sources and file.resolve() not in importers:
-                source = Source(file)
+                source = Source(file, is_assumed)
                 for node in subtrees(source.tree, "import_file"):
                     self._import(node, source, (*importers, file.resolve()))
                 self.sources[file.resolve()] = source
@@ -54,7 +54,7 @@ class Files:
                 rules_files(path)
             except BadInput as error:
                 raise source.mistake(node, str(error)) from None
-            return self.add(path, importers)
+            return self.add(path, importers, source.is_assumed or bool(subtrees(node, "assumed")))
         raise source.mistake(node, f"there is no file or folder `{name}` beside this file, and none is built in")
 
     def items(self, *kinds: str) -> list[tuple[Node, Source]]:
@@ -74,4 +74,4 @@ class Files:
 
 def _identity(node: Node) -> object:
     selectors = (name_key(key) for line in subtrees(node, "for_edition", "for_reading") for key in tokens(line))
-    return node.data, name_key(tokens(node)[-1]), *selectors
+    return node.data, name_key(tokens(node)[-1]), bool(subtrees(node, "for_game")), *selectors

@@ -16,6 +16,7 @@ from oracle.language.errors import Place
 
 NOBODY = -1
 NO_CARD = -1
+MAX_WEIGHT = 100
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Variable:
     compared: bool = True
     card: int = NO_CARD
     offset: int = 0
+    # A game can make it part of the position, beside the spaces. An answer then reports it.
+    on_table: Literal["", "in view", "secret"] = ""
 
     @property
     def size(self) -> int:
@@ -124,6 +127,8 @@ class Rule:
     basis: tuple[str, ...] = ()
     # The words and numbers of its clauses, definitions and actions.
     formal: str = ""
+    # The rules whose definitions it uses.
+    rests_on: list[Rule] = field(default_factory=list, repr=False)
 
 
 @dataclass(eq=False)
@@ -139,6 +144,12 @@ class Clause:
     uses: Variable | None = None
     # It is the verifier's, and changes nothing in the race.
     watching: bool = False
+    # Counts, for each racer, how often any clause of this card has begun in this turn. At the top it is cut.
+    cap: Variable | None = None
+
+    @property
+    def counters(self) -> tuple[Variable, ...]:
+        return tuple(filter(None, (self.uses, self.cap)))
 
 
 Mode = Literal["when", "instead", "modify"]
@@ -157,6 +168,16 @@ class Reaction:
     locals: int
 
 
+@dataclass(frozen=True)
+class Measure:
+    """What `value` will be as the race ends, foreseen from any position: no less than `least`, no more than `most`."""
+
+    name: str
+    value: Definition
+    least: Definition
+    most: Definition
+
+
 @dataclass(eq=False)
 class Promise:
     """It is broken when a reaction raises `broken`, or when a turn ends with a debt unpaid."""
@@ -168,6 +189,11 @@ class Promise:
     reactions: tuple[Reaction, ...]
     broken: Event
     debts: tuple[Variable, ...]
+    # The claims that a game's own rule can make about whole races, and the tracks that it is made for, if not all.
+    always: tuple[Definition, ...] = ()
+    lowers: tuple[Definition, ...] = ()
+    measures: tuple[Measure, ...] = ()
+    tracks: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -368,6 +394,8 @@ class May:
     otherwise: Block
     # Whether `then` goes on to a choice, whose answer can stand for "yes" too.
     leads_to_choice: bool
+    # Where it is written, for the trace.
+    rule: Rule
 
 
 @dataclass(frozen=True)
@@ -377,6 +405,7 @@ class Choose:
     decider: Expression
     domain: Domain
     optional: bool
+    rule: Rule
 
 
 @dataclass(frozen=True)
@@ -384,6 +413,8 @@ class Draw:
     """A choice made by chance. With no candidate it acts as `Stop`."""
 
     domain: Domain
+    # How many lots each candidate has, from 1 to MAX_WEIGHT. It is offered to the inputs once for each.
+    weight: Expression | None = None
 
 
 @dataclass(frozen=True)
@@ -396,7 +427,7 @@ class Tell:
 
 @dataclass(frozen=True)
 class Begin:
-    """Stands before each effect in a reaction. The first one applies the loop rule and spends a use."""
+    """Stands before each effect in a reaction. The first one applies the cap and the loop rule, and spends a use."""
 
 
 @dataclass(frozen=True)

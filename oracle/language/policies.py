@@ -15,6 +15,8 @@ from oracle.language.vocabulary import Lazy, Scope
 from oracle.language.words import Slot, Words, texts
 
 _NAMES = ("first", "board first", "latched", "skip repeats", "powers", "awake", "happening", "start", "resume", "turn")
+_OPTIONAL = ("die", "cap", "player", "standing")
+_MOST_USES = 99
 _ABOUT_A_RACER = (Slot(THEM, ir.RACER),)
 
 
@@ -25,8 +27,8 @@ class PolicyLines:
     def declare(self, node: Node, scope: Scope) -> None:
         name_node, *values = subtrees(node)
         name = " ".join(texts(phrase_words(name_node, scope)))
-        if name not in (*_NAMES, "die"):
-            raise scope.source.mistake(name_node, unknown("policy", name, (*_NAMES, "die")))
+        if name not in (*_NAMES, *_OPTIONAL):
+            raise scope.source.mistake(name_node, unknown("policy", name, (*_NAMES, *_OPTIONAL)))
         if scope.rule.card != ir.NO_CARD:
             raise scope.source.mistake(name_node, "a policy belongs to a rule of the game, not to a card")
         if name in self._lines:
@@ -41,17 +43,21 @@ class PolicyLines:
         elif name == "first":
             build = partial(definition, name, values[0], scope, (), ir.RACER)
             scope.vocabulary.first = Lazy(scope.source.place(node), build)
+        elif name == "player":
+            scope.vocabulary.player = Lazy(scope.source.place(node), self._player)
 
     def build(self, game: str) -> Policies:
         if missing := [name for name in _NAMES if name not in self._lines]:
             raise BadInput(f"{game}: no rule sets `policy {missing[0]}`")
-        first = self._lines["first"][1].vocabulary.first
+        vocabulary = self._lines["first"][1].vocabulary
+        first, player = vocabulary.first, vocabulary.player() if vocabulary.player else None
         assert first is not None
         return Policies(
             first=first(),
             board_first=self._switch("board first"),
             latched=self._switch("latched"),
             skip_repeats=self._switch("skip repeats"),
+            order_rule=self._lines["first"][1].rule,
             loop_rule=self._lines["skip repeats"][1].rule,
             powers=self._about_a_racer("powers", ir.CARD),
             awake=self._about_a_racer("awake", ir.TRUTH)[0],
@@ -60,7 +66,33 @@ class PolicyLines:
             start=self._action("start"),
             resume=self._action("resume"),
             turn=self._action("turn"),
+            player=player,
+            standing=self._standing(player.body.type if player else ir.RACER),
+            cap_rule=self._lines["cap"][1].rule if "cap" in self._lines else None,
         )
+
+    def cap(self) -> int | None:
+        """How often one power may begin in a turn."""
+        if "cap" not in self._lines:
+            return None
+        (node,), scope = self._lines["cap"]
+        times = expression(node, scope.fresh(), ir.NUMBER)
+        if not isinstance(times, ir.Constant) or not 1 <= times.value <= _MOST_USES:
+            raise scope.source.mistake(node, f"a cap is a fixed number from 1 to {_MOST_USES}")
+        return times.value
+
+    def _player(self) -> ir.Definition:
+        (node,), scope = self._lines["player"]
+        player = definition("player", node, scope, (), None)
+        if not player.body.type.options:
+            raise scope.source.mistake(node, "the player to move is a value of a kind, such as `kind player: Ana, Bo`")
+        return player
+
+    def _standing(self, decider: ir.Type) -> ir.Definition | None:
+        if "standing" not in self._lines:
+            return None
+        (node,), scope = self._lines["standing"]
+        return definition("standing", node, scope, (Slot(THEM, decider),), ir.NUMBER)
 
     def _phrase(self, name: str) -> tuple[Words, Scope]:
         (node,), scope = self._lines[name]

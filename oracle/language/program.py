@@ -30,6 +30,7 @@ class Policies:
     # Within a moment racers react clockwise from `first`, and the game's own rules before or after them.
     first: ir.Definition
     board_first: bool
+    order_rule: ir.Rule
     # Whether conditions are tested as a moment begins, rather than when each reaction's turn comes.
     latched: bool
     # Whether a clause is skipped when it began further up its chain, for the same racer in the same state.
@@ -45,6 +46,16 @@ class Policies:
     start: ir.Action
     resume: ir.Action
     turn: ir.Action
+    # Where players are not racers: the one to move, as a value of a kind. Every question is then put to one of them.
+    player: ir.Definition | None = None
+    # How well it goes for one who decides, if simulated players are not to go by their lead on the track.
+    standing: ir.Definition | None = None
+    # The rule that caps how often a power begins in a turn. The counters are on the clauses.
+    cap_rule: ir.Rule | None = None
+
+    @property
+    def decider_type(self) -> ir.Type:
+        return self.player.body.type if self.player else ir.RACER
 
 
 @dataclass(eq=False)
@@ -68,6 +79,10 @@ class Program:
     actions: dict[str, ir.Action] = field(default_factory=dict)
     # The values that each reading can take.
     reading_options: dict[str, list[str]] = field(default_factory=dict)
+    # The game's name in other languages.
+    names: dict[str, str] = field(default_factory=dict)
+    # The translations of variables and of the values of kinds, by the key of the English word and then by language.
+    words: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         # The default would print the whole IR, which runs to megabytes.
@@ -109,6 +124,19 @@ class Program:
 
     def card_name(self, card: int, lang: str = "") -> str:
         return BLANK if card == ir.NO_CARD else self.cards[card].names.get(lang, self.cards[card].name)
+
+    def word(self, english: str, lang: str) -> str:
+        return self.words.get(name_key(english), {}).get(lang, english)
+
+    @cached_property
+    def table_variables(self) -> tuple[ir.Variable, ...]:
+        """What a position holds in this game, beside spaces, trips, bronze and the cards' memory."""
+        return tuple(variable for variable in self.variables if variable.on_table)
+
+    @cached_property
+    def laws(self) -> tuple[ir.Promise, ...]:
+        """The promises that say what is always so. A position that breaks one is not legal."""
+        return tuple(promise for promise in self.promises if promise.always)
 
     def track_named(self, name: str) -> Track:
         for track in self.tracks:

@@ -11,7 +11,7 @@ from lark import Token
 from oracle.language import ir
 from oracle.language.expressions import Reader, expression, phrase_words
 from oracle.language.ir import NUMBER, RACER, RACERS, TRUTH, Op
-from oracle.language.kernel import ME, describe, operation
+from oracle.language.kernel import ME, conjunction, describe, operation
 from oracle.language.ranges import domain
 from oracle.language.syntax import Node, optional, subtrees, tokens, unquote
 from oracle.language.vocabulary import Scope
@@ -195,8 +195,11 @@ class Statements:
     # ---- Choice and chance ----
 
     def _decider(self, node: Node) -> ir.Expression:
+        player = self.scope.vocabulary.player
         if named := optional(node, 0):
-            return expression(named, self.scope, RACER)
+            return expression(named, self.scope, player().body.type if player else RACER)
+        if player:
+            return ir.Apply(player().body.type, player(), ())
         if self.in_reaction and self.scope.rule.card == ir.NO_CARD:
             raise self.scope.source.mistake(node, "this rule is nobody's card; say who decides, as in `that racer may`")
         return ME
@@ -210,11 +213,12 @@ class Statements:
         then = nested.block(body) if body.data == "block" else nested._statement(body)
         otherwise = [self._nested().block(subtrees(branch)[0]) for branch in subtrees(node, "otherwise")]
         leads_to_choice = any(isinstance(statement, ir.Choose) for statement in then)
-        return ir.May(decider, then, otherwise[0] if otherwise else (), leads_to_choice)
+        return ir.May(decider, then, otherwise[0] if otherwise else (), leads_to_choice, self.scope.rule)
 
     def _choose(self, node: Node, decider: ir.Expression | None = None) -> ir.Choose:
         name, source = subtrees(node)[-2:]
-        return ir.Choose(decider or self._decider(node), domain(self._name(name), source, self.scope), optional=False)
+        decider = decider or self._decider(node)
+        return ir.Choose(decider, domain(self._name(name), source, self.scope), False, self.scope.rule)
 
     def _roll(self, node: Node) -> ir.Statement:
         if (die := self.scope.vocabulary.die) is None:
@@ -222,8 +226,18 @@ class Statements:
         return ir.Draw(ir.Domain(self.scope.declare(self._name(subtrees(node)[0]), NUMBER).slot, die(), ir.YES))
 
     def _draw(self, node: Node) -> ir.Statement:
-        name, source = subtrees(node)
-        return ir.Draw(domain(self._name(name), source, self.scope))
+        name, source, *weighted = subtrees(node)
+        candidates = domain(self._name(name), source, self.scope)
+        if not weighted:
+            return ir.Draw(candidates)
+        lots, none, most = (
+            expression(weighted[0], self.scope, NUMBER),
+            ir.Constant(NUMBER, 0),
+            ir.Constant(NUMBER, ir.MAX_WEIGHT),
+        )
+        condition = conjunction((candidates.condition, operation(TRUTH, Op.LESS, none, lots)))
+        held = operation(NUMBER, Op.IF, operation(TRUTH, Op.LESS, lots, most), lots, most)
+        return ir.Draw(replace(candidates, condition=condition), held)
 
     # ---- Control ----
 

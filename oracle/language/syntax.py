@@ -101,8 +101,8 @@ def _plain_line(line: str) -> str:
 class Source:
     """A parsed file, which can say where each of its nodes stands."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, is_assumed: bool = False) -> None:
+        self.path, self.is_assumed = path, is_assumed
         self.lines = [_plain_line(line) for line in read_text(path).split("\n")]
         try:
             self.tree: Node = _parse("\n".join(self.lines) + "\n")

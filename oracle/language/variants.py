@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oracle.language import ir
 from oracle.language.errors import BadInput, Mistake, unknown
@@ -12,6 +12,11 @@ from oracle.language.locations import short_path
 from oracle.language.program import BLANK
 from oracle.language.syntax import Node, Source, subtrees, tokens, unquote
 from oracle.language.text import name_key
+
+ASSUMED = "assumed"
+# It states no rule of any game, so there is nothing in it to assume.
+_CONVENTION = ("convention",)
+_LABELS = ("translation", "text", "note", "basis", "for_game")
 
 
 def title(node: Node) -> str:
@@ -36,6 +41,8 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
             (rule.texts if label.data == "text" else rule.names)[lang] = text
     for label in subtrees(node, "basis"):
         rule.basis = tuple(token.lower() for token in tokens(label))
+    if source.is_assumed and rule.basis != _CONVENTION:
+        rule.basis = (ASSUMED,)
     parts = subtrees(node, "reaction", "definition", "action")
     found = (token for part in parts for inner in part.find_pred(lambda _: True) for token in tokens(inner))
     words = [str(token) for token in sorted(found, key=lambda token: token.start_pos or 0) if token.type != "STRING"]
@@ -91,7 +98,7 @@ class Variants:
         return reading, value
 
     def _rank(self, node: Node, source: Source) -> int | None:
-        """None if it does not apply. A reading outranks an edition, which outranks the plain rule."""
+        """None if it does not apply. A reading outranks an edition, then comes the game's own, then the plain rule."""
         applies = True
         for line in subtrees(node, "for_edition"):
             for token in tokens(line):
@@ -101,7 +108,8 @@ class Variants:
         for line in subtrees(node, "for_reading"):
             reading, value = self._setting(line, source)
             applies &= self.readings[reading] == value
-        return bool(subtrees(node, "for_edition")) + 2 * len(subtrees(node, "for_reading")) if applies else None
+        rank = 2 * bool(subtrees(node, "for_edition")) + 4 * len(subtrees(node, "for_reading"))
+        return (rank or bool(subtrees(node, "for_game"))) if applies else None
 
     def in_force(self, items: list[tuple[Node, Source]]) -> list[tuple[ir.Rule, Node, Source]]:
         ranked: dict[tuple[str, str], dict[int, tuple[Node, Source]]] = {}
@@ -112,11 +120,21 @@ class Variants:
             if rank in rivals:
                 raise _twice(node.data, labelled(node, source), labelled(*rivals[rank]))
             rivals[rank] = node, source
-        chosen = []
-        for rivals in filter(None, ranked.values()):
-            node, source = rivals[max(rivals)]
-            chosen.append((labelled(node, source, labelled(*rivals[0]) if 0 in rivals else None), node, source))
-        return chosen
+        return [_chosen(rivals) for rivals in ranked.values() if rivals]
+
+
+def _chosen(rivals: dict[int, tuple[Node, Source]]) -> tuple[ir.Rule, Node, Source]:
+    """By rank: 0 is the plain rule, and 1 the one `for this game`."""
+    node, source = rivals[max(rivals)]
+    plain = base = labelled(*rivals[0]) if 0 in rivals else None
+    if 1 in rivals:
+        if plain is None:
+            names = f"{rivals[1][0].data} of this name"
+            raise rivals[1][1].mistake(subtrees(rivals[1][0], "for_game")[0], f"no {names} is imported, to be replaced")
+        base = labelled(*rivals[1], plain)
+    if plain and base and max(rivals) == 1 and subtrees(node) == subtrees(node, *_LABELS):
+        return replace(base, place=plain.place, formal=plain.formal), *rivals[0]
+    return labelled(node, source, base), node, source
 
 
 def _twice(what: str, rule: ir.Rule, earlier: ir.Rule) -> Mistake:

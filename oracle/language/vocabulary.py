@@ -110,9 +110,12 @@ class Vocabulary:
     events: Phrasebook[Lazy[Trigger]] = field(default_factory=lambda: Phrasebook("event"))
     values: Phrasebook[Lazy[Trigger]] = field(default_factory=lambda: Phrasebook("value"))
     kinds: dict[Name, ir.Type] = field(default_factory=dict)
-    # Two policies that statements need: a die's faces, and the racer from whom `for each` starts.
+    # The policies that statements need: a die's faces, the racer from whom `for each` starts, and who decides.
     die: Lazy[ir.Range] | None = None
     first: Lazy[ir.Definition] | None = None
+    player: Lazy[ir.Definition] | None = None
+    # Which rule declares each definition, by its place.
+    definers: dict[Place | None, ir.Rule] = field(default_factory=dict)
     raised: set[tuple[ir.Event, ir.Mode]] = field(default_factory=set)
     edges: list[ir.Edge] = field(default_factory=list)
 

@@ -299,11 +299,13 @@ class Execution(ABC):
     def _begin(self, frame: Frame) -> None:
         now = frame.now
         assert now.reaction is not None
+        if cap := now.reaction.clause.cap:
+            self.branch(t.equal(single(self.state.read(cap, (now.owner,))), cap.range.high), partial(self.stop, frame))
         self.begin(frame)
         now.begun = t.either(now.begun, self.guard)
-        if uses := now.reaction.clause.uses:
-            indices = (now.owner,) * len(uses.indices)
-            self.store(uses, indices, clamped(t.add(single(self.state.read(uses, indices)), 1), uses.range))
+        for counter in now.reaction.clause.counters:
+            indices = (now.owner,) * len(counter.indices)
+            self.store(counter, indices, clamped(t.add(single(self.state.read(counter, indices)), 1), counter.range))
 
     def happen(self, now: Activation) -> None:
         if now.holder:

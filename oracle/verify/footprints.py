@@ -78,9 +78,8 @@ def of_routine(routine: ir.Action | ir.Definition) -> Footprint:
 def of_reaction(reaction: ir.Reaction, program: Program) -> Footprint:
     clause, policies = reaction.clause, program.policies
     found = of_code((reaction.bindings, reaction.guard, reaction.body))
-    if clause.uses:
-        found.reads.add(clause.uses)
-        found.writes.add(clause.uses)
+    found.reads.update(clause.counters)
+    found.writes.update(clause.counters)
     if clause.rule.card != ir.NO_CARD:
         for definition in (policies.first, policies.awake, *policies.powers):
             found.absorb(of_routine(definition))

@@ -19,7 +19,7 @@ from oracle.verify.terms import Value
 
 def recurring(survey: Survey, examined: Collection[ir.Reaction]) -> Web:
     """The reactions that might fire for ever. Z3 is asked only about the `examined` ones."""
-    web = Web(survey.program, (each for each in survey.web.reactions if not each.clause.uses)).recurring()
+    web = Web(survey.program, (each for each in survey.web.reactions if not each.clause.counters)).recurring()
     while True:
         bounded = {each for each in web.reactions if each in examined and _is_bounded(survey, web, each)}
         if not bounded:

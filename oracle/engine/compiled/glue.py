@@ -34,6 +34,7 @@ class Glue:
 
     def functions(self) -> Iterator[str]:
         yield from (self._perform(), self._find_holders(), self._forget_turn(), self._carry_over(), self._progress())
+        yield self._standing()
         yield self._getter("card", self._memory.cards, 1)
         yield self._setter("card", self._memory.cards, 1)
         for name, indices in (("bronze", 1), ("prize", 1), ("winner", 0), ("runner-up", 0)):
@@ -79,6 +80,14 @@ class Glue:
             previous = f"(i32.add (global.get $previous_start) {fixed(cells.address)})"
             code.do(f"(memory.copy {fixed(cells.address)} {previous} {fixed(cells.bytes)})")
         return code.render("$carry_over", None)
+
+    def _standing(self) -> str:
+        code, policies = Code(), self._program.policies
+        decider = code.parameter(self._values.any(policies.decider_type))
+        standing = Term(f"(call $lead {decider})") if policies.player is None else NO
+        if policies.standing:
+            standing = self._values.policy(policies.standing, code, decider)
+        return code.render("$standing", standing, every_parameter=True)
 
     def _progress(self) -> str:
         """How well a racer stands, in half spaces. A trip costs an average roll, and the next turn is worth one."""

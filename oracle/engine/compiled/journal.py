@@ -38,6 +38,8 @@ class Entry(IntEnum):
     ASKED = 7
     # The watched variable, the racer, the new value.
     WROTE = 8
+    # The cap kept the reaction silent.
+    CAPPED = 9
 
 
 class Journal:

@@ -76,13 +76,17 @@ def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
 def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> dict[str, int]:
     """Sets the working regions aside, and gives the constants that say where they are."""
     seats = memory.program.seats[-1]
-    domains = [part for part in parts(reach.bodies) if isinstance(part, ir.Domain)]
+    lots = [
+        len(part.domain.range) * (ir.MAX_WEIGHT if isinstance(part, ir.Draw) and part.weight else 1)
+        for part in parts(reach.bodies)
+        if isinstance(part, ir.Draw | ir.Choose)
+    ]
     sizes = {
         "heads": _INDEX_BYTES,
         "cut_clauses": 4 * clauses,
         "race_cuts": 4 * clauses,
         "swept_cuts": 8 * clauses,
-        "candidates": 4 * max((len(domain.range) for domain in domains), default=0),
+        "candidates": 4 * max(lots, default=0),
         "before": memory.state_bytes,
         "previous": memory.state_bytes,
         "opening_bronze": 4 * seats,

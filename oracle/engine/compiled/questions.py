@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from oracle.engine.compiled import terms
@@ -50,7 +50,8 @@ class Questions:
             decider = self._expressions.values([statement.decider], frame)[0]
             with code.when(terms.less(decider, NO)):
                 frame.leave()
-        count = self._list(domain, frame) if listed is None else fixed(len(listed))
+        weight = statement.weight if isinstance(statement, ir.Draw) else None
+        count = self._list(domain, weight, frame) if listed is None else fixed(len(listed))
         if count.low <= 0:
             with code.when(terms.equal(count, NO)):
                 frame.leave()
@@ -61,11 +62,15 @@ class Questions:
         value = f"(i32.load {_candidate(index)})" if listed is None else f"(i32.add {index} {fixed(bounds.low)})"
         return bounded(value, bounds.low, max(bounds.low, bounds.high))
 
-    def _list(self, domain: ir.Domain, frame: Frame) -> Term:
-        count = frame.code.copy(NO, ANY_NUMBER)
-        with self.each_candidate(domain, frame) as value:
-            frame.code.do(f"(i32.store {_candidate(count)} {value})")
-            frame.code.set(count, terms.plus(count, YES))
+    def _list(self, domain: ir.Domain, weight: ir.Expression | None, frame: Frame) -> Term:
+        code, count = frame.code, frame.code.copy(NO, ANY_NUMBER)
+        with self.each_candidate(domain, frame) as value, ExitStack() as for_each_lot:
+            if weight:
+                lots = self._expressions.values([weight], frame.with_slot(domain.slot, value))[0]
+                end = code.copy(terms.plus(count, lots), ANY_NUMBER)
+                for_each_lot.enter_context(code.repeat(terms.less(count, end)))
+            code.do(f"(i32.store {_candidate(count)} {value})")
+            code.set(count, terms.plus(count, YES))
         return count
 
     def _pick(self, site: Site, count: Term, decider: Term, frame: Frame) -> Term:

@@ -113,8 +113,7 @@ class Reach:
         if source not in self._effects:
             found = self._effects[source] = self._effects_of(source.body)
             if isinstance(source, ir.Reaction):
-                if source.clause.uses:
-                    found.writes.add(source.clause.uses)
+                found.writes.update(source.clause.counters)
                 if source.clause.rule.card != ir.NO_CARD and not source.clause.quiet:
                     found.channels.add(self.happening)
         return self._effects[source]

@@ -114,22 +114,31 @@ class Reactions:
         with code.when(YES if running.begun.is_fixed else terms.negation(running.begun)):
             with code.when("(i32.ge_u (global.get $firings) (global.get $limit))"):
                 code.give_up(Status.TOO_MANY_FIRINGS)
+            if clause.cap:
+                with code.when(
+                    terms.equal(self._values.read(clause.cap, [frame.me], code), fixed(clause.cap.range.high))
+                ):
+                    code.do(f"(call $count_cut {self._number(clause)})")
+                    self._journal.note(code, Entry.CAPPED)
+                    replace(frame, exit=running.skip).leave()
             if (variables := self._reach.loop_state(clause)) is not None:
                 code.set(running.entry, "(global.get $chain)")
                 size = self._snapshot(variables, running.entry, code)
-                number = self.clauses.setdefault(clause, len(self.clauses))
-                earlier = code.copy(Term(f"(call $repeats {fixed(number)} {running.subject} {fixed(size)})"))
+                earlier = code.copy(Term(f"(call $repeats {self._number(clause)} {running.subject} {fixed(size)})"))
                 with code.when(earlier):
                     self._journal.note(code, Entry.SKIPPED, earlier)
                     replace(frame, exit=running.skip).leave()
                 self._journal.note(code, Entry.BEGAN, running.entry)
             code.do(f"(global.set $firings (i32.add (global.get $firings) {YES}))")
-            if clause.uses:
-                indices = [frame.me] * len(clause.uses.indices)
-                used = terms.plus(self._values.read(clause.uses, indices, code), YES)
-                self._statements.write(clause.uses, indices, used, code, is_effect=False)
+            for counter in clause.counters:
+                indices = [frame.me] * len(counter.indices)
+                used = terms.plus(self._values.read(counter, indices, code), YES)
+                self._statements.write(counter, indices, used, code, is_effect=False)
             if not running.begun.is_fixed:
                 code.set(running.begun, YES)
+
+    def _number(self, clause: ir.Clause) -> Term:
+        return fixed(self.clauses.setdefault(clause, len(self.clauses)))
 
     def _snapshot(self, variables: list[ir.Variable], entry: Term, code: Code) -> int:
         """Copies the variables into a new entry, and gives its size."""

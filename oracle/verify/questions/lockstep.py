@@ -127,7 +127,8 @@ class _Walk(Exact):
             case ir.Choose() | ir.Draw():
                 members = self.members(statement.domain, (), frame)
                 asked = [value(statement.decider), int(statement.optional)] if isinstance(statement, ir.Choose) else []
-                kind = type(statement), statement.domain.range, tuple(member[1] for member in members)
+                weight = self._game.shapes.of(statement.weight) if isinstance(statement, ir.Draw) else None
+                kind = type(statement), statement.domain.range, weight, tuple(member[1] for member in members)
                 self._step(kind, *asked, *(member[0] for member in members))
         return super()._statement(statement, frame)
 

@@ -17,6 +17,8 @@ _IGNORED: dict[type, tuple[str, ...]] = {
     ir.Variable: ("offset",),
     ir.Clause: ("place", "heading"),
     ir.Reaction: ("locals",),
+    ir.May: ("rule",),
+    ir.Choose: ("rule",),
 }
 
 

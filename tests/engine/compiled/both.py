@@ -40,7 +40,7 @@ class Interpreted(Interpreter):
 
     @property
     def cuts(self):
-        return Counter(cut.start.reaction.clause for cut in self.trace.cuts)
+        return Counter([*(cut.start.reaction.clause for cut in self.trace.cuts), *self.trace.capped])
 
 
 def state_of(race):

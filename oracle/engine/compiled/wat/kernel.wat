@@ -95,7 +95,7 @@
 ;; The caller has put the state into the entry at the top. Gives the entry that it repeats,
 ;; or else 0, and then it joins the chain.
 (func $repeats (param $clause i32) (param $racer i32) (param $size i32) (result i32)
-  (local $entry i32) (local $head i32) (local $earlier i32) (local $count i32)
+  (local $entry i32) (local $head i32) (local $earlier i32)
   (local.set $entry (global.get $chain))
   (i64.store offset=8 (local.get $entry) (i64.or (i64.extend_i32_u (local.get $size)) (i64.shl
     (i64.extend_i32_u (i32.add (i32.mul (local.get $clause) (global.get $SUBJECTS)) (local.get $racer)))
@@ -108,9 +108,7 @@
       (if (call $same (i32.add (local.get $entry) (i32.const 8)) (i32.add (local.get $earlier) (i32.const 8))
                       (i32.sub (local.get $size) (i32.const 8)))
         (then
-          (global.set $cuts (i32.add (global.get $cuts) (i32.const 1)))
-          (local.set $count (i32.add (global.get $cut_clauses_start) (i32.shl (local.get $clause) (i32.const 2))))
-          (i32.store (local.get $count) (i32.add (i32.load (local.get $count)) (i32.const 1)))
+          (call $count_cut (local.get $clause))
           (return (local.get $earlier))))
       (local.set $earlier (i32.load (local.get $earlier)))
       (br $more))))
@@ -120,6 +118,12 @@
   (i32.store (local.get $head) (local.get $entry))
   (global.set $chain (i32.add (local.get $entry) (local.get $size)))
   (i32.const 0))
+
+(func $count_cut (param $clause i32)
+  (local $count i32)
+  (global.set $cuts (i32.add (global.get $cuts) (i32.const 1)))
+  (local.set $count (i32.add (global.get $cut_clauses_start) (i32.shl (local.get $clause) (i32.const 2))))
+  (i32.store (local.get $count) (i32.add (i32.load (local.get $count)) (i32.const 1))))
 
 ;; A phase that halted has left its chain behind.
 (func $forget_chain

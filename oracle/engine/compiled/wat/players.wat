@@ -75,7 +75,7 @@
     (call $rewind (local.get $start))
     (drop (call $run (local.get $phase)))
     (local.set $sum (f64.add (local.get $sum)
-      (f64.div (call $standing (global.get $decider)) (f64.convert_i32_u (call $breadth)))))
+      (f64.div (f64.convert_i32_s (call $standing (global.get $decider))) (f64.convert_i32_u (call $breadth)))))
     (br_if $rolls (call $next_branch (global.get $future))))
   (local.get $sum))
 
@@ -92,11 +92,11 @@
   (local.get $product))
 
 ;; The racer's lead over its rivals, added up.
-(func $standing (param $racer i32) (result f64)
+(func $lead (param $racer i32) (result i32)
   (local $seat i32) (local $lead i32)
   (local.set $lead (i32.mul (call $progress (local.get $racer)) (global.get $seats)))
   (loop $more
     (local.set $lead (i32.sub (local.get $lead) (call $progress (local.get $seat))))
     (local.set $seat (i32.add (local.get $seat) (i32.const 1)))
     (br_if $more (i32.lt_u (local.get $seat) (global.get $seats))))
-  (f64.convert_i32_s (local.get $lead)))
+  (local.get $lead))
