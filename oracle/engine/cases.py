@@ -41,6 +41,8 @@ class Case:
     # With `start`, the race is played from its beginning, before-race powers included.
     start: bool = False
     file: str = ""
+    # The game's own variables, by name.
+    state: dict[str, Json] = field(default_factory=dict)
 
     def problem(self, message: str) -> BadInput:
         return BadInput(f"{self.file + ': ' if self.file else ''}case `{self.id}`: {message}")
@@ -52,6 +54,7 @@ class Case:
             racers.append({"card": racer.card, "at": racer.at} | {key: value for key, value in extras.items() if value})
         optional = {
             "editions": list(self.editions),
+            "state": self.state,
             "choices": [{"by": by, "answer": answer} for by, answer in self.choices],
             "start": self.start,
             "expect": self.expect,
@@ -95,6 +98,7 @@ _CASE: dict[str, Shape] = {
     "choices": _LIST,
     "turns": (f"a number from 0 to {MAX_TURNS}", lambda value: _is_whole(value) and 0 <= value <= MAX_TURNS),
     "start": _TRUTH,
+    "state": _OBJECT,
     "expect": _OBJECT,
 }
 _ENTRANT = {"card": _TEXT, "at": _SPACE, "tripped": _TRUTH, "bronze": _WHOLE, "memory": _OBJECT}
@@ -107,6 +111,9 @@ _EXPECT: dict[str, Shape] = {
     "loop": _TRUTH,
     "finished": _NAMES,
     "places": _NAMES,
+    "memory": ("an object of names and memories", _table_of(_OBJECT[1])),
+    "state": _OBJECT,
+    "terms": _OBJECT,
 }
 _JSON_HABITS = {
     "[“”„‘’']": 'use straight double quotes (")',
@@ -159,6 +166,7 @@ def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
         expect=_checked(case.get("expect", {}), _EXPECT, (), f"{where}, expect"),
         start=case.get("start", False),
         file=file,
+        state=case.get("state", {}),
     )
 
 

@@ -75,13 +75,13 @@ class _Fork(Script):
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
         if self._dice:
             return super().draw(race, type, candidates)
-        self.chance /= len(candidates)
-        value = self._take(candidates, type, None)
+        value = self._take(list(dict.fromkeys(candidates)), type, None)
         assert value is not None
+        self.chance *= Fraction(candidates.count(value), len(candidates))
         return value
 
     def answer(self, race: Race, question: Question) -> int | None:
-        answers, decider = self._answers[question.decider], self._names.racers[question.decider]
+        answers, decider = self._answers[question.decider], self._names.deciders[question.decider]
         if not self._open_choices:
             if not answers and not question.optional and len(question.candidates) > 1:
                 options = self._listed(question.type, question.candidates)
@@ -100,7 +100,7 @@ class _Fork(Script):
 
     def spare(self) -> tuple[Pick, ...]:
         answers = (
-            Pick(name, each) for name, left in zip(self._names.racers, self._answers, strict=True) for each in left
+            Pick(name, each) for name, left in zip(self._names.deciders, self._answers, strict=True) for each in left
         )
         return (*(Pick(None, die) for die in self._dice), *answers)
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 from oracle.engine.race import Race
 from oracle.language import ir
 from oracle.language.ir import Op
+from oracle.language.program import Program
 
 
 class Context(Protocol):
@@ -63,6 +66,24 @@ class Evaluators:
                 return _apply(definition, self[definition.body], [self[each] for each in expression.arguments])
             case ir.Fold():
                 return _fold(expression, self[expression.source], self[expression.value])
+
+
+@dataclass
+class _Onlooker:
+    race: Race
+    owner: int = ir.NOBODY
+    acting_together: int = 0
+
+
+@lru_cache(maxsize=8)
+def evaluators_of(program: Program) -> Evaluators:
+    return Evaluators()
+
+
+def value_in(race: Race, definition: ir.Definition, *arguments: int) -> int:
+    """One of the game's own terms, outside any reaction."""
+    evaluate = evaluators_of(race.program)[definition.body]
+    return int(evaluate(_Onlooker(race), [*arguments, *[0] * definition.locals]))
 
 
 def _read(variable: ir.Variable, indices: list[Evaluator]) -> Evaluator:

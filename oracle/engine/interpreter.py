@@ -13,7 +13,7 @@ from operator import itemgetter
 from typing import Any
 
 from oracle.engine.activation import Activation, Group
-from oracle.engine.evaluation import Evaluators, Locals, seats_between
+from oracle.engine.evaluation import Evaluators, Locals, evaluators_of, seats_between
 from oracle.engine.inputs import Inputs, Question
 from oracle.engine.race import Race
 from oracle.engine.trace import Cut, Firing, Kind, Step, Trace
@@ -45,7 +45,7 @@ class _RaceOver(Exception):
 @lru_cache(maxsize=8)
 def _prepared(program: Program) -> tuple[Evaluators, Callable[[list[int]], object]]:
     compared = [v.offset + cell for v in program.variables if v.compared for cell in range(v.size)]
-    return Evaluators(), itemgetter(*compared)
+    return evaluators_of(program), itemgetter(*compared)
 
 
 class Interpreter:

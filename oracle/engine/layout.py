@@ -1,42 +1,58 @@
 """Lays a case's position out, and reads a race's position back.
 
-A case speaks of the variables that the shared `race` vocabulary declares, and of cards' memory.
+A case speaks of the variables that the shared `race` vocabulary declares, of cards' memory, and of the game's own.
 """
 
 from __future__ import annotations
 
-from itertools import product
+from dataclasses import replace
 
-from oracle.engine.cases import Case, Entrant, Json
+from oracle.engine import tables
+from oracle.engine.cases import Case, Entrant
+from oracle.engine.evaluation import value_in
 from oracle.engine.names import Names
 from oracle.engine.race import Race
+from oracle.engine.tables import POSITION as POSITION
 from oracle.language import ir
-from oracle.language.errors import BadInput, unknown
+from oracle.language.errors import BadInput
 from oracle.language.program import BLANK, Program
 from oracle.language.text import name_key
-
-# What a case says with keys of its own, rather than under `memory`.
-POSITION = ("space", "tripped", "bronze")
 
 
 def lay_out(program: Program, case: Case) -> Names:
     if len(case.racers) not in program.seats:
-        raise BadInput(f"a race has {program.seats[0]} to {program.seats[-1]} racers, not {len(case.racers)}")
+        raise BadInput(f"a race has {program.seats_text} racers, not {len(case.racers)}")
     track = program.track_named(case.track) if case.track else program.tracks[0]
     race = Race.new(program, track, tuple(program.card_named(racer.card) for racer in case.racers))
     names = Names(race, _racer_names(race, case))
     for seat, racer in enumerate(case.racers):
         _place(race, seat, racer)
         for name, written in racer.memory.items():
-            _remember(names, seat, name, written)
-    finish = program.variable_named("space").range.high
+            tables.write(names, seat, name, written)
+    for name, written in case.state.items():
+        tables.write(names, None, name, written)
     if case.start and any(racer.at != 0 for racer in case.racers):
         raise BadInput("with `start`, every racer begins on 0")
-    if case.racers[0].at in (None, finish):
-        raise BadInput(f"it is the first racer's turn, but {names.racers[0]} is no longer on the track")
-    if sum(racer.at == finish for racer in case.racers) > 1:
-        raise BadInput("two racers have finished, so this race is already over")
+    if not case.start:
+        _refuse_illegal(names, case)
     return names
+
+
+def _refuse_illegal(names: Names, case: Case) -> None:
+    program = names.race.program
+    finish = program.variable_named("space").range.high
+    if program.policies.player is None:
+        if case.racers[0].at in (None, finish):
+            raise BadInput(f"it is the first racer's turn, but {names.racers[0]} is no longer on the track")
+        if sum(racer.at == finish for racer in case.racers) > 1:
+            raise BadInput("two racers have finished, so this race is already over")
+    if law := broken_law(names.race):
+        raise BadInput(f"this position goes against the rule “{law.rule.name}”: {law.text}")
+
+
+def broken_law(race: Race) -> ir.Promise | None:
+    laws = (law for law in race.program.laws if race.track.name in (law.tracks or [race.track.name]))
+    return next((law for law in laws if not all(value_in(race, claim) for claim in law.always)), None)
 
 
 def _racer_names(race: Race, case: Case) -> list[str]:
@@ -57,49 +73,11 @@ def _place(race: Race, seat: int, racer: Entrant) -> None:
         raise BadInput(f"{racer.card} cannot be on {racer.at}: {spaces}")
     if bronze.range.clamp(racer.bronze) != racer.bronze:
         raise BadInput(f"{racer.card} cannot have {racer.bronze} bronze")
+    if racer.tripped > tripped.range.high:
+        raise BadInput(f"{racer.card} cannot be tripped in this game")
     race.write(space, (seat,), space.initial if racer.at is None else racer.at)
     race.write(tripped, (seat,), int(racer.tripped))
     race.write(bronze, (seat,), racer.bronze)
-
-
-def memories(program: Program, card: int) -> dict[str, ir.Variable]:
-    """What `memory` can set for a racer. Another card's variable, as for a copied power, is `Card: name`."""
-    found = {}
-    for variable in program.variables:
-        if variable.indices[:1] and variable.indices[0].type == ir.RACER and variable.name not in POSITION:
-            own = variable.card in (card, ir.NO_CARD)
-            found[variable.name if own else f"{program.card_name(variable.card)}: {variable.name}"] = variable
-    return found
-
-
-def _remember(names: Names, seat: int, name: str, written: Json) -> None:
-    race = names.race
-    known = memories(race.program, race.cards[seat])
-    matches = [known[each] for each in known if name_key(name) in (name_key(each), name_key(f"my {each}"))]
-    if not matches:
-        suggested = [each for each in known if ":" not in each or ":" in name]
-        raise BadInput(f"{names.racers[seat]} has {unknown('memory', name, suggested)}")
-
-    variable = matches[-1]
-    entries: list[tuple[tuple[int, ...], Json]] = [((seat,), written)]
-    for index in variable.indices[1:]:
-        if not all(isinstance(table, dict) for _, table in entries):
-            raise BadInput(f"the memory `{name}` is a table; write it as an object in {{ }}")
-        entries = [((*at, _index(names, index, key)), value) for at, table in entries for key, value in table.items()]
-    for indices, entry in entries:
-        value = names.value(variable.range.type, entry)
-        if variable.range.clamp(value) != value:
-            raise BadInput(f"the memory `{name}` runs from {variable.range.low} to {variable.range.high}, not {value}")
-        race.write(variable, indices, value)
-
-
-def _index(names: Names, index: ir.Range, key: str) -> int:
-    for value in range(index.low, len(names.racers) if index.type == ir.RACER else index.high + 1):
-        if name_key(str(names.written(index.type, value))) == name_key(key) and ("-" in key) == (value < 0):
-            return value
-    if index.type in (ir.RACER, ir.CARD):
-        return names.value(index.type, key)
-    raise BadInput(f"`{key}` is outside this memory's table")
 
 
 def entrants(race: Race, memory: bool = True) -> tuple[Entrant, ...]:
@@ -112,23 +90,19 @@ def entrants(race: Race, memory: bool = True) -> tuple[Entrant, ...]:
             None if race.read(space, seat) < 0 else race.read(space, seat),
             bool(race.read(tripped, seat)),
             race.read(bronze, seat),
-            _memory_of(names, seat) if memory else {},
+            tables.changed(names, seat, tables.memories(race.program, race.cards[seat])) if memory else {},
         )
         for seat, name in enumerate(names.racers)
     )
 
 
-def _memory_of(names: Names, seat: int) -> dict[str, Json]:
-    race = names.race
-    memory: dict[str, Json] = {}
-    for name, variable in memories(race.program, race.cards[seat]).items():
-        for indices in product(*(range(index.low, index.high + 1) for index in variable.indices[1:])):
-            if (value := race.read(variable, seat, *indices)) != variable.initial:
-                keys = [
-                    str(names.written(index.type, at)) for index, at in zip(variable.indices[1:], indices, strict=True)
-                ]
-                table, path = memory, [name, *keys]
-                for key in path[:-1]:
-                    table = table.setdefault(key, {})
-                table[path[-1]] = names.written(variable.range.type, value)
-    return memory
+def table_case(race: Race, name: str = "position") -> Case:
+    """The turn that a race is about to play, with what its game puts on the table and what its cards remember."""
+    program, names, racers = race.program, Names(race, race.names()), []
+    for seat, racer in enumerate(entrants(race, memory=False)):
+        known = tables.memories(program, race.cards[seat]).items()
+        kept = {key: variable for key, variable in known if variable.on_table or variable.card != ir.NO_CARD}
+        racers.append(replace(racer, memory=tables.changed(names, seat, kept)))
+    shared = {key: variable for key, variable in tables.states(program).items() if variable.on_table}
+    first = 0 if program.policies.player else race.read(program.variable_named(tables.ACTIVE))
+    return Case(name, (*racers[first:], *racers[:first]), race.track.name, state=tables.changed(names, None, shared))

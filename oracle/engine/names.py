@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oracle.engine.cases import Json
@@ -25,6 +26,14 @@ class Names:
                 return seat
         raise BadInput(unknown("racer in this race called", name, self.racers))
 
+    @property
+    def deciders(self) -> Sequence[str]:
+        """Who can be asked: the racers, unless the game has players apart from them."""
+        return self.race.program.policies.decider_type.options or self.racers
+
+    def decider(self, name: str) -> int:
+        return self.value(self.race.program.policies.decider_type, name)
+
     def value(self, type: ir.Type, written: Json) -> int:
         if type == ir.NUMBER and isinstance(written, int) and not isinstance(written, bool):
             return written
@@ -40,7 +49,8 @@ class Names:
             if type == ir.CARD:
                 return self.race.program.card_named(written)
             for value, option in enumerate(type.options):
-                if name_key(option) == name_key(written):
+                translations = self.race.program.words.get(name_key(option), {}).values()
+                if name_key(written) in map(name_key, (option, *translations)):
                     return value
         wanted = {ir.TRUTH: "true or false", ir.RACERS: "a list of names"}.get(type, f"a {type.name}")
         raise BadInput(f"`{written}` should be {' or '.join(type.options) or wanted}")

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
+from oracle.engine import tables
 from oracle.engine.cases import Case, Json
+from oracle.engine.evaluation import value_in
 from oracle.engine.inputs import Inputs
 from oracle.engine.interpreter import MAX_FIRINGS, Interpreter
 from oracle.engine.layout import entrants, lay_out
 from oracle.engine.names import Names
+from oracle.engine.race import Race
 from oracle.engine.script import Script
 from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.program import Program
+from oracle.language.text import name_key
+
+_NUMBER = re.compile(r"-?\b[0-9]{1,4}\b")
 
 
 @dataclass
@@ -33,26 +40,42 @@ class Outcome:
             "at": {name: racer.at for name, racer in racers.items()},
             "tripped": [name for name, racer in racers.items() if racer.tripped and racer.at not in (None, finish)],
             "bronze": {name: racer.bronze for name, racer in racers.items() if racer.bronze},
-            "next": None
-            if race.over
-            else self.names.written(ir.RACER, race.read(race.program.variable_named("active racer"))),
-            "loop": bool(self.trace.cuts),
+            "next": None if race.over else self.names.deciders[to_move(race)],
+            "loop": bool(self.trace.cuts or self.trace.capped),
             "finished": [name for name in dict.fromkeys(places) if racers[name].at == finish],
             "places": places,
-        }
+        } | tables.on_the_table(self.names)
 
     def differences(self) -> dict[str, tuple[Json, Json]]:
         """Expected and actual, for each key of `expect` on which they differ."""
-        actual, found = self.summary(), {}
-        for key, written in self.case.expect.items():
-            try:
-                expected = self._canonical(key, written)
-            except BadInput as error:
-                raise self.case.problem(f"in `expect`: {error}") from None
-            got = {name: actual[key][name] for name in expected} if key == "at" else actual[key]
-            if expected != got:
-                found[key] = expected, got
-        return found
+        actual = self.summary()
+        try:
+            pairs = {key: self._pair(key, written, actual) for key, written in self.case.expect.items()}
+        except BadInput as error:
+            raise self.case.problem(f"in `expect`: {error}") from None
+        return {key: (expected, got) for key, (expected, got) in pairs.items() if expected != got}
+
+    def _pair(self, key: str, written: Json, actual: dict[str, Json]) -> tuple[Json, Json]:
+        if key == "terms":
+            return written, {wording: _term(self.names, wording) for wording in written}
+        if key == "state":
+            return self._variables(None, written)
+        if key == "memory":
+            pairs = {racer: self._variables(self.names.seat(racer), memory) for racer, memory in written.items()}
+            return {racer: pair[0] for racer, pair in pairs.items()}, {racer: pair[1] for racer, pair in pairs.items()}
+        expected = self._canonical(key, written)
+        return expected, {name: actual[key][name] for name in expected} if key == "at" else actual[key]
+
+    def _variables(self, seat: int | None, written: dict[str, Json]) -> tuple[Json, Json]:
+        """What is expected is written into a copy of the race, so that both sides are read back in one spelling."""
+        wanted = Names(self.names.race.copy(), self.names.racers)
+        for name, value in written.items():
+            tables.write(wanted, seat, name, value)
+        expected, actual = (
+            {name: tables.read(side, seat, tables.variable_for(side, seat, name)) for name in written}
+            for side in (wanted, self.names)
+        )
+        return expected, actual
 
     def _canonical(self, key: str, written: Json) -> Json:
         def name(text: str) -> str:
@@ -62,7 +85,24 @@ class Outcome:
             return {name(racer): value for racer, value in written.items() if key == "at" or value}
         if isinstance(written, list):
             return list(map(name, sorted(written, key=self.names.seat) if key == "tripped" else written))
-        return name(written) if isinstance(written, str) else written
+        return self.names.deciders[self.names.decider(written)] if isinstance(written, str) else written
+
+
+def to_move(race: Race) -> int:
+    """The active racer, or the player to move in a game that has players apart from its racers."""
+    player = race.program.policies.player
+    return value_in(race, player) if player else race.read(race.program.variable_named(tables.ACTIVE))
+
+
+def _term(names: Names, wording: str) -> Json:
+    """The value of one of the game's definitions whose slots take numbers, as in `team size for 2 players`."""
+    terms = {name_key(name): term for name, term in names.race.program.terms.items()}
+    general = re.sub(r"(?i)\bthe\b", "", _NUMBER.sub("(number)", wording))
+    term, numbers = terms.get(name_key(general)), _NUMBER.findall(wording)
+    if term is None or term.parameters != (ir.NUMBER,) * len(numbers):
+        known = (each.name for each in terms.values() if set(each.parameters) <= {ir.NUMBER})
+        raise BadInput(unknown("term", " ".join(general.split()), known))
+    return names.written(term.body.type, value_in(names.race, term, *map(int, numbers)))
 
 
 def play(

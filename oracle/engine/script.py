@@ -17,9 +17,9 @@ class Script:
         self._names = names
         self._dice = deque(case.dice)
         self._given = len(case.dice)
-        self._answers: list[deque[Answer]] = [deque() for _ in case.racers]
+        self._answers: list[deque[Answer]] = [deque() for _ in names.deciders]
         for by, answer in case.choices:
-            self._answers[names.seat(by)].append(answer)
+            self._answers[names.decider(by)].append(answer)
 
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
         if not self._dice:
@@ -48,7 +48,7 @@ class Script:
         if len(question.candidates) == 1 and not must_fit:
             return question.candidates[0]
         asked = (
-            f"{self._names.racers[question.decider]} has to choose {self._listed(question.type, question.candidates)}"
+            f"{self._names.deciders[question.decider]} has to choose {self._listed(question.type, question.candidates)}"
         )
         raise BadInput(f"{asked}, not `{answers[0]}`" if answers else f"{asked}; add that to `choices`")
 
@@ -60,7 +60,7 @@ class Script:
         return value if value in question.candidates else None
 
     def _listed(self, type: ir.Type, candidates: tuple[int, ...]) -> str:
-        *others, last = (str(self._names.written(type, value)) for value in candidates)
+        *others, last = (str(self._names.written(type, value)) for value in dict.fromkeys(candidates))
         return f"{', '.join(others)} or {last}" if others else last
 
 
@@ -80,5 +80,5 @@ class Recorder:
     def answer(self, race: Race, question: Question) -> int | None:
         value, names = self._inputs.answer(race, question), Names(race, race.names())
         written = False if value is None else names.written(question.type, value)
-        self.choices.append((names.racers[question.decider], written))
+        self.choices.append((names.deciders[question.decider], written))
         return value

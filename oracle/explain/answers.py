@@ -8,6 +8,7 @@ from functools import partial
 
 from oracle.engine.cases import Json
 from oracle.engine.outcome import Outcome
+from oracle.explain.changes import assumed_json, assumed_lines, changes_text
 from oracle.explain.phrases import phrase
 from oracle.explain.steps import Line, Narrator
 from oracle.language.text import listed
@@ -18,7 +19,7 @@ MAX_INDENT = 10
 
 def answer_json(outcome: Outcome, lang: str) -> dict[str, Json]:
     trace = [line.to_json() for line in Narrator(outcome, lang).lines()]
-    return {"id": outcome.case.id} | outcome.summary() | {"trace": trace}
+    return {"id": outcome.case.id} | outcome.summary() | assumed_json(outcome, lang) | {"trace": trace}
 
 
 def columns(rows: Sequence[tuple[str, str]]) -> Iterator[str]:
@@ -39,12 +40,13 @@ def answer_text(outcome: Outcome, lang: str) -> str:
     race = outcome.names.race
     edition = f", {phrase(lang, 'edition', edition=race.program.edition)}" if race.program.edition else ""
     heading = f"{outcome.case.id} ({race.track.rule.names.get(lang, race.track.name)}{edition})"
-    return "\n".join([heading, *chain_lines(outcome, lang), f"  {outcome_text(outcome, lang)}"])
+    closing = filter(None, (outcome_text(outcome, lang), changes_text(outcome, lang), *assumed_lines([outcome], lang)))
+    return "\n".join([heading, *chain_lines(outcome, lang), *(f"  {line}" for line in closing)])
 
 
 def outcome_text(outcome: Outcome, lang: str) -> str:
     say, summary, racers = partial(phrase, lang), outcome.summary(), []
-    shown = dict(zip(outcome.names.racers, Narrator(outcome, lang).racers, strict=True))
+    shown = Narrator(outcome, lang).shown
     finish = outcome.names.race.program.variable_named("space").range.high
     places = list(zip(("first", "second"), summary["places"], strict=False))
     for name, at in summary["at"].items():

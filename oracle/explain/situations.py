@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
 
+from oracle.engine.assumptions import assumptions
 from oracle.engine.cases import Case, Json
 from oracle.engine.endings import Ending
 from oracle.engine.outcome import Outcome
+from oracle.engine.tables import on_the_table
 from oracle.engine.variations import Variation
 from oracle.explain.answers import answer_json
+from oracle.explain.changes import assumed_lines, facts, labels
 from oracle.explain.replies import colon, say
 from oracle.explain.turns import picks_text, sentence, setting, shown_names, told, ways_text
+from oracle.language import ir
 from oracle.language.text import listed
 
 if TYPE_CHECKING:
@@ -79,7 +84,20 @@ class SituationReply:
         for at, ending in enumerate(self.endings):
             yield f"  {ending.chance!s:>{width}}  {float(ending.chance):6.1%}  {sentence(ending.outcome, self.lang)}"
             yield from (f"    {line}" for line in (self.why[at].lines if self.why else ()))
+        yield from self._odds_of_each_fact()
         yield from self._notes()
+
+    def _odds_of_each_fact(self) -> Iterator[str]:
+        """Where a position holds more than spaces, the outcomes are many and each part of them is worth a line."""
+        odds: dict[tuple[str, str], dict[str, Fraction]] = {}
+        for ending in self.endings:
+            for key, value in facts(ending.outcome, on_the_table(ending.outcome.names), self.lang).items():
+                odds.setdefault(key, {})[value] = odds.get(key, {}).get(value, 0) + ending.chance
+        for (owner, name), chances in odds.items():
+            if len(chances) > 1:
+                yield from ("", ", ".join(filter(None, (owner, name))) + colon(self.lang).rstrip())
+                width = max(len(str(chance)) for chance in chances.values())
+                yield from (f"  {p!s:>{width}}  {float(p):6.1%}  {value}" for value, p in sorted(chances.items()))
 
     def _each_ending(self) -> Iterator[str]:
         is_told = len(self.endings) <= _MOST_TOLD
@@ -111,6 +129,7 @@ class SituationReply:
                 continue
             when = tell("when", picks=ways_text(branch.outcome, [branch.picks], self.lang)) if branch.picks else ""
             notes.append(tell("otherwise", options=options, when=when, sentence=sentence(branch.outcome, self.lang)))
+        notes += assumed_lines([ending.outcome for ending in self.endings], self.lang)
         yield from ("", *notes) if notes else ()
 
 
@@ -128,7 +147,7 @@ def chances_json(chances: Chances) -> dict[str, Json]:
 
 def chances_lines(chances: Chances, position: Outcome, lang: str) -> Iterator[str]:
     shown = shown_names(position, lang)
-    width = max(map(len, shown.values()))
+    width = max(len(shown[name]) for name in chances.first)
     yield f"{setting(position, lang)}. {say(lang, 'win', races=chances.races)}"
     yield ""
     yield f"  {'':<{width}}  {say(lang, 'first'):<26}{say(lang, 'second')}"
@@ -140,5 +159,9 @@ def chances_lines(chances: Chances, position: Outcome, lang: str) -> Iterator[st
         yield f"  {shown[name]:<{width}}  {next(cells):<26}{next(cells)}"
     yield ""
     yield say(lang, "win policy")
+    race = position.names.race
+    if rules := assumptions(race.program, [race.track]):
+        in_play = [rule for rule in rules if rule.card in (ir.NO_CARD, *race.cards)]
+        yield say(lang, "rests on", rules=", ".join(labels(race.program, in_play, lang)))
     if chances.unfinished:
         yield say(lang, "unfinished", count=chances.unfinished)

@@ -45,6 +45,10 @@ class Narrator:
             name if card == ir.NO_CARD else race.program.card_name(card, lang)
             for name, card in zip(outcome.names.racers, race.cards, strict=True)
         ]
+        players = race.program.policies.decider_type.options
+        # Racers and players as they are shown, by the names that a case gives them.
+        self.shown = dict(zip(outcome.names.racers, self.racers, strict=True))
+        self.shown |= {player: race.program.word(player, lang) for player in players}
         self._lines: dict[Step, Line] = {}
 
     def lines(self) -> list[Line]:
@@ -56,7 +60,7 @@ class Narrator:
             if step.kind == "happened" and step not in causes:
                 continue
             cause = self._lines[step.cause] if step.cause else None
-            place = step.clause.place if step.clause and step.kind != "skipped" else step.rule.place
+            place = step.clause.place if step.clause and step.kind not in ("skipped", "capped") else step.rule.place
             self._lines[step] = Line(
                 number=len(self._lines) + 1,
                 cause=cause.number if cause else None,
@@ -99,4 +103,6 @@ class Narrator:
             return self._outcome.names.race.program.card_name(part.value, self._lang)
         if part.type == ir.TRUTH:
             return phrase(self._lang, "yes" if part.value else "no")
-        return part.type.options[part.value] if part.type.options else str(part.value)
+        if part.type.options:
+            return self._outcome.names.race.program.word(part.type.options[part.value], self._lang)
+        return str(part.value)

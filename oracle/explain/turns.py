@@ -8,8 +8,10 @@ from itertools import accumulate
 from math import prod
 
 from oracle.engine.endings import Pick
-from oracle.engine.outcome import Outcome
+from oracle.engine.layout import lay_out
+from oracle.engine.outcome import Outcome, to_move
 from oracle.explain.answers import chain_lines
+from oracle.explain.changes import changes_text
 from oracle.explain.replies import say
 from oracle.explain.steps import Narrator
 from oracle.explain.strip import strip
@@ -23,7 +25,7 @@ _Way = tuple[tuple[Pick, ...], ...]
 
 
 def shown_names(outcome: Outcome, lang: str) -> dict[str, str]:
-    return dict(zip(outcome.names.racers, Narrator(outcome, lang).racers, strict=True))
+    return Narrator(outcome, lang).shown
 
 
 def sentence(outcome: Outcome, lang: str) -> str:
@@ -44,14 +46,17 @@ def sentence(outcome: Outcome, lang: str) -> str:
     clauses = [listed(changes, tell("and")) or tell("no change"), *[tell("loop")] * summary["loop"]]
     over = tell("over")
     ending = tell("next", racer=shown[summary["next"]]) if summary["next"] else over[0].lower() + over[1:]
-    return (" ; " if lang == "fr" else "; ").join([*clauses, ending])
+    return f"{(' ; ' if lang == 'fr' else '; ').join([*clauses, ending])} {changes_text(outcome, lang)}".rstrip()
 
 
 def setting(outcome: Outcome, lang: str, *, with_edition: bool = True) -> str:
     race = outcome.names.race
-    track = race.track.rule.names.get(lang, race.track.name)
+    track, first = race.track.rule.names.get(lang, race.track.name), outcome.names.racers[0]
+    if race.program.policies.player:
+        first = outcome.names.deciders[to_move(lay_out(race.program, outcome.case).race)]
+    first = shown_names(outcome, lang)[first]
     edition = [say(lang, "edition", edition=race.program.edition)] if race.program.edition and with_edition else []
-    return ", ".join([say(lang, "setting", racer=Narrator(outcome, lang).racers[0], track=track), *edition])
+    return ", ".join([say(lang, "setting", racer=first, track=track), *edition])
 
 
 def told(outcome: Outcome, lang: str) -> Iterator[str]:
@@ -89,7 +94,7 @@ def picks_text(outcome: Outcome, picks: Sequence[Pick], lang: str) -> str:
         try:
             return shown.get(str(pick.answer)) or program.card_name(program.card_named(str(pick.answer)), lang)
         except BadInput:
-            return str(pick.answer)
+            return program.word(str(pick.answer), lang)
 
     answers = listed([str(p.answer) if isinstance(p.answer, int) else worded(p) for p in picks], say(lang, "or"))
     if first.decider is None:

@@ -17,6 +17,8 @@ from oracle.language.errors import Place
 NOBODY = -1
 NO_CARD = -1
 MAX_WEIGHT = 100
+# The basis of a rule that the game's source does not give.
+ASSUMED = "assumed"
 
 
 @dataclass(frozen=True)

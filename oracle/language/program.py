@@ -125,6 +125,10 @@ class Program:
     def card_name(self, card: int, lang: str = "") -> str:
         return BLANK if card == ir.NO_CARD else self.cards[card].names.get(lang, self.cards[card].name)
 
+    @property
+    def seats_text(self) -> str:
+        return f"{self.seats[0]} to {self.seats[-1]}" if len(self.seats) > 1 else str(self.seats[0])
+
     def word(self, english: str, lang: str) -> str:
         return self.words.get(name_key(english), {}).get(lang, english)
 

@@ -13,7 +13,6 @@ from oracle.language.program import BLANK
 from oracle.language.syntax import Node, Source, subtrees, tokens, unquote
 from oracle.language.text import name_key
 
-ASSUMED = "assumed"
 # It states no rule of any game, so there is nothing in it to assume.
 _CONVENTION = ("convention",)
 _LABELS = ("translation", "text", "note", "basis", "for_game")
@@ -42,7 +41,7 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
     for label in subtrees(node, "basis"):
         rule.basis = tuple(token.lower() for token in tokens(label))
     if source.is_assumed and rule.basis != _CONVENTION:
-        rule.basis = (ASSUMED,)
+        rule.basis = (ir.ASSUMED,)
     parts = subtrees(node, "reaction", "definition", "action")
     found = (token for part in parts for inner in part.find_pred(lambda _: True) for token in tokens(inner))
     words = [str(token) for token in sorted(found, key=lambda token: token.start_pos or 0) if token.type != "STRING"]

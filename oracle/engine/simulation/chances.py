@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oracle.engine.cases import Case
 from oracle.engine.compiled.module import compile_program
@@ -46,7 +46,7 @@ def chances(program: Program, case: Case, races: int = RACES) -> Chances:
             (e.outcome, float(e.chance)) for e in endings(program, case, open_choices=False, alike=_whole_state)
         ]
     else:
-        openings = [(play(program, Case(case.id, case.racers, case.track, turns=0, start=case.start)), 1)]
+        openings = [(play(program, replace(case, turns=0)), 1)]
     starts, names = [outcome.names.race for outcome, _ in openings], openings[0][0].names.racers
     drawn = Counter(random.Random(0).choices(range(len(starts)), [weight for _, weight in openings], k=races))
     module = compile_program(program, _scope(starts))

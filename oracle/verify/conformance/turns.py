@@ -74,7 +74,7 @@ class _Scribe:
         if is_forced or (question.is_offer and question.leads_to_choice and value is not None):
             self._needless.add(len(self.choices))
         written = False if value is None else self._names.written(question.type, value)
-        self.choices.append((self._names.racers[question.decider], written))
+        self.choices.append((self._names.deciders[question.decider], written))
         return value
 
     def dice_with_spares(self) -> tuple[int | str, ...]:
