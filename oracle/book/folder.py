@@ -9,11 +9,12 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from oracle.engine.saving import replace_file
+from oracle.engine.saving import refuse_later_format, replace_file, replace_files
 from oracle.language.errors import BadInput
 
-# For each format, each file that it wrote, with the digests that the file may have.
+# Under `books`, for each format of book: each file that it wrote, with the digests that the file may have.
 RECORD = ".oracle-book.json"
+RECORD_FORMAT = 1
 
 Written = dict[str, list[str]]
 
@@ -34,9 +35,12 @@ class Folder:
         file = self._path / RECORD
         if not os.path.lexists(file):
             return {}
-        with contextlib.suppress(OSError, ValueError, AttributeError, TypeError, RecursionError):
+        with contextlib.suppress(OSError, ValueError, AttributeError, KeyError, TypeError, RecursionError):
             if not file.is_symlink():
-                formats = json.loads(file.read_bytes()).items()
+                record = json.loads(file.read_bytes())
+                refuse_later_format(file, record.get("format"), RECORD_FORMAT)
+                # A record with no version holds the books alone.
+                formats = (record["books"] if "format" in record else record).items()
                 return {format: {name: list(known) for name, known in files.items()} for format, files in formats}
         raise BadInput(f"{file}: this record of the book's files is damaged; give --out another folder")
 
@@ -72,8 +76,7 @@ class Folder:
                 folder.mkdir(parents=True, exist_ok=True)
             # Should the command be stopped half way, the old files and the new are both known as ours.
             self._note(earlier | {name: [*earlier.get(name, []), digests[name]] for name in changed})
-            for name in changed:
-                replace_file(self._path / name, files[name])
+            replace_files({self._path / name: files[name] for name in changed})
             for name in stale:
                 (self._path / name).unlink()
         except OSError as error:
@@ -82,4 +85,6 @@ class Folder:
 
     def _note(self, written: Written) -> None:
         self._record[self._format] = written
-        replace_file(self._path / RECORD, json.dumps(self._record, indent=1).encode())
+        replace_file(
+            self._path / RECORD, json.dumps({"format": RECORD_FORMAT, "books": self._record}, indent=1).encode()
+        )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from oracle.language.errors import BadInput
 BAD_INPUT = 2
 UNDECIDED = 3
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 @contextmanager
 def refusals() -> Iterator[None]:
@@ -25,3 +28,9 @@ def refusals() -> Iterator[None]:
     except LimitReached as error:
         show(f"undecided: {error}", error=True)
         sys.exit(UNDECIDED)
+    except OSError as error:
+        # Scratch files and redirected output are not written through `saving`.
+        if error.errno not in _NO_ROOM:
+            raise
+        show(f"error: there is no room to write: {error.strerror}", error=True)
+        sys.exit(BAD_INPUT)

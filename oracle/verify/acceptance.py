@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from oracle.engine.cases import Json
-from oracle.engine.saving import replace_file
+from oracle.engine.saving import alone_with, refuse_later_format, replace_file
 from oracle.language.errors import BadInput, unknown
 from oracle.language.text import read_text
 from oracle.verify.findings import Finding, Severity
@@ -32,14 +32,16 @@ class Acceptances:
         for id in ids:
             if id not in by_id:
                 raise BadInput(unknown("finding", id, by_id))
-        # It is read again, since the check may have taken minutes.
-        data = self._files[path] = _read(path)
-        for finding in map(by_id.__getitem__, ids):
-            entry = next((each for each in data["accepted"] if each["id"] == finding.id), None)
-            if entry is None:
-                data["accepted"].append(entry := {})
-            entry |= {"id": finding.id, "severity": finding.severity, "message": finding.message, "reason": reason}
-        replace_file(path, (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace"))
+        with alone_with(path):
+            # It is read again, since the check may have taken minutes.
+            data = self._files[path] = _read(path)
+            for finding in map(by_id.__getitem__, ids):
+                entry = next((each for each in data["accepted"] if each["id"] == finding.id), None)
+                if entry is None:
+                    data["accepted"].append(entry := {})
+                entry |= {"id": finding.id, "severity": finding.severity, "message": finding.message, "reason": reason}
+            text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+            replace_file(path, text.encode(errors="backslashreplace"))
         return path
 
     def applied_to(self, finding: Finding) -> Finding:
@@ -61,10 +63,10 @@ def _read(path: Path) -> Json:
         raise BadInput(f"{path}:{error.lineno}:{error.colno}: this is not JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         data = None
+    if isinstance(data, dict):
+        refuse_later_format(path, data.get("format"), FORMAT)
     if not isinstance(data, dict) or type(data.get("format")) is not int or not isinstance(data.get("accepted"), list):
         raise BadInput(f'{path}: it should be an object with `"format": {FORMAT}` and a list called `accepted`')
-    if data["format"] > FORMAT:
-        raise BadInput(f"{path}: this is format {data['format']}, from a later version of oracle; upgrade to read it")
     for number, entry in enumerate(data["accepted"], start=1):
         if not (isinstance(entry, dict) and all(isinstance(entry.get(key), str) for key in ("id", "reason"))):
             raise BadInput(f"{path}: entry {number} needs an `id` and a `reason`, both as texts")

@@ -38,23 +38,30 @@ def test_a_record_or_a_link_leads_to_no_other_folder(tmp_path):
     (elsewhere / "notes").write_bytes(b"mine")
     (out / "cards").symlink_to(elsewhere)
     names = ("../elsewhere/notes", "cards/notes", str(elsewhere / "notes"))
-    (out / RECORD).write_text(json.dumps({"html": {name: [hashlib.sha256(b"mine").hexdigest()] for name in names}}))
+    claimed = {name: [hashlib.sha256(b"mine").hexdigest()] for name in names}
+    (out / RECORD).write_text(json.dumps({"format": 1, "books": {"html": claimed}}))
     Folder(out, "html").write({"index.html": b"1"})
     with pytest.raises(BadInput, match="did not write this"):
         Folder(out, "html").write({"cards/new.html": b"2"})
     assert contents(elsewhere) == {"notes": b"mine"}
 
 
+def test_a_record_without_a_version_is_still_read(tmp_path):
+    (tmp_path / "a").write_bytes(b"1")
+    (tmp_path / RECORD).write_text(json.dumps({"html": {"a": [hashlib.sha256(b"1").hexdigest()]}}))
+    Folder(tmp_path, "html").write({"a": b"2"})
+    assert contents(tmp_path) == {"a": b"2"}
+
+
 def test_a_build_that_was_stopped_can_be_run_again(tmp_path, monkeypatch):
     Folder(tmp_path, "html").write({"a": b"1", "b": b"1"})
 
-    def stop_at_b(path, content):
-        if path.name == "b":
-            raise KeyboardInterrupt
-        path.write_bytes(content)
+    def stop_at_b(files):
+        (tmp_path / "a").write_bytes(files[tmp_path / "a"])
+        raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("oracle.book.folder.replace_file", stop_at_b)
+        patch.setattr("oracle.book.folder.replace_files", stop_at_b)
         Folder(tmp_path, "html").write({"a": b"2", "b": b"2"})
     Folder(tmp_path, "html").write({"a": b"3", "b": b"3"})
     assert contents(tmp_path) == {"a": b"3", "b": b"3"}

@@ -45,3 +45,13 @@ def test_writers_at_the_same_time_lose_nothing(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda at: save_cases(file, [case(at)]), range(12)))
     assert sorted(each.racers[0].at for each in read_cases(file)) == list(range(12))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_keeps_its_encoding_and_line_ends(tmp_path, encoding):
+    before = f"[{BY_HAND}".replace("\n", "\r\n").encode(encoding)
+    (file := tmp_path / "cases.json").write_bytes(f"[{BY_HAND}]".replace("\n", "\r\n").encode(encoding))
+    save_cases(file, [case(1, "żółw")])
+    assert file.read_bytes().startswith(before)
+    assert "\n" not in file.read_bytes().decode(encoding).replace("\r\n", "")
+    assert [each.id for each in read_cases(file)] == ["one", "żółw"]

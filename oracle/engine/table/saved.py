@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oracle.engine.cases import Json
-from oracle.engine.saving import replace_file
+from oracle.engine.saving import refuse_later_format, replace_file
 from oracle.engine.table.journal import Journal
 from oracle.engine.table.setup import Player, Setup
 from oracle.language.errors import BadInput
@@ -64,6 +64,7 @@ def _is_player(value: Json) -> bool:
 
 
 _SHAPES: dict[str, Callable[[Json], bool]] = {
+    _FORMAT_KEY: lambda value: value == FORMAT,
     "game": lambda value: _are_texts([value]),
     "with": _are_texts,
     "edition": lambda value: isinstance(value, str),
@@ -83,8 +84,7 @@ def read_game(path: Path) -> SavedGame:
         data = None
     if not isinstance(data, dict) or _FORMAT_KEY not in data:
         raise BadInput(f"{path}: this is not a saved game, or it is damaged")
-    if data[_FORMAT_KEY] != FORMAT:
-        raise BadInput(f"{path}: it was saved in format {data[_FORMAT_KEY]}, but this oracle reads format {FORMAT}")
+    refuse_later_format(path, data[_FORMAT_KEY], FORMAT)
     for key, fits in _SHAPES.items():
         if not fits(data.get(key)):
             raise BadInput(f"{path}: this saved game is damaged: `{key}` is missing or has the wrong shape")
