@@ -95,18 +95,31 @@ def holdings(program: Program) -> frozenset[ir.Variable]:
 
 
 @cache
-def rivals(program: Program, channel: Channel) -> frozenset[Channel]:
-    """The channels whose listeners can be waiting in line with this one's."""
-    policies, found = program.policies, {channel}
+def _announcements(program: Program) -> list[ir.Moment | ir.Raise]:
+    """Every place where a race could raise an event."""
+    policies, seen = program.policies, set()
     waiting: list[object] = [policies.start.body, policies.turn.body, *(each.body for each in program.reactions)]
-    seen = set()
+    found: list[ir.Moment | ir.Raise] = []
     for node in (node for code in waiting for node in nodes(code)):
         if isinstance(node, ir.Call) and node.action not in seen:
             seen.add(node.action)
             waiting.append(node.action.body)
-        elif isinstance(node, ir.Moment) and channel in (raised := of_code(node.body).raises):
-            found |= raised
-    return frozenset(found)
+        elif isinstance(node, ir.Moment | ir.Raise):
+            found.append(node)
+    return found
+
+
+@cache
+def rivals(program: Program, channel: Channel) -> frozenset[Channel]:
+    """The channels whose listeners can be waiting in line with this one's."""
+    moments = (of_code(each.body).raises for each in _announcements(program) if isinstance(each, ir.Moment))
+    return frozenset({channel}).union(*(raised for raised in moments if channel in raised))
+
+
+def carried_by(program: Program, event: ir.Event) -> set[ir.Variable]:
+    """The variables from which the event's fields are filled in."""
+    raises = (each for each in _announcements(program) if isinstance(each, ir.Raise) and each.event is event)
+    return of_code(tuple(each.arguments for each in raises)).reads
 
 
 class Web:

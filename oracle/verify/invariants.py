@@ -10,7 +10,7 @@ from oracle.engine.layout import POSITION
 from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact
-from oracle.verify.footprints import holdings, of_code
+from oracle.verify.footprints import carried_by, holdings, of_code
 from oracle.verify.positions import AnyPosition
 from oracle.verify.scene import parts, single
 from oracle.verify.survey import Survey
@@ -21,9 +21,9 @@ _MOST_VALUES = 40
 
 
 def learn_about(survey: Survey, reaction: ir.Reaction) -> None:
-    """Tells the survey what the variables that this reaction tests can hold."""
+    """Tells the survey what the variables that this reaction tests, or is told of, can hold."""
     program = survey.program
-    tested = of_code((reaction.bindings, reaction.guard, reaction.body)).reads
+    tested = of_code((reaction.bindings, reaction.guard, reaction.body)).reads | carried_by(program, reaction.event)
     own = [v for v in program.variables if v.card != ir.NO_CARD and v.card == reaction.clause.rule.card]
     given = {*map(program.variable_named, POSITION), *holdings(program)}
     shared = [v for v in program.variables if v in tested and v.per_turn and not v.indices and v not in given]

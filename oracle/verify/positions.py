@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from oracle.engine.cases import Case
 from oracle.engine.inputs import RandomInputs
@@ -110,18 +111,29 @@ class AnyPosition:
 
     def witness(self, run: Exact, claim: Value) -> Outcome | None:
         """A turn in which the claim holds, played on the interpreter, with memories that a race has had."""
-        for reached in self._reached_memories():
-            for tidy in (t.all_of(self._running), 1):
-                if self.prover.possible(claim, self._is_laid_out, reached, tidy):
-                    answers = (self.prover.value(answer) for asked, answer in run.answers if self.prover.value(asked))
-                    inputs = Dictated([None if answer == DECLINED else answer for answer in answers])
-                    return improvise(self.program, self._case(self._actives[run]), inputs=inputs)
+        options = self._reached_memories()
+        while options and self._finds(claim, options):
+            answers = (self.prover.value(answer) for asked, answer in run.answers if self.prover.value(asked))
+            inputs = Dictated([None if answer == DECLINED else answer for answer in answers])
+            outcome = improvise(self.program, self._case(self._actives[run]), inputs=inputs)
+            if not (outcome and self._has_strangers(outcome)):
+                return outcome
+            options = [each for each in options if not self.prover.value(each)]
         return None
 
-    def _reached_memories(self) -> Iterator[Value]:
+    def _finds(self, claim: Value, memories: list[Value]) -> bool:
+        """It prefers the plainest memories, and everybody on the track."""
+        wishes = product((memories[0], t.any_of(memories[1:])), (t.all_of(self._running), 1))
+        return any(self.prover.possible(claim, self._is_laid_out, *wish) for wish in wishes)
+
+    def _has_strangers(self, outcome: Outcome) -> bool:
+        """A memory may hold a power from outside the line-up. The formula knows nothing of what that does."""
+        clauses = (each.reaction.clause for each in outcome.trace.firings)
+        return any(not each.watching and each.rule.card not in self.scene.holders for each in clauses)
+
+    def _reached_memories(self) -> list[Value]:
         if not self._memory:
-            yield 1
-            return
+            return [1]
         sampler = Sampler(self.program, self.track, self.cards)
         options = []
         for memories in sampler.memories:
@@ -133,8 +145,7 @@ class AnyPosition:
                     if variable in self._memory
                 )
             )
-        yield options[0]
-        yield t.any_of(options[1:])
+        return options
 
     def _case(self, active: int) -> Case:
         race = Race.new(self.program, self.track, self.cards)
