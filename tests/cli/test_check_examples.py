@@ -109,6 +109,8 @@ def test_the_printed_stalls_are_told_apart():
     findings = box("Copycat,Flip Flop,Hypnotist,Coach,Stickler,Hare", "--track", "mild")
     assert {key[1:] for key in findings if key[0] == "stall"} == {
         ("error", "Hare"),
+        # All three on 29, with a second Stickler to hold back the first.
+        ("error", "Coach", "Copycat", "Stickler"),
         ("warning", "Copycat", "Flip Flop"),
         ("warning", "Copycat", "Hypnotist"),
         ("warning", "Flip Flop", "Hypnotist"),
