@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
+from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import progress, show, show_json
 from oracle.language.errors import BadInput
@@ -15,9 +16,16 @@ _MOST_EFFORT = 1000
 
 
 def check(
+    ctx: typer.Context,
     paths: Annotated[list[Path] | None, typer.Argument(help="Files or folders of new cards; the box if none.")] = None,
-    cards: Annotated[str | None, typer.Option(metavar="A,B", help="The only other cards in play.")] = None,
-    tracks: Annotated[list[str] | None, typer.Option("--track", metavar="NAME", help="The only tracks.")] = None,
+    cards: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="The only other cards in play.", autocompletion=completion.card_list),
+    ] = None,
+    tracks: Annotated[
+        list[str] | None,
+        typer.Option("--track", metavar="NAME", help="The only tracks.", autocompletion=completion.tracks),
+    ] = None,
     deep: Annotated[bool, typer.Option("--deep", help="Add the slow searches. It resumes if interrupted.")] = False,
     effort: Annotated[float, typer.Option(metavar="FACTOR", help="Multiply the solver's limit.")] = 1,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")] = None,
@@ -27,6 +35,7 @@ def check(
     reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why you accept it.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the witnesses to this file of cases.")] = None,
     page: Annotated[Path | None, typer.Option("--report", metavar="FILE.html", help="Draw the findings.")] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again at each save, until Ctrl-C.")] = False,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
     readings: Readings = None,
@@ -35,6 +44,13 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Verify new cards against the game's: loops, stalls, conflicts, dead rules, promises and wording."""
+    paths = paths or []
+    _refuse_bad_options(effort, accept, reason, page)
+    if watch and (as_json or accept):
+        raise BadInput("--watch goes with neither --json nor --accept")
+    if watch:
+        _watch(ctx, game, paths, extra or [])
+
     from oracle.engine.saving import replace_file, save_cases, saved_cases
     from oracle.explain.report import report_json, report_text
     from oracle.explain.report_page import report_html
@@ -42,8 +58,6 @@ def check(
     from oracle.verify.checker import run_checks
     from oracle.verify.subject import Subject
 
-    paths = paths or []
-    _refuse_bad_options(effort, accept, reason, page)
     ruleset = Selection(game, edition, readings, extra, lang).ruleset(also=paths)
     subject = replace(
         Subject.of(ruleset.program, paths, cards, tracks or ()), deep=deep, effort=effort, ruleset=ruleset
@@ -67,6 +81,26 @@ def check(
     else:
         show(report_text(report, lang))
     raise typer.Exit(report.exit_code)
+
+
+def _watch(ctx: typer.Context, game: str, paths: list[Path], extra: list[Path]) -> NoReturn:
+    from oracle.cli.watch import run_at_each_save
+    from oracle.language.locations import game_file, rules_files
+    from oracle.verify.acceptance import acceptance_files
+
+    # A misspelt path is refused now, rather than waited for.
+    for path in (*paths, *extra):
+        rules_files(path)
+    options = []
+    for option in ctx.command.params:
+        if option.name and option.name not in ("paths", "watch"):
+            given, flag = ctx.params[option.name], option.opts[0]
+            values = given if isinstance(given, list | tuple) else [given]
+            options += [
+                flag if each is True else f"{flag}={each}" for each in values if each is not None and each is not False
+            ]
+    arguments = ["check", *options, "--", *map(str, paths)]
+    run_at_each_save(arguments, [game_file(game), *extra, *paths], acceptance_files(paths))
 
 
 def _refuse_bad_options(effort: float, accept: list[str] | None, reason: str | None, page: Path | None) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Annotated
 
 import typer
@@ -9,8 +10,11 @@ import typer
 from oracle import __version__
 from oracle.cli.ask import ask
 from oracle.cli.book import book
+from oracle.cli.cards import cards
 from oracle.cli.check import check
+from oracle.cli.completion import REQUEST, answer_the_shell, completion
 from oracle.cli.conform import conform
+from oracle.cli.cookbook import cookbook
 from oracle.cli.diff import diff
 from oracle.cli.play import play
 from oracle.cli.refusals import refusals
@@ -19,7 +23,7 @@ from oracle.cli.terminal import show
 from oracle.cli.test import test
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (check, ask, diff, test, simulate, book, conform, play):
+for command in (check, ask, diff, test, simulate, book, conform, play, cards, cookbook, completion):
     app.command()(command)
 
 
@@ -37,5 +41,7 @@ def _oracle(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if os.environ.get(REQUEST):
+        answer_the_shell(app)
     with refusals():
         app(arguments, prog_name="oracle")

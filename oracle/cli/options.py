@@ -9,14 +9,26 @@ from typing import Annotated
 
 import typer
 
+from oracle.cli import completion
 from oracle.engine.rulesets import Ruleset
 from oracle.language.errors import BadInput
 from oracle.language.program import Program
 
-Game = Annotated[str, typer.Option("--game", metavar="NAME", help="A built-in game, or a folder of your own.")]
-Edition = Annotated[str | None, typer.Option("--edition", metavar="NAME", help="The edition to play by.")]
+Game = Annotated[
+    str,
+    typer.Option(
+        "--game", metavar="NAME", help="A built-in game, or a folder of your own.", autocompletion=completion.games
+    ),
+]
+Edition = Annotated[
+    str | None,
+    typer.Option("--edition", metavar="NAME", help="The edition to play by.", autocompletion=completion.editions),
+]
 Readings = Annotated[
-    list[str] | None, typer.Option("--reading", metavar="NAME=VALUE", help="Switch one reading. Repeatable.")
+    list[str] | None,
+    typer.Option(
+        "--reading", metavar="NAME=VALUE", help="Switch one reading. Repeatable.", autocompletion=completion.readings
+    ),
 ]
 With = Annotated[
     list[Path] | None, typer.Option("--with", metavar="PATH", help="Also load this .rules file or folder. Repeatable.")
@@ -24,7 +36,11 @@ With = Annotated[
 Lang = Annotated[
     str,
     typer.Option(
-        "--lang", metavar="CODE", callback=lambda code: code.lower(), help="The language of rule and card texts."
+        "--lang",
+        metavar="CODE",
+        callback=lambda code: code.lower(),
+        help="The language of rule and card texts.",
+        autocompletion=completion.languages,
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]

@@ -2,41 +2,28 @@
 
 from __future__ import annotations
 
-import csv
 import io
-import re
+from decimal import Decimal
 
 from oracle.engine.simulation.run import Simulation
 from oracle.explain.simulation import heading, ranking
+from oracle.explain.spreadsheets import csv_file, printable
 
 CHART_FORMATS = ("png", "svg", "pdf")
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-# A spreadsheet may cut a line at a semicolon as well, so a formula could begin after one.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])")
 _PRINTED, _NEW, _SECOND = "#33618f", "#c8501e", "#9aa5b1"
-
-
-def _plain(text: str) -> str:
-    return _CONTROL.sub("?", text)
 
 
 def spreadsheet(simulation: Simulation, lang: str) -> bytes:
     plan, rows = simulation.plan, []
     for row in ranking(simulation):
-        name = _FORMULA.sub(r"\1'", _plain(plan.program.card_name(row.card, lang)))
-        cells: dict[str, object] = {"card": name, "races": row.record.races}
+        cells: dict[str, object] = {"card": plan.program.card_name(row.card, lang), "races": row.record.races}
         cells |= {column: getattr(row.record, column) for column in row.estimates}
         for column, estimate in row.estimates.items():
             figures = {"rate": estimate.value, "low": estimate.low, "high": estimate.high}
-            cells |= {f"{column}_{part}": f"{figure:z.6f}" for part, figure in figures.items()}
+            cells |= {f"{column}_{part}": Decimal(f"{figure:z.6f}") for part, figure in figures.items()}
         rows.append(cells | {"rank": row.rank, "new": "yes" if row.is_new else "no", "policy": plan.policy})
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]))
-    writer.writeheader()
-    writer.writerows(rows)
-    # Without the byte order mark, Excel misreads accents.
-    return text.getvalue().encode("utf-8-sig")
+    return csv_file([list(rows[0]), *(list(row.values()) for row in rows)])
 
 
 def chart(simulation: Simulation, lang: str, format: str) -> bytes:
@@ -64,10 +51,11 @@ def chart(simulation: Simulation, lang: str, format: str) -> bytes:
             panel.set_title(f"{column.capitalize()} place")
             panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
             panel.spines[["top", "right"]].set_visible(False)
-        names = [_plain(plan.program.card_name(row.card, lang)) + " (new)" * row.is_new for row in rows]
+        names = [printable(plan.program.card_name(row.card, lang)) + " (new)" * row.is_new for row in rows]
         panels[0].set_yticks(range(len(rows)), names)
         panels[0].set_ylim(len(rows) - 0.4, -0.6)
-        figure.suptitle(f"{_plain(plan.program.name)}\n{_plain(heading(plan, lang))}, policy {plan.policy}", size=11)
+        title = f"{printable(plan.program.name)}\n{printable(heading(plan, lang))}, policy {plan.policy}"
+        figure.suptitle(title, size=11)
         figure.supxlabel("Share of the card's races, with 95% intervals. The dotted line is an average card.", size=9)
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(format)
         figure.savefig(file := io.BytesIO(), format=format, dpi=130, metadata=undated)

@@ -67,5 +67,10 @@ def name_key(name: str) -> str:
     return "".join(letter for letter in fold(name) if letter.isalnum()) or name.strip()
 
 
+def hyphenated(name: str) -> str:
+    """A name as one plain word that still matches it, for a file or a command line."""
+    return "-".join("".join(letter if letter.isalnum() else " " for letter in fold(name)).split())
+
+
 def listed(items: list[str], last_word: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last_word} {items[-1]}" if len(items) > 1 else "".join(items)

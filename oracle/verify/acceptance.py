@@ -21,11 +21,14 @@ FORMAT = 1
 _SEVERITIES = get_args(Severity)
 
 
+def acceptance_files(paths: Sequence[Path]) -> list[Path]:
+    return [folder / FILE_NAME for folder in [path if path.is_dir() else path.parent for path in paths] or [Path()]]
+
+
 class Acceptances:
     def __init__(self, paths: Sequence[Path]) -> None:
         """New ones go beside the first path, or with no path, into the current folder."""
-        folders = [path if path.is_dir() else path.parent for path in paths] or [Path()]
-        self._files = {folder / FILE_NAME: _read(folder / FILE_NAME) for folder in folders}
+        self._files = {file: _read(file) for file in acceptance_files(paths)}
 
     def accept(self, findings: list[Finding], ids: Sequence[str], reason: str) -> Path:
         by_id, path = {finding.id: finding for finding in findings}, next(iter(self._files))

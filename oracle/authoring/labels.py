@@ -1,0 +1,82 @@
+"""Changes the names and texts of cards in a `.rules` file, and leaves every other byte as it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from oracle.book.sources import Written
+from oracle.language.errors import BadInput
+from oracle.language.syntax import Node, subtrees, tokens
+from oracle.language.verbatim import Verbatim
+
+NAME, TEXT = "name", "text"
+
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"|[“„][^"“”]*[”“]')
+
+
+@dataclass(frozen=True, order=True)
+class Label:
+    kind: str
+    lang: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.lang}"
+
+
+@dataclass(frozen=True)
+class Change:
+    block: Written
+    label: Label
+    new: str
+
+    @property
+    def old(self) -> str | None:
+        return labels_of(self.block).get(self.label)
+
+
+def labels_of(block: Written) -> dict[Label, str]:
+    """Those that the block gives itself, and not those that a variant keeps from the plain card."""
+    tables = {NAME: block.labels.names, TEXT: block.labels.texts}
+    return {Label(kind, lang): text for kind, table in tables.items() for lang, text in table.items()}
+
+
+def quoted(text: str) -> str:
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
+
+
+def changed_files(changes: Iterable[Change]) -> dict[Path, bytes]:
+    by_file: dict[Path, list[Change]] = {}
+    for change in changes:
+        by_file.setdefault(change.block.source.path, []).append(change)
+    return {path: _changed(Verbatim.read(path), its_changes) for path, its_changes in by_file.items()}
+
+
+def _changed(file: Verbatim, changes: list[Change]) -> bytes:
+    lines = file.lines
+    added: dict[int, list[str]] = {}
+    for change in sorted(changes, key=lambda change: change.label.kind):
+        card = change.block.node
+        alike = subtrees(card, "translation" if change.label.kind == NAME else "text")
+        if own := [label for label in alike if tokens(label)[0].lower() == change.label.lang]:
+            # Of two labels in one language, the later one counts.
+            at = _index(own[-1])
+            if not (found := _QUOTED.search(lines[at])):
+                raise BadInput(f'{file.path}:{at + 1}: put this text between straight quotes ("), then import again')
+            lines[at] = lines[at][: found.start()] + quoted(change.new) + lines[at][found.end() :]
+        else:
+            member = lines[_index(subtrees(card)[0])]
+            indent = member[: len(member) - len(member.lstrip())]
+            above = (alike or subtrees(card, "translation") or [card])[-1]
+            added.setdefault(_index(above), []).append(f"{indent}{change.label} {quoted(change.new)}")
+    for at, new_lines in added.items():
+        content = lines[at].rstrip("\r\n")
+        end = lines[at][len(content) :]
+        lines[at] = (end or file.line_end).join([content, *new_lines]) + end
+    return file.encoded("".join(lines))
+
+
+def _index(node: Node) -> int:
+    return node.meta.line - 1

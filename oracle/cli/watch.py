@@ -1,0 +1,91 @@
+"""Runs a command again whenever one of the files behind it is saved."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import watchfiles
+
+from oracle.cli.terminal import show
+from oracle.language.cache import fingerprint
+from oracle.language.errors import BadInput
+from oracle.language.files import Files
+
+_BEAT_MS = 200
+# Some shared folders tell nobody of a change, so the files are also looked at every so many beats.
+_BEATS_BETWEEN_LOOKS = 10
+_GRACE_SECONDS = 2
+
+
+def run_at_each_save(arguments: Sequence[str], roots: Sequence[Path], others: Sequence[Path]) -> NoReturn:
+    """`roots` are rules, whose imports are followed. A run that a save has overtaken is stopped."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    while True:
+        consulted = [*roots, *others, *_imported(roots)]
+        seen = fingerprint(consulted)
+        _say(f"== {time.strftime('%H:%M:%S')} Checking.")
+        with _running(arguments) as run:
+            _wait_for_a_save(consulted, seen, run)
+
+
+def _imported(roots: Sequence[Path]) -> list[Path]:
+    files = Files()
+    for root in roots:
+        # The run reports the mistake. Reading stops in the file that has it, which is the one to wait for.
+        with contextlib.suppress(BadInput, RecursionError):
+            files.add(root)
+    return files.consulted
+
+
+def _wait_for_a_save(paths: list[Path], seen: bytes, run: subprocess.Popen[bytes]) -> None:
+    # Folders are watched, not files, because many editors save by swapping one file for another.
+    folders = {folder for path in paths for folder in (path, path.parent) if os.path.isdir(folder)}
+    is_running = True
+    for beat, changes in enumerate(_changes(folders)):
+        if (changes or beat % _BEATS_BETWEEN_LOOKS == 0) and fingerprint(paths) != seen:
+            return
+        if is_running and run.poll() is not None:
+            is_running = False
+            _say("== Waiting for the next save. Ctrl-C ends.\n")
+
+
+def _changes(folders: set[Path]) -> Iterator[object]:
+    with contextlib.suppress(OSError, RuntimeError):
+        yield from watchfiles.watch(*folders, recursive=False, rust_timeout=_BEAT_MS, yield_on_timeout=True)
+    # A folder has gone, or the system has no watches left.
+    while True:
+        time.sleep(_BEAT_MS / 1000)
+        yield None
+
+
+@contextlib.contextmanager
+def _running(arguments: Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
+    """In a process of its own, so that it can be stopped with all its workers. -P keeps this folder's files out."""
+    command = [sys.executable, "-P", "-m", "oracle", *arguments]
+    run = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+    try:
+        yield run
+    finally:
+        if sys.platform == "win32":
+            run.kill()
+        elif run.poll() is None:
+            with contextlib.suppress(OSError):
+                # Asked first, it puts the terminal and its files in order.
+                os.killpg(run.pid, signal.SIGINT)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    run.wait(_GRACE_SECONDS)
+                os.killpg(run.pid, signal.SIGKILL)
+        run.wait()
+
+
+def _say(text: str) -> None:
+    show(text)
+    sys.stdout.flush()
