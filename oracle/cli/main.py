@@ -16,6 +16,7 @@ from oracle.cli.completion import REQUEST, answer_the_shell, completion
 from oracle.cli.conform import conform
 from oracle.cli.cookbook import cookbook
 from oracle.cli.diff import diff
+from oracle.cli.new import new
 from oracle.cli.play import play
 from oracle.cli.refusals import refusals
 from oracle.cli.simulate import simulate
@@ -25,6 +26,7 @@ from oracle.cli.test import test
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (check, ask, diff, test, simulate, book, conform, play, cards, cookbook, completion):
     app.command()(command)
+app.add_typer(new, name="new")
 
 
 def _show_version(wanted: bool) -> None:
