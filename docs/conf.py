@@ -1,11 +1,12 @@
 """Sphinx settings for the manual."""
 
+import re
 from importlib import import_module
 
 from pygments.lexers.special import TextLexer
 
 from oracle import __version__
-from oracle.language.resources import RULES
+from oracle.authoring.cookbook import recipes
 
 project = "oracle"
 release = __version__
@@ -16,15 +17,18 @@ html_theme = "furo"
 html_title = "oracle"
 html_show_copyright = False
 
+_RECIPE_LINK = re.compile(r"\(\.\./rules/cookbook/([\w-]+)\.rules\)")
+
 
 def _add_recipes(app, page, source):
-    """The cookbook prints the files that the tests run. Each one's opening comment is its heading."""
+    """The cookbook prints the files that the tests run, in the order of its table, whose links then lead to them."""
     if page != "cookbook":
         return
-    for file in sorted((RULES / "cookbook").glob("*.rules")):
-        comment, recipe = file.read_text(encoding="utf-8").split("\n", 1)
-        heading, _, remark = comment.removeprefix("# ").partition(".")
-        source[0] += f"\n## {heading}\n\n{remark.strip()}\n\n`{file.name}`:\n\n```rules\n{recipe}```\n"
+    by_name, names = {recipe.name: recipe for recipe in recipes()}, _RECIPE_LINK.findall(source[0])
+    source[0] = _RECIPE_LINK.sub(r"(#recipe-\1)", source[0])
+    for recipe in map(by_name.__getitem__, names):
+        heading = f"(recipe-{recipe.name})=\n## {recipe.wish}"
+        source[0] += f"\n{heading}\n\n{recipe.remark}\n\n`{recipe.path.name}`:\n\n```rules\n{recipe.rules}```\n"
 
 
 def _add_kind(app, page, source):

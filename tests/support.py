@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import tempfile
 import textwrap
 from dataclasses import dataclass
@@ -32,6 +33,11 @@ def game(snippet="", edition=None):
 def write(path, text):
     path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     return path
+
+
+def powerless(rules):
+    """The same cards and rules, with clauses that never apply."""
+    return re.sub(r"(?m)^(  (?:when|at|before|after|instead|modify) .*):$", r"\1, if no:", rules)
 
 
 def outcome(program, racers, **case):

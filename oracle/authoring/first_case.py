@@ -10,7 +10,7 @@ from dataclasses import replace
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.interpreter import Interpreter, LimitReached
-from oracle.engine.layout import table_case
+from oracle.engine.layout import entrants, table_case
 from oracle.engine.outcome import Outcome, play
 from oracle.engine.race import Race
 from oracle.engine.script import Recorder
@@ -25,6 +25,7 @@ _RACES_AMONG_BLANKS = 12
 _MOST_TURNS = 100
 _MOST_FIRINGS = 2000
 _EAGERNESS = 0.9
+_PURSE = 3
 
 
 def first_case(program: Program, card: ir.Rule) -> Case:
@@ -43,7 +44,7 @@ def first_case(program: Program, card: ir.Rule) -> Case:
                 if not play(program, case, with_steps=False).differences():
                     if not has_power or (fires and _needs(program, case, card)):
                         return case
-                    found.setdefault(fires, case)
+                    found.setdefault(fires, _remembering(case, outcome, card))
     if not found:
         raise BadInput(f"no turn of {program.name} could be played with this card")
     return found[max(found)]
@@ -64,9 +65,20 @@ def _positions(program: Program, card: ir.Rule) -> Iterator[tuple[Case, random.R
             for _ in range(_MOST_TURNS):
                 if race.over:
                     break
-                yield table_case(race), chance
+                yield _with_bronze(table_case(race)) if seed % 4 == 2 else table_case(race), chance
                 interpreter.turn()
         yield Case("", tuple(Entrant(name, 0) for name in race.names()), race.track.name, start=True), chance
+
+
+def _with_bronze(case: Case) -> Case:
+    """Some powers have to be paid for, and a race seldom brings the means."""
+    return replace(case, racers=tuple(replace(racer, bronze=_PURSE) for racer in case.racers))
+
+
+def _remembering(case: Case, outcome: Outcome, card: ir.Rule) -> Case:
+    """For a power that changes nothing on the board in this turn."""
+    memory = entrants(outcome.names.race)[outcome.names.seat(card.name)].memory
+    return replace(case, expect=case.expect | {"memory": {card.name: memory}}) if memory else case
 
 
 def _expecting(case: Case, outcome: Outcome) -> Case:

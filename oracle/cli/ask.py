@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Readings, Selection, With
 from oracle.cli.refusals import UNDECIDED
 from oracle.cli.terminal import show, show_json
@@ -18,7 +19,10 @@ def ask(
         typer.Argument(metavar="[QUESTION]", help='"A on 0, B on 2; A rolls 5", "A passes B" or "can A trip B?"'),
     ] = None,
     case: Annotated[Path | None, typer.Option(metavar="FILE", help="A JSON file of cases, in place of words.")] = None,
-    why: Annotated[str | None, typer.Option(metavar="CARD", help="Say why this power fired, or why not.")] = None,
+    why: Annotated[
+        str | None,
+        typer.Option(metavar="CARD", help="Say why this power fired, or why not.", autocompletion=completion.cards),
+    ] = None,
     odds: Annotated[bool, typer.Option("--odds", help="Give the exact odds of each outcome of the turn.")] = False,
     win: Annotated[bool, typer.Option("--win", help="Give each racer's chance of winning from here.")] = False,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the answer to this file of cases.")] = None,

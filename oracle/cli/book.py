@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import progress, show, show_json
 from oracle.language.errors import BadInput, unknown
@@ -16,8 +17,22 @@ _PAPERS = ("a4", "letter")
 
 def book(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
-    format: Annotated[str, typer.Option(metavar="NAME", help="html, pdf for a booklet, or cards to cut out.")] = "html",
-    paper: Annotated[str, typer.Option(metavar="NAME", help="a4 or letter. A booklet's page is half of it.")] = "a4",
+    format: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="html, pdf for a booklet, or cards to cut out.",
+            autocompletion=completion.one_of("html", "pdf", "cards"),
+        ),
+    ] = "html",
+    paper: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="a4 or letter. A booklet's page is half of it.",
+            autocompletion=completion.one_of("a4", "letter"),
+        ),
+    ] = "a4",
     no_proofs: Annotated[bool, typer.Option("--no-proofs", help="A quick draft, without the verifier.")] = False,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,

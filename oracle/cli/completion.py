@@ -107,7 +107,7 @@ def answer_the_shell(app: typer.Typer) -> None:
     """Bash cuts a word at `=`, and replaces only what follows it."""
     typed = _join_at_equals() if os.environ[REQUEST] == "complete_bash" else ""
     offers, code = _typer_says(typer.main.get_command(app), os.environ[REQUEST])
-    show("\n".join(offer.removeprefix(typed) for offer in offers.splitlines()))
+    print("\n".join(offer.removeprefix(typed) for offer in offers.splitlines()))
     sys.exit(code)
 
 

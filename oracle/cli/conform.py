@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import progress, show, show_json
 from oracle.language import ir
@@ -22,9 +23,13 @@ def conform(
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Add a covering suite of cases to this file instead.")
     ] = None,
-    cards: Annotated[str | None, typer.Option(metavar="A,B", help="Only these cards; all if not given.")] = None,
+    cards: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="Only these cards; all if not given.", autocompletion=completion.card_list),
+    ] = None,
     tracks: Annotated[
-        list[str] | None, typer.Option("--track", metavar="NAME", help="Only this track. Repeatable.")
+        list[str] | None,
+        typer.Option("--track", metavar="NAME", help="Only this track. Repeatable.", autocompletion=completion.tracks),
     ] = None,
     random_turns: Annotated[
         int, typer.Option("--random", metavar="N", help="How many random cases follow the aimed ones.")

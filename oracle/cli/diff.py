@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.refusals import UNDECIDED
 from oracle.cli.terminal import progress, show, show_json
@@ -28,7 +29,10 @@ def diff(
     cases: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="The saved cases; the game's own if not given.")
     ] = None,
-    cards: Annotated[str | None, typer.Option(metavar="A,B", help="The only other cards in play.")] = None,
+    cards: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="The only other cards in play.", autocompletion=completion.card_list),
+    ] = None,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
     readings: Readings = None,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import show, show_json
 from oracle.language.errors import BadInput
@@ -30,7 +31,13 @@ def play(
     ] = None,
     draft: Annotated[bool, typer.Option("--draft", help="Draft the teams, rather than deal them.")] = False,
     tracks: Annotated[
-        list[str] | None, typer.Option("--track", metavar="NAME", help="Race on these tracks in turn. Repeatable.")
+        list[str] | None,
+        typer.Option(
+            "--track",
+            metavar="NAME",
+            help="Race on these tracks in turn. Repeatable.",
+            autocompletion=completion.tracks,
+        ),
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same cards and dice.")] = None,
     save: Annotated[

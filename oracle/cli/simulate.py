@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import progress, show, show_json
 from oracle.language.errors import BadInput
@@ -23,13 +24,24 @@ def simulate(
     ] = None,
     games: Annotated[int | None, typer.Option(metavar="N", help="Play this many whole games instead.")] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same figures.")] = 0,
-    cards: Annotated[str | None, typer.Option(metavar="A,B", help="The pool; every card if not given.")] = None,
+    cards: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="The pool; every card if not given.", autocompletion=completion.card_list),
+    ] = None,
     racers: Annotated[int | None, typer.Option(metavar="K", help="The line-up's size; 5 if not given.")] = None,
     tracks: Annotated[
-        list[str] | None, typer.Option("--track", metavar="NAME", help="The track; all in turn if not given.")
+        list[str] | None,
+        typer.Option(
+            "--track", metavar="NAME", help="The track; all in turn if not given.", autocompletion=completion.tracks
+        ),
     ] = None,
     policy: Annotated[
-        str, typer.Option(metavar="NAME", help="How players choose: lookahead, random, always or never.")
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="How players choose: lookahead, random, always or never.",
+            autocompletion=completion.one_of("lookahead", "random", "always", "never"),
+        ),
     ] = "lookahead",
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the table for a spreadsheet.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw a chart: .png, .svg or .pdf.")] = None,

@@ -1,0 +1,196 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from oracle.explain.spreadsheets import csv_file, guarded, printable, unguarded
+from oracle.language.resources import RULES
+from tests.support import oracle, write
+
+CARDS = """\
+# My cards.
+card Ox   # the big one
+\tname fr  "Bœuf"
+\tTEXT EN “I roll, then rest.”  # "draft"
+
+\twhen I roll 1: take 1 bronze
+card Fox
+    text en "+1 to \\"my\\" move; -1 if not."
+    modify my main move: +1
+card Fox
+    for edition 2026
+    text en "=2"\
+"""
+MINE, SHEET = Path("mine.rules"), Path("texts.csv")
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    MINE.write_bytes(CARDS.encode())
+
+
+def export(*options):
+    return oracle("cards", MINE, "--export", SHEET, *options)
+
+
+def take_in(content=None, *options):
+    if content is not None:
+        SHEET.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return oracle("cards", MINE, "--import", SHEET, *options)
+
+
+def rows(separator=","):
+    return list(csv.reader(io.StringIO(SHEET.read_text(encoding="utf-8-sig")), delimiter=separator))
+
+
+def edit(path, old, new):
+    assert old.encode() in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+
+
+def test_an_export_has_a_row_for_each_wording_and_no_formula():
+    export()
+    assert [row[:-1] for row in rows()] == [
+        ["card", "for", "text en", "name fr"],
+        ["Ox", "", "I roll, then rest.", "Bœuf"],
+        ["Fox", "", "'+1 to \"my\" move;' -1 if not.", ""],
+        ["Fox", "edition 2026", "'=2", ""],
+    ]
+
+
+@pytest.mark.parametrize("options", [[], ["--semicolons"]])
+def test_a_round_trip_changes_nothing_and_restores_what_is_missing(options):
+    export(*options)
+    assert take_in(None, "--json").json == {"changed": [], "outdated": [], "ignored_columns": []}
+    assert MINE.read_bytes() == CARDS.encode()
+    edit(MINE, '    text en "+1 to \\"my\\" move; -1 if not."\n', "")
+    edit(MINE, '"=2"', '"=3"')
+    assert [len(each) for each in take_in(None, "--json").json.values()] == [1, 1, 0]
+    assert MINE.read_bytes() == CARDS.replace("=2", "=3").encode()
+
+
+def test_the_printed_cards_make_the_round_trip():
+    assert oracle("cards", "--export", SHEET, "--json").json["rows"] == 36
+    assert oracle("cards", "--import", SHEET).out == "Names and texts changed: 0.\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark", "end"),
+    [("utf-8", "", "\n"), ("utf-8", "\ufeff", "\r\n"), ("utf-16-le", "\ufeff", "\r\n"), ("cp1252", "", "\r")],
+)
+def test_an_import_touches_only_the_texts(encoding, mark, end):
+    MINE.write_bytes((mark + CARDS.replace("\n", end)).encode(encoding))
+    run = take_in(
+        'card,for,text en,text de,name de\nboeuf,,"Say ""hi"" \\ #1",Grüß,Ochse\n'
+        'Fox,Edition 2026,,\'-2,\nFox,,,"a\n b",'
+    )
+    expected = (
+        CARDS.replace('“I roll, then rest.”  # "draft"', '"Say \\"hi\\" \\\\ #1"  # "draft"\n\ttext de "Grüß"')
+        .replace('"Bœuf"', '"Bœuf"\n\tname de "Ochse"')
+        .replace('if not."', 'if not."\n    text de "a b"')
+        .replace('"=2"', '"=2"\n    text de "-2"')
+    )
+    assert run.out.endswith("changed: 5.\n")
+    assert MINE.read_bytes() == (mark + expected.replace("\n", end)).encode(encoding)
+    assert oracle("cards", MINE, "--json").json[0]["texts"] == {"en": 'Say "hi" \\ #1', "de": "Grüß"}
+    assert take_in().out.endswith("changed: 0.\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'card,text fr\nOx,"Été, là ; oui"\n',
+        'Mes cartes, 2e tirage;\n;\nCard;Text (FR)\n\n;\nOx;"Été, là ; oui"\n;\n',
+        'sep=;\r\n;card;text_fr;\r\n;Ox;"Été, là ; oui";\r\n'.encode("cp1252"),
+        "card\ttext fr\r\nOx\tÉté, là ; oui".encode("utf-16"),
+        'text fr, card, remark\n"E\u0301te\u0301, la\u0300 ; oui", OX, hard\ntext fr, card, remark\n,Total: 1\n',
+    ],
+)
+def test_a_sheet_is_read_however_it_was_saved(content):
+    assert [(each["card"], each["label"], each["new"]) for each in take_in(content, "--json").json["changed"]] == [
+        ("Ox", "text fr", "Été, là ; oui")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "there is no header row"),
+        ("card,txet fr,text en\nOx,a,b", ":1: no column `txet fr`; did you mean `text fr`?"),
+        ("card,text\nOx,a", ":1: the column `text` needs a language's code"),
+        ("card,text fr,Text FR\nOx,a,b", "stands twice"),
+        ("card,text fr\nOx,a\nFoxx,b", ":3: no card `Foxx`; did you mean `Fox`?"),
+        ("card,text fr\nOx,a\n,b", ":3: this row has a text, but nothing under `card`"),
+        ("card,text fr\nOx,a\nox,b", ":3: line 2 has another `text fr` for Ox"),
+        ("card,text fr\nOx,a, b", ":2: the cells of this row do not line up"),
+        ('card,text fr\nOx,"a\nFox,b', ":2: this row cannot be read"),
+        ("card,for,text fr\nFox,2025,a", "`for` should be empty or `edition 2026`"),
+        ("card,text en\nFox,#NAME?", "took it for a formula"),
+        ("card,name fr\nOx,B?uf", "lost some of its letters"),
+        ("card,text fr\nOx,a\x1b[2J", "control character"),
+        ("card,name fr\nOx,Banane", ":2: `Banane` is a name of Banana already"),
+        ("card,name de\nOx,Tier\nFox,tier", ":3: `tier` is a name of Ox already"),
+        ("card,name de\nOx,Blank", "is a name of Blank"),
+        ("card,text fr\nOx,a\nBanana,b", "Banana is built in"),
+        ("card,text fr,stamp\nOx,a,v2", "format 2, by a later version"),
+    ],
+)
+def test_a_bad_sheet_changes_nothing(content, message):
+    run = take_in(content)
+    assert (run.code, MINE.read_bytes()) == (2, CARDS.encode())
+    assert message in run.err
+
+
+def test_the_problems_of_a_sheet_come_in_one_run():
+    assert take_in("card,text fr\nOxx,a\nFoxx,b").err.count("error: ") == 2
+
+
+def test_no_file_changes_if_one_cannot_hold_its_text():
+    other = Path("other.rules")
+    other.write_bytes('card Élan\n  text en "a"\n'.encode("cp1252"))
+    run = take_in("card,text pl\nOx,Wół\nElan,Łoś", "--with", other)
+    assert (run.code, MINE.read_bytes()) == (2, CARDS.encode())
+    assert "save this file as UTF-8 first" in run.err
+
+
+def test_a_dry_run_only_tells():
+    assert "  - Bœuf\n  + Taureau\n" in take_in("card,name fr\nOx,Taureau", "--dry-run").out
+    assert MINE.read_bytes() == CARDS.encode()
+
+
+def test_an_old_sheet_does_not_undo_a_later_edit_of_the_card():
+    export()
+    edit(MINE, "then rest", "then run")
+    edit(SHEET, "Bœuf", "Taureau")
+    assert "Kept Ox, text en" in take_in().out
+    assert MINE.read_bytes() == CARDS.replace("then rest", "then run").replace("Bœuf", "Taureau").encode()
+
+
+def test_an_export_replaces_only_a_sheet_that_holds_nothing_new():
+    export()
+    edit(MINE, "then rest", "then run")
+    assert export().code == 0 and rows()[1][2] == "I roll, then run."
+    edit(SHEET, "Bœuf", "Taureau")
+    assert export().code == 2 and rows()[1][3] == "Taureau"
+    take_in()
+    assert export().code == 0
+    for content in ("a shopping list", "card,name fr,remark\nOx,Taureau,ask Bo", "Title\ncard,name fr\nOx,Taureau"):
+        assert (write(SHEET, content), export().code, SHEET.read_text()) == (SHEET, 2, content)
+    assert oracle("cards", "--export", MINE).code == 2
+
+
+def test_a_built_in_file_is_changed_for_one_who_gives_its_path():
+    write(SHEET, "card,name de\nBanana,Banane")
+    assert oracle("cards", "--import", SHEET, "--dry-run", "--game", RULES / "magical-athlete").code == 0
+
+
+@given(st.text(alphabet="=+-@＝'\",; \t\na"), st.sampled_from(",;"))
+def test_a_text_stays_text_and_comes_back(text, separator):
+    assert unguarded(guarded(text, separator)) == printable(text)
+    lines = csv_file([["x", text]], separator).decode("utf-8-sig").splitlines()
+    cells = [cell for each in ",;" for row in csv.reader(lines, delimiter=each) for cell in row]
+    assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@＝"))]

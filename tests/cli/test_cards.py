@@ -1,0 +1,68 @@
+import pytest
+
+from tests.support import COOKBOOK, EXAMPLES, game, oracle, write
+
+
+def test_the_list_has_every_card_with_its_text():
+    listed = " ".join(oracle("cards", "--lang", "fr").out.split())
+    assert all(" ".join(f"{card.names['fr']} {card.texts['fr']}".split()) in listed for card in game().cards)
+
+
+def test_a_card_is_shown_with_its_place_and_its_rules():
+    assert oracle("cards", "BANANE").out == (
+        "Banana (rules/magical-athlete/cards/banana.rules:1)\n"
+        "  Anyone who gets past me takes a fall and trips.\n\n"
+        "  card Banana\n    when a racer passes me:\n      trip that racer\n"
+    )
+
+
+def test_a_path_lists_its_own_cards_alone():
+    assert [card["card"] for card in oracle("cards", EXAMPLES / "inch-pincher.rules", "--json").json] == [
+        "Inch Pincher"
+    ]
+
+
+def test_the_edition_decides_and_english_stands_in_for_a_missing_text(tmp_path):
+    mine = write(
+        tmp_path / "m.rules", 'card Ox\n  name fr "Bœuf"\n  text en "A"\ncard Ox\n  for edition 2026\n  text en "B"'
+    )
+    assert oracle("cards", mine, "--lang", "fr").out == "Bœuf  A\n"
+    (card,) = oracle("cards", mine, "--lang", "fr", "--edition", "2026", "--json").json
+    assert (card["card"], card["name"], card["text"], card["place"]) == ("Ox", "Bœuf", "B", f"{mine}:4")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["cards", "bananna"], "did you mean `Banana`"),
+        (["cards", "blank"], "has no card"),
+        (["cards", "nowhere.rules"], "no such file"),
+        (["cards", "--dry-run"], "with --import"),
+        (["cards", "--import", "a.csv", "--export", "b.csv"], "neither --export"),
+        (["cards", "--import", "a.xlsx"], "save this workbook as CSV"),
+        (["cookbook", "submarine"], "no recipe speaks of `submarine`"),
+    ],
+)
+def test_bad_input_is_named(arguments, message):
+    run = oracle(*arguments)
+    assert run.code == 2 and message in run.err
+
+
+def test_the_cookbook_lists_every_recipe():
+    assert {line.split()[0] for line in oracle("cookbook").out.splitlines()[:-2]} == {
+        file.stem for file in COOKBOOK.glob("*.rules")
+    }
+
+
+@pytest.mark.parametrize(
+    ("words", "recipe"),
+    [
+        ("extra turn", "extra-turn"),
+        ("token", "tokens-on-spaces"),
+        ("nitro", "limited-uses"),
+        ("silence", "suppress-a-power"),
+        ("double my move", "multiply-a-distance"),
+    ],
+)
+def test_a_recipe_is_found_by_what_one_wants(words, recipe):
+    assert [each["recipe"] for each in oracle("cookbook", *words.split(), "--json").json] == [recipe]
