@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from oracle.engine.cases import Case
     from oracle.language.program import Program
 
-_PROGRAMS = pytest.StashKey[dict[str | None, "Program"]]()
+_PROGRAMS = pytest.StashKey[dict[tuple[object, ...], "Program"]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -32,19 +32,19 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> CaseFile |
     return None
 
 
-def _program(config: pytest.Config, edition: str | None = None) -> Program:
+def _program(config: pytest.Config, edition: str | None = None, needed: tuple[tuple[str, str], ...] = ()) -> Program:
     from oracle.language.loader import load
     from oracle.language.resources import DEFAULT_GAME
 
     programs = config.stash.setdefault(_PROGRAMS, {})
-    if edition not in programs:
+    if (edition, needed) not in programs:
         game = config.getini("oracle_game") or DEFAULT_GAME
         folder = (config.inipath.parent if config.inipath else config.rootpath) / game
-        readings = dict(reading.partition("=")[::2] for reading in config.getini("oracle_readings"))
+        readings = dict(reading.partition("=")[::2] for reading in config.getini("oracle_readings")) | dict(needed)
         wanted = edition or config.getini("oracle_edition") or None
         program = load(str(folder) if folder.is_dir() else game, wanted, readings, config.getini("oracle_with"))
-        programs[edition] = programs[program.edition] = program
-    return programs[edition]
+        programs[edition, needed] = programs[program.edition, needed] = program
+    return programs[edition, needed]
 
 
 class CaseFile(pytest.File):
@@ -58,7 +58,9 @@ class CaseFile(pytest.File):
             for case in read_cases(self.path):
                 for edition in editions_to_test(case, _program(self.config)):
                     name = f"{case.id}[{edition}]" if edition else case.id
-                    yield CaseItem.from_parent(self, name=name, case=case, program=_program(self.config, edition))
+                    yield CaseItem.from_parent(
+                        self, name=name, case=case, program=_program(self.config, edition, case.readings)
+                    )
         except BadInput as error:
             raise self.CollectError(mistake_text(error)) from None
 

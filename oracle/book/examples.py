@@ -93,6 +93,12 @@ def played_cases(request: Request, programs: Mapping[str, Program]) -> Iterator[
         edition = program.edition if program.edition in editions else editions[0]
         if edition not in programs:
             continue
+        if case.readings:
+            outcome = played(replace(request, edition=edition, readings=dict(case.readings)).program, case)
+            if outcome.differences():
+                raise BrokenExample(failure_text(outcome, request.lang))
+            yield Example(slug(case.id), (outcome,), why=why)
+            continue
         try:
             outcome = played(programs[edition], case)
             if not outcome.differences():

@@ -1,5 +1,6 @@
 """`oracle test`."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,7 @@ from oracle.explain.answers import failure_text
 from oracle.explain.phrases import phrase
 from oracle.language.errors import BadInput
 from oracle.language.locations import files_under
+from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME
 
 
@@ -31,7 +33,12 @@ def test(
     """Run cases, each under every edition that it lists, and compare them with what they expect."""
     selection = Selection(game, edition, readings, extra, lang)
     program = selection.load()
-    under = cache(lambda name: program if name == program.edition else selection.load(edition=name))
+
+    @cache
+    def under(name: str, needed: tuple[tuple[str, str], ...]) -> Program:
+        switched = replace(selection, readings=[*(readings or ()), *map("=".join, needed)])
+        return program if (name, needed) == (program.edition, ()) else switched.load(edition=name)
+
     files = [file for path in paths or [Path(program.folder) / "cases"] for file in files_under(path, ".json")]
     cases = [case for file in files for case in read_cases(file)]
     runs = [(case, name) for case in cases for name in editions_to_test(case, program)]
@@ -43,7 +50,7 @@ def test(
         for done, (case, name) in enumerate(runs):
             if done % 20 == 0:
                 report("Running cases", done, len(runs))
-            outcome = play(under(name), case)
+            outcome = play(under(name, case.readings), case)
             differences = {key: {"expected": pair[0], "actual": pair[1]} for key, pair in outcome.differences().items()}
             results.append({"id": case.id, "edition": name, "passed": not differences, "differences": differences})
             failures += [outcome] * bool(differences)

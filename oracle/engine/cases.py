@@ -43,6 +43,8 @@ class Case:
     file: str = ""
     # The game's own variables, by name.
     state: dict[str, Json] = field(default_factory=dict)
+    # The readings that it needs, each a name and a value.
+    readings: tuple[tuple[str, str], ...] = ()
 
     def problem(self, message: str) -> BadInput:
         return BadInput(f"{self.file + ': ' if self.file else ''}case `{self.id}`: {message}")
@@ -54,6 +56,7 @@ class Case:
             racers.append({"card": racer.card, "at": racer.at} | {key: value for key, value in extras.items() if value})
         optional = {
             "editions": list(self.editions),
+            "readings": dict(self.readings),
             "state": self.state,
             "choices": [{"by": by, "answer": answer} for by, answer in self.choices],
             "start": self.start,
@@ -98,6 +101,7 @@ _CASE: dict[str, Shape] = {
     "choices": _LIST,
     "turns": (f"a number from 0 to {MAX_TURNS}", lambda value: _is_whole(value) and 0 <= value <= MAX_TURNS),
     "start": _TRUTH,
+    "readings": ("an object of names and values", _table_of(lambda value: _is_text(value) or _is_whole(value))),
     "state": _OBJECT,
     "expect": _OBJECT,
 }
@@ -167,6 +171,7 @@ def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
         start=case.get("start", False),
         file=file,
         state=case.get("state", {}),
+        readings=tuple((name.lower(), str(value).lower()) for name, value in case.get("readings", {}).items()),
     )
 
 

@@ -22,6 +22,9 @@ from oracle.language.text import name_key
 def lay_out(program: Program, case: Case) -> Names:
     if len(case.racers) not in program.seats:
         raise BadInput(f"a race has {program.seats_text} racers, not {len(case.racers)}")
+    for name, value in case.readings:
+        if program.readings.get(name) != value:
+            raise BadInput(f"it needs `--reading {name}={value}`")
     track = program.track_named(case.track) if case.track else program.tracks[0]
     race = Race.new(program, track, tuple(program.card_named(racer.card) for racer in case.racers))
     names = Names(race, _racer_names(race, case))

@@ -20,7 +20,7 @@ from oracle.language.errors import BadInput, unknown
 from oracle.language.program import Program
 from oracle.language.text import name_key
 
-_NUMBER = re.compile(r"-?\b[0-9]{1,4}\b")
+_NUMBER = r"-?\b[0-9]{1,4}\b"
 
 
 @dataclass
@@ -95,14 +95,16 @@ def to_move(race: Race) -> int:
 
 
 def _term(names: Names, wording: str) -> Json:
-    """The value of one of the game's definitions whose slots take numbers, as in `team size for 2 players`."""
+    """The value of one of the game's definitions whose slots take numbers or racers: `score of Hare`."""
     terms = {name_key(name): term for name, term in names.race.program.terms.items()}
-    general = re.sub(r"(?i)\bthe\b", "", _NUMBER.sub("(number)", wording))
-    term, numbers = terms.get(name_key(general)), _NUMBER.findall(wording)
-    if term is None or term.parameters != (ir.NUMBER,) * len(numbers):
-        known = (each.name for each in terms.values() if set(each.parameters) <= {ir.NUMBER})
+    slot = re.compile("|".join([*(rf"\b{re.escape(name)}(?!\w)" for name in sorted(names.racers)[::-1]), _NUMBER]))
+    general = slot.sub(lambda found: "(racer)" if found[0] in names.racers else "(number)", wording)
+    general = re.sub(r"(?i)\bthe\b", "", re.sub(r"(?i)\bare\b", "is", general))
+    if (term := terms.get(name_key(general))) is None or len(term.parameters) != len(slot.findall(wording)):
+        known = (each.name for each in terms.values() if set(each.parameters) <= {ir.NUMBER, ir.RACER})
         raise BadInput(unknown("term", " ".join(general.split()), known))
-    return names.written(term.body.type, value_in(names.race, term, *map(int, numbers)))
+    arguments = (names.seat(each) if each in names.racers else int(each) for each in slot.findall(wording))
+    return names.written(term.body.type, value_in(names.race, term, *arguments))
 
 
 def play(

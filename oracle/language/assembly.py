@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -33,7 +33,7 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     game, seats = _game(files.sources[main.resolve()])
     variants = Variants.settle(files, game, edition, readings)
     in_force = variants.in_force(files.items("rule", "card"))
-    cards = [rule for rule, node, _ in in_force if node.data == "card"]
+    cards, rules = (_once(rule for rule, node, _ in in_force if node.data == kind) for kind in ("card", "rule"))
     refuse_shared_names("card", cards)
     vocabulary = Vocabulary(seats[-1], len(cards))
     add_kernel_terms(vocabulary)
@@ -75,7 +75,7 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         readings=variants.readings,
         reading_options=variants.options,
         tracks=tuple(tracks),
-        rules=tuple(rule for rule, node, _ in in_force if node.data == "rule"),
+        rules=tuple(rules),
         cards=tuple(cards),
         variables=variables,
         reactions=tuple(built),
@@ -87,6 +87,10 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         names=labelled(game, files.sources[main.resolve()]).names,
         words=dict(_word(line) for node, _ in scoped for line in subtrees(node, "word")),
     )
+
+
+def _once(rules: Iterable[ir.Rule]) -> list[ir.Rule]:
+    return list({id(rule): rule for rule in rules}.values())
 
 
 def _word(line: Node) -> tuple[str, dict[str, str]]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from lark import Tree
+
 from oracle.language import ir
 from oracle.language.errors import BadInput, Mistake, unknown
 from oracle.language.files import Files
@@ -119,11 +121,11 @@ class Variants:
             if rank in rivals:
                 raise _twice(node.data, labelled(node, source), labelled(*rivals[rank]))
             rivals[rank] = node, source
-        return [_chosen(rivals) for rivals in ranked.values() if rivals]
+        return [part for rivals in ranked.values() if rivals for part in _chosen(rivals)]
 
 
-def _chosen(rivals: dict[int, tuple[Node, Source]]) -> tuple[ir.Rule, Node, Source]:
-    """By rank: 0 is the plain rule, and 1 the one `for this game`."""
+def _chosen(rivals: dict[int, tuple[Node, Source]]) -> list[tuple[ir.Rule, Node, Source]]:
+    """By rank: 0 is the plain rule, and 1 the one `for this game`. That one amends, so its rule can have two parts."""
     node, source = rivals[max(rivals)]
     plain = base = labelled(*rivals[0]) if 0 in rivals else None
     if 1 in rivals:
@@ -131,9 +133,23 @@ def _chosen(rivals: dict[int, tuple[Node, Source]]) -> tuple[ir.Rule, Node, Sour
             names = f"{rivals[1][0].data} of this name"
             raise rivals[1][1].mistake(subtrees(rivals[1][0], "for_game")[0], f"no {names} is imported, to be replaced")
         base = labelled(*rivals[1], plain)
-    if plain and base and max(rivals) == 1 and subtrees(node) == subtrees(node, *_LABELS):
-        return replace(base, place=plain.place, formal=plain.formal), *rivals[0]
-    return labelled(node, source, base), node, source
+    if not (plain and base and max(rivals) == 1):
+        return [(labelled(node, source, base), node, source)]
+    if subtrees(node) == subtrees(node, *_LABELS):
+        return [(replace(base, place=plain.place, formal=plain.formal), *rivals[0])]
+    imported, its_source = rivals[0]
+    given = set(map(_subject, subtrees(node)))
+    kept = [member for member in subtrees(imported) if _subject(member) not in given]
+    return [(base, Tree(imported.data, [*tokens(imported), *kept], imported.meta), its_source), (base, node, source)]
+
+
+def _subject(member: Node) -> object:
+    """What a declaration declares, whatever its slots are called. All the clauses of a rule count as one."""
+    heads = subtrees(member, "pattern", "name")
+    parts = (part for head in heads[:1] for part in head.children)
+    words = (part.children[-1] if isinstance(part, Tree) and part.data == "slot" else part for part in parts)
+    flat = (token for word in words for token in (word.scan_values(bool) if isinstance(word, Tree) else [word]))
+    return member.data, *(name_key(str(token)) for token in flat), *map(str, tokens(member)[:1] * (not heads))
 
 
 def _twice(what: str, rule: ir.Rule, earlier: ir.Rule) -> Mistake:
