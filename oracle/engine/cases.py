@@ -95,7 +95,7 @@ _CASE: dict[str, Shape] = {
     "id": ("a text", lambda value: _is_text(value) or _is_whole(value)),
     "why": _TEXT,
     "editions": ("a list of editions", _list_of(lambda value: _is_text(value) or _is_whole(value))),
-    "track": _TEXT,
+    "track": ("a text", lambda value: value is None or _is_text(value)),
     "racers": _LIST,
     "dice": ("a list of whole numbers", _list_of(lambda value: _is_whole(value) or _is_text(value))),
     "choices": _LIST,
