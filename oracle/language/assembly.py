@@ -34,7 +34,7 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     variants = Variants.settle(files, game, edition, readings)
     in_force = variants.in_force(files.items("rule", "card"))
     cards, rules = (_once(rule for rule, node, _ in in_force if node.data == kind) for kind in ("card", "rule"))
-    refuse_shared_names("card", cards)
+    refuse_shared_names("card", cards, files.mistakes)
     vocabulary = Vocabulary(seats[-1], len(cards))
     add_kernel_terms(vocabulary)
     for index, card in enumerate(cards):
@@ -46,14 +46,25 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     for kinds, declare in (*((kinds, declarations.declare) for kinds in _PASSES), (("policy",), policy_lines.declare)):
         for node, scope in scoped:
             for member in subtrees(node, *kinds):
-                declare(member, scope)
+                with scope.noting():
+                    declare(member, scope)
     for build in declarations.pending:
-        build()
+        with files.mistakes.noting():
+            build()
     built = [reaction for node, scope in scoped for reaction in _reactions(node, scope)]
+    track_names, promises = [title(node) for node, _ in files.items("track")], []
+    for node, scope in scoped:
+        for each in subtrees(node, "promise"):
+            with scope.noting():
+                promises.append(promise(each, scope, track_names))
+    spaces = _spaces(declarations, files)
+    tracks = [_track(node, source, declarations.markings, spaces) for node, source in files.items("track")]
+    refuse_shared_names("track", [track.rule for track in tracks], files.mistakes)
     policies = policy_lines.build(str(main))
-    track_names = [title(node) for node, _ in files.items("track")]
-    promises = [promise(each, scope, track_names) for node, scope in scoped for each in subtrees(node, "promise")]
-    _refuse_wrong_modes([*built, *(reaction for each in promises for reaction in each.reactions)], vocabulary)
+    for reaction in (*built, *(reaction for each in promises for reaction in each.reactions)):
+        with files.mistakes.noting():
+            _refuse_wrong_mode(reaction, vocabulary)
+    files.mistakes.refuse()
 
     if times := policy_lines.cap():
         _cap_powers(built, times, vocabulary)
@@ -62,10 +73,8 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     offset = 0
     for variable in variables:
         variable.offset, offset = offset, offset + variable.size
-    tracks = [_track(node, source, declarations.markings) for node, source in files.items("track")]
     if not tracks:
-        raise BadInput(f"{main}: the game has no `track`")
-    refuse_shared_names("track", [track.rule for track in tracks])
+        raise BadInput(f"{main}: the game has no `track`; add one, with a line such as `track plain`")
     return Program(
         name=title(game),
         folder=str(main.parent),
@@ -129,30 +138,45 @@ def _reactions(node: Node, scope: Scope) -> list[ir.Reaction]:
     built: list[ir.Reaction] = []
     for member in subtrees(node, "reaction"):
         counters = {reaction.clause.uses for reaction in built} - {None}
-        built += reactions(member, scope, len(counters) + 1)
+        with scope.noting():
+            built += reactions(member, scope, len(counters) + 1)
     return built
 
 
-def _refuse_wrong_modes(built: list[ir.Reaction], vocabulary: Vocabulary) -> None:
-    for reaction in built:
-        if (reaction.event, reaction.mode) in vocabulary.raised:
-            continue
-        if reaction.mode == "instead" and (reaction.event, "when") in vocabulary.raised:
-            raise Mistake(reaction.clause.place, "the game tells of this only once it is over; use `when`")
-        if reaction.mode == "when" and (reaction.event, "instead") in vocabulary.raised:
-            raise Mistake(reaction.clause.place, "this can be replaced, but not waited for; use `instead of`")
+def _refuse_wrong_mode(reaction: ir.Reaction, vocabulary: Vocabulary) -> None:
+    if (reaction.event, reaction.mode) in vocabulary.raised:
+        return
+    if reaction.mode == "instead" and (reaction.event, "when") in vocabulary.raised:
+        raise Mistake(reaction.clause.place, "the game tells of this only once it is over; use `when`")
+    if reaction.mode == "when" and (reaction.event, "instead") in vocabulary.raised:
+        raise Mistake(reaction.clause.place, "this can be replaced, but not waited for; use `instead of`")
 
 
-def _track(node: Node, source: Source, markings: set[str]) -> Track:
+def _spaces(declarations: Declarations, files: Files) -> ir.Range | None:
+    for variable in declarations.variables:
+        with files.mistakes.noting():
+            if (variable().name, variable().card) == ("space", ir.NO_CARD):
+                return variable().range
+    return None
+
+
+def _track(node: Node, source: Source, markings: set[str], spaces: ir.Range | None) -> Track:
     track = Track(labelled(node, source))
     for mark in subtrees(node, "mark"):
-        name = " ".join(texts(words_of(subtrees(mark)[0])))
-        if name not in markings:
-            raise source.mistake(subtrees(mark)[0], unknown("marking", name, markings))
-        value = 1
-        if signed := optional(mark, 1):
-            value = _number(tokens(signed)[-1], source) * (-1 if tokens(signed)[0] == "-" else 1)
-        for token in tokens(mark):
-            if track.markings.setdefault(name, {}).setdefault(_number(token, source), value) != value:
-                raise source.mistake(token, f"this space already has another `{name}`")
+        with source.mistakes.noting():
+            _mark(track, mark, source, markings, spaces)
     return track
+
+
+def _mark(track: Track, mark: Node, source: Source, markings: set[str], spaces: ir.Range | None) -> None:
+    name = " ".join(texts(words_of(subtrees(mark)[0])))
+    if name not in markings:
+        raise source.mistake(subtrees(mark)[0], unknown("marking", name, markings))
+    value = 1
+    if signed := optional(mark, 1):
+        value = _number(tokens(signed)[-1], source) * (-1 if tokens(signed)[0] == "-" else 1)
+    for token in tokens(mark):
+        if spaces and _number(token, source) > spaces.high:
+            raise source.mistake(token, f"the track ends before this; use a space from 0 to {spaces.high - 1}")
+        if track.markings.setdefault(name, {}).setdefault(_number(token, source), value) != value:
+            raise source.mistake(token, f"this space already has another `{name}`; keep one of the two")

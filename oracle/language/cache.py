@@ -18,6 +18,7 @@ from oracle.language.errors import BadInput
 from oracle.language.locations import rules_files
 from oracle.language.program import Program
 from oracle.language.resources import GRAMMAR
+from oracle.language.text import MAX_RULES_BYTES, read_bytes
 
 MAX_ENTRIES = 200
 
@@ -66,7 +67,7 @@ def fingerprint(paths: Iterable[Path]) -> bytes:
     for path in (GRAMMAR, *sorted(Path(__file__).parent.glob("*.py")), *paths):
         try:
             for file in rules_files(path):
-                digest.update(os.fsencode(file) + hashlib.sha256(file.read_bytes()).digest())
+                digest.update(os.fsencode(file) + hashlib.sha256(read_bytes(file, MAX_RULES_BYTES)).digest())
         except (BadInput, OSError):
             digest.update(b"missing")
     return digest.digest()

@@ -90,7 +90,7 @@ class Declarations:
     def _kind(self, node: Node, scope: Scope) -> None:
         name, *options = subtrees(node)
         if _name(name, scope) in scope.vocabulary.kinds:
-            raise scope.source.mistake(name, "this kind is already declared")
+            raise scope.source.mistake(name, "this kind is already declared; give it another name")
         type = ir.Type(" ".join(_name(name, scope)), tuple(scope.source.text(option) for option in options))
         scope.vocabulary.kinds[_name(name, scope)] = type
         for value, option in enumerate(options):

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+MAX_MISTAKES = 100
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,29 @@ class Mistake(BadInput):
         return f"{self.place.path}:{self.place.line}:{self.place.column}: {self.message}"
 
 
+class Several(BadInput):
+    """All that one run found wrong, each on a line."""
+
+    def __init__(self, errors: Sequence[BadInput]) -> None:
+        super().__init__(errors)
+        self.errors = tuple(errors[:MAX_MISTAKES])
+        if len(errors) > MAX_MISTAKES:
+            self.errors += (BadInput(f"there are more than {MAX_MISTAKES} mistakes; mend these first"),)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.errors))
+
+
+def each_of(error: BadInput) -> tuple[BadInput, ...]:
+    return error.errors if isinstance(error, Several) else (error,)
+
+
+def refuse_all(errors: Iterable[BadInput]) -> None:
+    """Raises them as one, if there are any."""
+    if distinct := list({str(each): each for error in errors for each in each_of(error)}.values()):
+        raise (distinct[0] if len(distinct) == 1 else Several(distinct)) from None
+
+
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     by_folded = {candidate.casefold(): candidate for candidate in sorted(known)}
     matches = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=cutoff)
@@ -41,7 +66,7 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 
 def unknown(what: str, word: str, known: Iterable[str]) -> str:
     """Words a failed look-up, with the nearest name or else the few that exist."""
-    names = list(known)
+    names, word = list(known), word if len(word) <= 80 else word[:79] + "…"
     if guess := nearest(word, names):
         return f"no {what} `{word}`; did you mean `{guess}`?"
     if 0 < len(names) <= 12:

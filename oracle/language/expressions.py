@@ -15,7 +15,7 @@ from oracle.language import ir
 from oracle.language.errors import Mistake
 from oracle.language.ir import NUMBER, RACER, RACERS, TRUTH, Op
 from oracle.language.kernel import converted, describe, negation, operation
-from oracle.language.suggestions import explain_mismatch
+from oracle.language.suggestions import example, explain_mismatch
 from oracle.language.syntax import Node, subtrees, tokens
 from oracle.language.vocabulary import Phrasebook, Scope
 from oracle.language.words import POSSESSIVE, Pattern, Slot, Word, Words, texts, words_of
@@ -26,6 +26,7 @@ MAX_NUMBER = 9999
 MAX_WORDS = 48
 THEM = ("them",)
 
+_JOINS = {"both": Op.AND, "either": Op.OR}
 _SIGNS = ({"+": Op.ADD, "-": Op.SUBTRACT}, {"*": Op.MULTIPLY})
 _DIVISION = Pattern.of(NUMBER, "divided by", NUMBER)
 _FOLDS: tuple[tuple[Literal["lowest", "highest", "total", "best"], ir.Type, Pattern], ...] = (
@@ -56,13 +57,21 @@ def expression(node: Node, scope: Scope, wanted: ir.Type | None = None) -> ir.Ex
     return result
 
 
+def condition(node: Node, scope: Scope) -> ir.Expression:
+    """A mistake in it is noted, so that what depends on it is still checked."""
+    if node.data in _JOINS:
+        return operation(TRUTH, _JOINS[node.data], *(condition(part, scope) for part in subtrees(node)))
+    with scope.noting():
+        return expression(node, scope, TRUTH)
+    return ir.YES
+
+
 def _compound(node: Node, scope: Scope, wanted: ir.Type | None) -> ir.Expression:
     parts = subtrees(node)
     if node.data == "negated":
         return negation(expression(parts[0], scope, TRUTH))
-    if node.data in ("both", "either"):
-        op = Op.AND if node.data == "both" else Op.OR
-        return operation(TRUTH, op, *(expression(part, scope, TRUTH) for part in parts))
+    if node.data in _JOINS:
+        return operation(TRUTH, _JOINS[node.data], *(expression(part, scope, TRUTH) for part in parts))
     if node.data == "where":
         source, inner = expression(parts[0], scope, RACERS), scope.nested()
         them = inner.declare(THEM, RACER)
@@ -102,9 +111,8 @@ class Reader:
             return found
         if wanted and (other := self.read(words)):
             quoted = self.scope.quote(words)
-            raise self.scope.mistake(
-                words, f"`{quoted}` is {describe(other.type)}, but {describe(wanted)} belongs here"
-            )
+            problem = f"`{quoted}` is {describe(other.type)}, but {describe(wanted)} belongs here"
+            raise self.scope.mistake(words, problem + example(wanted, other.type, quoted))
         self.refuse(words, self.scope.vocabulary.expressions)
 
     def refuse(self, words: Words, book: Phrasebook[Meaning]) -> NoReturn:
@@ -154,7 +162,7 @@ class Reader:
             yield ir.Constant(ir.CARD, self.scope.rule.card)
         elif len(words) == 1 and name[0].isascii() and name[0].isdigit():
             if len(name[0].lstrip("0")) > len(str(MAX_NUMBER)):
-                raise self.scope.mistake(words, f"numbers go up to {MAX_NUMBER}")
+                raise self.scope.mistake(words, f"numbers go up to {MAX_NUMBER}; use a smaller one")
             yield ir.Constant(NUMBER, int(name[0].lstrip("0") or 0))
         elif len(words) == 1 and isinstance(group := words[0].node, Tree) and name != THEM:
             try:
@@ -177,7 +185,7 @@ class Reader:
                         return
         if operands := _DIVISION.match(words, self.fill):
             if not isinstance(operands[1], ir.Constant) or operands[1].value <= 0:
-                raise self.scope.mistake(words, "only a fixed number above 0 can divide")
+                raise self.scope.mistake(words, "only a fixed number above 0 can divide; write one in digits")
             yield operation(NUMBER, Op.DIVIDE, *operands)
         if words[0].text in _SIGNS[0] and words[1:] and (operand := self.read(words[1:], NUMBER)):
             yield operation(NUMBER, _SIGNS[0][words[0].text], ir.Constant(NUMBER, 0), operand)

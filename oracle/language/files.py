@@ -6,8 +6,9 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from oracle.language.errors import BadInput
-from oracle.language.locations import rules_files
+from oracle.language.errors import BadInput, Mistake, nearest
+from oracle.language.locations import is_file_of, rules_files
+from oracle.language.mistakes import Mistakes
 from oracle.language.resources import RULES
 from oracle.language.syntax import Node, Source, subtrees, tokens, unquote
 from oracle.language.text import name_key
@@ -23,14 +24,19 @@ class Files:
     # Each path that an import could have meant, found or not: the cache watches them all.
     consulted: list[Path] = field(default_factory=list)
     revisions: list[Source] = field(default_factory=list)
+    mistakes: Mistakes = field(default_factory=Mistakes)
 
     def add(self, path: Path, importers: tuple[Path, ...] = (), is_assumed: bool = False) -> None:
         self.consulted.append(path)
         for file in rules_files(path):
             if file.resolve() not in self.sources and file.resolve() not in importers:
-                source = Source(file, is_assumed)
+                source = Source(file, is_assumed, self.mistakes)
                 for node in subtrees(source.tree, "import_file"):
-                    self._import(node, source, (*importers, file.resolve()))
+                    try:
+                        self._import(node, source, (*importers, file.resolve()))
+                    except Mistake as mistake:
+                        self.mistakes.is_obscure = True
+                        self.mistakes.note(mistake)
                 self.sources[file.resolve()] = source
 
     def revise(self, path: Path) -> None:
@@ -39,23 +45,24 @@ class Files:
         self.revisions += list(self.sources.values())[known:]
 
     def _import(self, node: Node, source: Source, importers: tuple[Path, ...]) -> None:
-        name = unquote(tokens(node)[0])
-        for path in (base / (name + suffix) for base in (source.path.parent, RULES) for suffix in ("", ".rules")):
-            if not os.path.exists(path):
-                self.consulted.append(path)
+        """No message tells whether anything but rules lies at a path."""
+        name = unquote(tokens(node)[0].update(value=tokens(node)[0].replace("\\", "/")))
+        bases = (source.path.parent, RULES)
+        for path in (base / (name + suffix) for base in bases for suffix in ("", ".rules")):
+            if not _holds_rules(path):
+                self.consulted += [path] * (os.path.isdir(path) or not os.path.exists(path))
                 continue
             if path.resolve() in importers:
-                raise source.mistake(node, f"`{name}` imports this file in its turn; remove one of the two imports")
+                return source.note(node, f"`{name}` imports this file in its turn; remove one of the two imports")
             if len(importers) > MAX_IMPORT_DEPTH:
-                raise source.mistake(node, f"imports go more than {MAX_IMPORT_DEPTH} files deep")
-            if path.is_file() and path.suffix.lower() != ".rules":
-                raise source.mistake(node, "only `.rules` files and folders of them can be imported")
-            try:
-                rules_files(path)
-            except BadInput as error:
-                raise source.mistake(node, str(error)) from None
+                raise source.mistake(node, f"imports go more than {MAX_IMPORT_DEPTH} files deep; import a folder")
             return self.add(path, importers, source.is_assumed or bool(subtrees(node, "assumed")))
-        raise source.mistake(node, f"there is no file or folder `{name}` beside this file, and none is built in")
+        near = [file.name for base in bases for file in base.glob("*.rules")] + [each.name for each in RULES.iterdir()]
+        guess = nearest(name, set(near) - {source.path.name, name}, 0.8) or nearest(f"{name}.rules", near, 0.9)
+        advice = f"did you mean `{guess}`?" if guess else "only `.rules` files and folders of them can be imported"
+        raise source.mistake(
+            node, f"there is no file or folder `{name}` of rules, beside this file or built in; {advice}"
+        )
 
     def items(self, *kinds: str) -> list[tuple[Node, Source]]:
         """A revision stands where the item that it replaces stood."""
@@ -70,6 +77,13 @@ class Files:
                     continue
                 items.append((node, source))
         return items
+
+
+def _holds_rules(path: Path) -> bool:
+    try:
+        return bool(rules_files(path)) if os.path.isdir(path) else is_file_of(path, ".rules")
+    except BadInput:
+        return False
 
 
 def _identity(node: Node) -> object:

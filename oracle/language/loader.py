@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from oracle.language import cache
-from oracle.language.errors import BadInput
+from oracle.language.errors import BadInput, Mistake
 from oracle.language.locations import game_file
 from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME
@@ -39,9 +39,20 @@ def load(
             files.add(path)
         for path in revised:
             files.revise(path)
+        if files.mistakes.is_obscure:
+            files.mistakes.refuse()
         program = assemble(files, main, edition, readings)
-    except RecursionError:
-        raise BadInput("these rules nest definitions or actions too deeply to be read") from None
+    except Mistake as mistake:
+        files.mistakes.note(mistake)
+        files.mistakes.refuse()
+        raise
+    except (BadInput, RecursionError) as error:
+        # It may well follow from the mistakes that came before it.
+        files.mistakes.refuse()
+        if isinstance(error, RecursionError):
+            raise BadInput("these rules nest definitions or actions too deeply to be read") from None
+        raise
+    files.mistakes.refuse()
     fingerprint = cache.fingerprint(files.consulted)
     # A file that was saved while it was being read must not be remembered in its older form.
     if not any(_changed_since(path, began) for path in (*files.sources, *files.consulted)):

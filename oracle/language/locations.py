@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from oracle.language.errors import BadInput, unknown
 from oracle.language.resources import GAME_FILE, RULES
+
+MAX_FOLDER_ENTRIES = 20_000
 
 
 def game_file(game: str) -> Path:
@@ -26,18 +30,36 @@ def files_under(path: Path, suffix: str) -> list[Path]:
     # Unlike `Path.exists`, this says no to a name that is too long or may not be looked at.
     if not os.path.exists(path):
         raise BadInput(f"{path}: there is no such file or folder")
-    if not path.is_dir():
-        return [path]
-    found = sorted(
-        file
-        for file in path.rglob("*")
-        if file.suffix.lower() == suffix
-        and file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    )
+    found = sorted(_walk(path, suffix)) if path.is_dir() else [path]
     if not found:
         raise BadInput(f"{path}: this folder holds no {suffix} file")
+    for file in found:
+        # A message shows the faulty line, so a link in a stranger's folder must not lead to a private file.
+        if file.suffix.lower() == suffix and not is_file_of(file, suffix):
+            raise BadInput(f"{file}: leads to something that is not a {suffix} file")
     return found
+
+
+def is_file_of(path: Path, suffix: str) -> bool:
+    """An ordinary file that has this suffix, at the end of any links."""
+    return os.path.isfile(path) and os.path.realpath(path).lower().endswith(suffix)
+
+
+def _walk(path: Path, suffix: str) -> Iterator[Path]:
+    """Links to folders are not followed."""
+    waiting, seen = [path], 0
+    while waiting:
+        with contextlib.suppress(OSError), os.scandir(waiting.pop()) as entries:
+            for entry in entries:
+                if (seen := seen + 1) > MAX_FOLDER_ENTRIES:
+                    raise BadInput(f"{path}: holds more than {MAX_FOLDER_ENTRIES:,} entries; name a smaller folder")
+                # Word keeps a lock file, `~$…`, beside each file that it has open.
+                if entry.name.startswith((".", "~$")):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(Path(entry.path))
+                elif entry.name.lower().endswith(suffix):
+                    yield Path(entry.path)
 
 
 def rules_files(path: Path) -> list[Path]:

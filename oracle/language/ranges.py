@@ -24,13 +24,15 @@ def interval(words: Words, scope: Scope) -> ir.Range | None:
     if not (isinstance(low, ir.Constant) and isinstance(high, ir.Constant)):
         raise scope.mistake(words, "both ends of a range are fixed numbers; narrow it afterwards with `where`")
     if low.value > high.value:
-        raise scope.mistake(words, "a range runs from its lower end to its higher one")
+        raise scope.mistake(words, "a range runs from its lower end to its higher one; swap the two")
     return ir.Range(ir.NUMBER, low.value, high.value)
 
 
 def _named_type(words: Words, scope: Scope) -> ir.Type:
     known = _TYPES | scope.vocabulary.kinds
     if texts(words) not in known:
+        if words[0].text.isdigit():
+            raise scope.mistake(words, "a range is two numbers with `to` between them; write it as in `0 to 9`")
         names = [*(type.name for type in known.values()), "0 to 9"]
         raise scope.mistake(words, unknown("type", scope.quote(words), names))
     return known[texts(words)]

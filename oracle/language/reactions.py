@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from oracle.language import ir
-from oracle.language.expressions import Reader, expression, phrase_words
+from oracle.language.errors import Mistake
+from oracle.language.expressions import Reader, condition, phrase_words
 from oracle.language.kernel import conjunction
 from oracle.language.statements import IT, Statements
 from oracle.language.syntax import Node, subtrees, tokens
@@ -23,9 +24,30 @@ def reactions(node: Node, scope: Scope, ordinal: int, expectations: Expectations
         scope.source.text(head, subtrees(node)[-2]),
         quiet=bool(subtrees(node, "quietly")),
         outlasting=bool(subtrees(node, "outlasting")),
-        uses=_uses(node, scope, ordinal),
     )
-    return [_reaction(node, words, clause, scope.fresh(), expectations) for words in _alternatives(head, scope)]
+    with scope.noting():
+        clause.uses = _uses(node, scope, ordinal)
+    built = []
+    for words in _alternatives(head, scope):
+        try:
+            built.append(_reaction(node, words, clause, scope.fresh(), expectations))
+        except Mistake as mistake:
+            scope.source.mistakes.note(mistake)
+            _check_without_trigger(node, scope.fresh(), expectations)
+    return built
+
+
+def _check_without_trigger(node: Node, scope: Scope, expectations: Expectations | None) -> None:
+    """Looks for more mistakes, but not in what any trigger might have named."""
+    names = ["that", "it", "+", "-", "add", "subtract", "multiply"]
+    for book in (scope.vocabulary.events, scope.vocabulary.values):
+        for wording in book.visible(scope.rule.card):
+            with scope.noting():
+                names += (word for name in wording.meaning().names for word in name)
+    scope.source.mistakes.lose(scope.source.place(node), names)
+    for option in subtrees(node, "condition"):
+        condition(subtrees(option)[0], scope)
+    Statements(scope, in_reaction=True, expectations=expectations).block(subtrees(node, "block")[0])
 
 
 def _alternatives(head: Node, scope: Scope) -> list[Words]:
@@ -53,7 +75,7 @@ def _uses(node: Node, scope: Scope, ordinal: int) -> ir.Variable | None:
         written = Reader(scope).require((Word(str(number), number),))
         times = written.value if isinstance(written, ir.Constant) else 0
     if times == 0:
-        raise scope.source.mistake(limit, "a limit of 0 means that this never happens")
+        raise scope.source.mistake(limit, "a limit of 0 means that this never happens; write 1 or more")
     owned = scope.rule.card != ir.NO_CARD
     return ir.Variable(
         "uses" if ordinal == 1 else f"uses {ordinal}",
@@ -75,7 +97,7 @@ def _reaction(
         assert isinstance(it, ir.Local)
         scope.frame.changeable.add(it.slot)
     guards = subscription.guards
-    guards += (expression(subtrees(option)[0], scope, ir.TRUTH) for option in subtrees(node, "condition"))
+    guards += (condition(subtrees(option)[0], scope) for option in subtrees(node, "condition"))
     body = Statements(scope, in_reaction=True, expectations=expectations).block(subtrees(node, "block")[0])
     bindings = tuple(subscription.bindings)
     return ir.Reaction(clause, mode, subscription.event, bindings, conjunction(guards), body, scope.frame.size)

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from lark import Token
 
 from oracle.language import ir
-from oracle.language.expressions import Reader, expression, phrase_words
+from oracle.language.errors import Mistake
+from oracle.language.expressions import Reader, condition, expression, phrase_words
 from oracle.language.ir import NUMBER, RACER, RACERS, TRUTH, Op
 from oracle.language.kernel import ME, conjunction, describe, operation
 from oracle.language.ranges import domain
@@ -44,7 +45,7 @@ def _template(text: Token, scope: Scope) -> tuple[str | ir.Expression, ...]:
         elif found := name_of(piece) and Reader(scope).read(tuple(Word(word, text) for word in name_of(piece))):
             parts.append(found)
         else:
-            raise scope.source.mistake(text, f"`{{{piece}}}` names nothing that is known here")
+            raise scope.source.mistake(text, f"`{{{piece}}}` names nothing that is known here; use a term, or `let`")
     return tuple(parts)
 
 
@@ -62,7 +63,8 @@ class Statements:
     def block(self, node: Node, first: int = 0) -> ir.Block:
         built: list[ir.Statement] = []
         for child in subtrees(node)[first:]:
-            built += self._statement(child)
+            with self.scope.noting():
+                built += self._statement(child)
         return tuple(built)
 
     def _nested(self, inside: str = "", begun: bool = False) -> Statements:
@@ -159,7 +161,9 @@ class Statements:
         target = expression(node, self.scope) if node else self.scope.names[IT]
         if isinstance(target, ir.Read) or (isinstance(target, ir.Local) and target.slot in self.scope.frame.changeable):
             return target
-        raise self.scope.source.mistake(node or statement, "only a variable, a memory, a `let` or `it` can be changed")
+        raise self.scope.source.mistake(
+            node or statement, "only a variable, a memory, a `let` or `it` can be changed; use an action"
+        )
 
     def _store(self, target: ir.Read | ir.Local, value: ir.Expression) -> ir.Statement:
         if isinstance(target, ir.Read):
@@ -235,25 +239,29 @@ class Statements:
             ir.Constant(NUMBER, 0),
             ir.Constant(NUMBER, ir.MAX_WEIGHT),
         )
-        condition = conjunction((candidates.condition, operation(TRUTH, Op.LESS, none, lots)))
+        has_lots = conjunction((candidates.condition, operation(TRUTH, Op.LESS, none, lots)))
         held = operation(NUMBER, Op.IF, operation(TRUTH, Op.LESS, lots, most), lots, most)
-        return ir.Draw(replace(candidates, condition=condition), held)
+        return ir.Draw(replace(candidates, condition=has_lots), held)
 
     # ---- Control ----
 
     def _if_chain(self, node: Node) -> ir.Statement:
         branches = [subtrees(node)[:2], *(subtrees(branch) for branch in subtrees(node, "else_if"))]
-        checked = [(expression(test, self.scope, TRUTH), self._nested().block(body)) for test, body in branches]
+        checked = [(condition(test, self.scope), self._nested().block(body)) for test, body in branches]
         rest: ir.Block = ()
         for branch in subtrees(node, "otherwise"):
             rest = self._nested().block(subtrees(branch)[0])
-        for condition, then in reversed(checked):
-            rest = (ir.If(condition, then, rest),)
+        for holds, then in reversed(checked):
+            rest = (ir.If(holds, then, rest),)
         return rest[0]
 
     def _for_each(self, node: Node) -> ir.Statement:
         nested, parts = self._nested(), subtrees(node)
-        members = domain(self._name(parts[0]), parts[1], nested.scope)
+        try:
+            members = domain(self._name(parts[0]), parts[1], nested.scope)
+        except Mistake as mistake:
+            self.scope.source.mistakes.note(mistake)
+            return ir.If(ir.YES, nested.block(parts[-1]))
         keys = [expression(key, nested.scope, NUMBER) for key in parts[2:-1]]
         if members.range.type == RACER and (first := self.scope.vocabulary.first):
             keys.append(operation(NUMBER, Op.SEATS, ir.Apply(RACER, first(), ()), ir.Local(RACER, members.slot)))

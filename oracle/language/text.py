@@ -7,8 +7,10 @@ import unicodedata
 from pathlib import Path
 
 from oracle.language.errors import BadInput
+from oracle.language.typography import INVISIBLE, with_plain_indent
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
+MAX_RULES_BYTES = 1024 * 1024
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -19,22 +21,22 @@ _BYTE_ORDER_MARKS = (
 )
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most + 1)
     except FileNotFoundError:
         raise BadInput(f"{path}: there is no such file") from None
     except OSError as error:
         raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise BadInput(f"{path}: is larger than {MAX_FILE_BYTES >> 20} MiB")
+    if len(data) > most:
+        raise BadInput(f"{path}: is larger than {most >> 20} MiB; split it into several files")
     return data
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
     """The file's text with Unix line ends and composed accents."""
-    data = read_bytes(path)
+    data = read_bytes(path, most)
     for encoding in _likely_encodings(data):
         try:
             text = data.decode(encoding)
@@ -43,6 +45,11 @@ def read_text(path: Path) -> str:
         if "\0" not in text:
             return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
     raise BadInput(f"{path}: is not a text file; save it as plain text in UTF-8")
+
+
+def read_rules(path: Path) -> list[str]:
+    """The lines of a `.rules` file, as columns are counted in them."""
+    return [with_plain_indent(line) for line in INVISIBLE.sub("", read_text(path, MAX_RULES_BYTES)).split("\n")]
 
 
 def _likely_encodings(data: bytes) -> tuple[str, ...]:

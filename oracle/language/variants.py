@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -11,18 +12,20 @@ from oracle.language import ir
 from oracle.language.errors import BadInput, Mistake, unknown
 from oracle.language.files import Files
 from oracle.language.locations import short_path
+from oracle.language.mistakes import Mistakes
 from oracle.language.program import BLANK
 from oracle.language.syntax import Node, Source, subtrees, tokens, unquote
 from oracle.language.text import name_key
 
 # It states no rule of any game, so there is nothing in it to assume.
 _CONVENTION = ("convention",)
+_LANGUAGE = re.compile(r"[a-z]{2,3}([-_]\w+)*")
 _LABELS = ("translation", "text", "note", "basis", "for_game")
 
 
 def title(node: Node) -> str:
     """The name on the first line of a rule, card, track or game."""
-    written = tokens(node)[-1].strip()
+    written = tokens(node)[-1].strip(": ") or tokens(node)[-1].strip()
     quoted = len(written) > 1 and written[0] == written[-1] == '"'
     return unquote(tokens(node)[-1].update(value=written)) if quoted else written
 
@@ -34,10 +37,15 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
         rule.number, rule.names, rule.texts, rule.basis = base.number, dict(base.names), dict(base.texts), base.basis
     if len(tokens(node)) > 1:
         rule.number = str(tokens(node)[0])
+    given: dict[tuple[str, str], Node] = {}
     for label in subtrees(node, "translation", "text", "note"):
         lang, text = tokens(label)[0].lower(), unquote(tokens(label)[1])
+        if not _LANGUAGE.fullmatch(lang):
+            source.note(tokens(label)[0], "a language goes by its code; write one such as `en`, `fr` or `pt-br`")
         if label.data == "note":
             rule.notes.setdefault(lang, []).append(text)
+        elif given.setdefault((label.data, lang), label) is not label:
+            source.note(label, f"there is one of these in `{lang}` already; keep one, or join the two")
         else:
             (rule.texts if label.data == "text" else rule.names)[lang] = text
     for label in subtrees(node, "basis"):
@@ -114,14 +122,24 @@ class Variants:
 
     def in_force(self, items: list[tuple[Node, Source]]) -> list[tuple[ir.Rule, Node, Source]]:
         ranked: dict[tuple[str, str], dict[int, tuple[Node, Source]]] = {}
+        faulty: list[tuple[ir.Rule, Node, Source]] = []
         for node, source in items:
             rivals = ranked.setdefault((node.data, name_key(title(node))), {})
-            if (rank := self._rank(node, source)) is None:
-                continue
-            if rank in rivals:
-                raise _twice(node.data, labelled(node, source), labelled(*rivals[rank]))
-            rivals[rank] = node, source
-        return [part for rivals in ranked.values() if rivals for part in _chosen(rivals)]
+            try:
+                if (rank := self._rank(node, source)) is None:
+                    continue
+                if rank in rivals:
+                    raise _twice(node.data, labelled(node, source), labelled(*rivals[rank]))
+                rivals[rank] = node, source
+            except Mistake as mistake:
+                source.mistakes.note(mistake)
+                # A card's wordings are its own, so it can be searched for more mistakes beside its namesake.
+                if node.data == "card":
+                    faulty.append((labelled(node, source), node, source))
+        chosen = [part for rivals in ranked.values() if rivals for part in _chosen(rivals)]
+        for at, (rule, _, _) in enumerate(faulty):
+            rule.name, rule.names = f"{rule.name} (faulty {at})", {}
+        return chosen + faulty
 
 
 def _chosen(rivals: dict[int, tuple[Node, Source]]) -> list[tuple[ir.Rule, Node, Source]]:
@@ -157,12 +175,13 @@ def _twice(what: str, rule: ir.Rule, earlier: ir.Rule) -> Mistake:
     return Mistake(rule.place, f"the {what} at {where} has this name already; give one of them another name")
 
 
-def refuse_shared_names(what: str, rules: list[ir.Rule]) -> None:
+def refuse_shared_names(what: str, rules: list[ir.Rule], mistakes: Mistakes) -> None:
     """Names must stay apart in every language, or a case could not say which one it means."""
     seen: dict[str, ir.Rule] = {}
     for rule in rules:
         for key in map(name_key, (rule.name, *rule.names.values())):
             if what == "card" and key.rstrip("0123456789") == name_key(BLANK):
-                raise Mistake(rule.place, f"`{BLANK}` is kept for a racer with no power; give this card another name")
-            if seen.setdefault(key, rule) is not rule:
-                raise _twice(what, rule, seen[key])
+                advice = f"`{BLANK}` is kept for a racer with no power; give this card another name"
+                mistakes.note(Mistake(rule.place, advice))
+            elif seen.setdefault(key, rule) is not rule:
+                mistakes.note(_twice(what, rule, seen[key]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -23,14 +24,22 @@ class Lazy(Generic[Meaning]):
         self._build = build
         self._built: list[Meaning] = []
         self._building = False
+        self._mistake: Mistake | None = None
 
     def __call__(self) -> Meaning:
+        if self._mistake:
+            raise self._mistake.with_traceback(None)
         if not self._built:
             if self._building:
-                raise Mistake(self._place, "this is defined in terms of itself, so it would never finish")
+                raise Mistake(
+                    self._place, "this is defined in terms of itself, so it would never finish; use other terms"
+                )
             self._building = True
             try:
                 self._built.append(self._build())
+            except Mistake as mistake:
+                self._mistake = mistake
+                raise
             finally:
                 self._building = False
         return self._built[0]
@@ -57,7 +66,7 @@ class Phrasebook(Generic[Meaning]):
         shelf = self._shelves.setdefault(card, {})
         if place and (earlier := shelf.get(pattern.shape)):
             where = f"at {short_path(earlier.place.path)}:{earlier.place.line}" if earlier.place else "by the language"
-            raise Mistake(place, f"`{pattern}` is already declared {where}")
+            raise Mistake(place, f"`{pattern}` is already declared {where}; remove one, or reword it")
         shelf[pattern.shape] = Wording(pattern, meaning, place)
         if turned := pattern.turned():
             shelf.setdefault(turned.shape, Wording(turned, meaning, place))
@@ -155,6 +164,9 @@ class Scope:
 
     def mistake(self, words: Words, message: str) -> Mistake:
         return Mistake(self.source.place(words[0].node, words[-1].node), message)
+
+    def noting(self) -> AbstractContextManager[None]:
+        return self.source.mistakes.noting()
 
     def quote(self, words: Words) -> str:
         return self.source.text(words[0].node, words[-1].node)
