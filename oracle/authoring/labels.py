@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from oracle.book.sources import Written
 from oracle.language.errors import BadInput
-from oracle.language.syntax import Node, subtrees, tokens
+from oracle.language.syntax import Node, Source, subtrees, tokens
 from oracle.language.verbatim import Verbatim
 
 NAME, TEXT = "name", "text"
@@ -72,10 +73,28 @@ def _changed(file: Verbatim, changes: list[Change]) -> bytes:
             above = (alike or subtrees(card, "translation") or [card])[-1]
             added.setdefault(_index(above), []).append(f"{indent}{change.label} {quoted(change.new)}")
     for at, new_lines in added.items():
-        content = lines[at].rstrip("\r\n")
-        end = lines[at][len(content) :]
-        lines[at] = (end or file.line_end).join([content, *new_lines]) + end
-    return file.encoded("".join(lines))
+        line = lines[at].rstrip("\r\n")
+        end = lines[at][len(line) :]
+        lines[at] = (end or file.line_end).join([line, *new_lines]) + end
+    content = file.encoded("".join(lines))
+    if not _reads_back(content, changes):
+        raise BadInput(f"{file.path}: it would not read back with the new texts, so nothing was imported")
+    return content
+
+
+def _reads_back(content: bytes, changes: list[Change]) -> bool:
+    """Whether the parser finds the new texts, and all the others as they were. The file may just have been saved."""
+    source = changes[0].block.source
+    wanted = {id(card): labels_of(Written(card, source)) for card in subtrees(source.tree, "card")}
+    for change in changes:
+        wanted[id(change.block.node)][change.label] = change.new
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "draft.rules").write_bytes(content)
+        try:
+            draft = Source(path)
+        except BadInput:
+            return False
+    return [labels_of(Written(card, draft)) for card in subtrees(draft.tree, "card")] == list(wanted.values())
 
 
 def _index(node: Node) -> int:

@@ -24,7 +24,6 @@ FORMAT = 1
 _CARD, _FOR, _STAMP = "card", "for", "stamp"
 _SEPARATORS = ",;\t|"
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:[-_][a-z0-9]{2,8})*")
-_LINE_BREAK = re.compile(r"\s*[\n\v\f\x85\u2028\u2029]\s*|\t")
 
 Column = str | Label
 
@@ -53,7 +52,8 @@ class Sheet:
 
 def tidy(text: str) -> str:
     """A text as it is compared and stored. A card's text is one line."""
-    return unicodedata.normalize("NFC", _LINE_BREAK.sub(" ", text)).strip()
+    lines = (line.strip() for line in text.replace("\t", " ").splitlines())
+    return unicodedata.normalize("NFC", " ".join(filter(None, lines)))
 
 
 def as_exported(text: str) -> str:

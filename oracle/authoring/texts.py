@@ -69,6 +69,8 @@ class Edits:
                     self._compare(row, block, label)
             except BadInput as error:
                 self.problems.append(f"{self.sheet.path}:{row.line}: {error}")
+                if len(self.problems) > _MOST_PROBLEMS:
+                    return
         self._refuse_shared_names(blocks)
 
     def _block(self, row: Row) -> Written:
@@ -128,8 +130,7 @@ def _damage(new: str, old: str) -> str:
 def edits_to_import(catalogue: Catalogue, path: Path) -> Edits:
     edits = Edits(catalogue, read_sheet(path))
     if edits.problems:
-        more = len(edits.problems) - _MOST_PROBLEMS
-        shown = edits.problems[:_MOST_PROBLEMS] + [f"and {more} more"] * (more > 0)
+        shown = edits.problems[:_MOST_PROBLEMS] + ["and there are more"] * (len(edits.problems) > _MOST_PROBLEMS)
         raise BadInput("\nerror: ".join(shown) + "\nNothing was imported.")
     _refuse_built_in(catalogue, edits.changes)
     return edits

@@ -113,3 +113,8 @@ def test_a_new_game_passes_as_it_stands_and_takes_in_new_cards():
 
 def test_a_new_game_is_not_mistaken_for_a_built_in_one():
     assert "--game ./magical-athlete" in oracle("new", "game", "Magical Athlete").out
+
+
+def test_a_bare_game_passes_as_it_stands_and_takes_a_card():
+    assert follow(oracle("new", "game", "Lanes", "--bare")) == {"test": 0, "check": 0, "simulate": 0}
+    assert follow(oracle("new", "card", "Mine", "--game", "lanes")) == {"ask": 0, "test": 0, "check": 0}

@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import io
 from pathlib import Path
@@ -6,7 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from oracle.authoring.catalogue import Catalogue
+from oracle.authoring.labels import TEXT, Change, Label, changed_files
+from oracle.authoring.sheet import read_sheet
+from oracle.engine.rulesets import Ruleset
 from oracle.explain.spreadsheets import csv_file, guarded, printable, unguarded
+from oracle.language.errors import BadInput
 from oracle.language.resources import RULES
 from tests.support import oracle, write
 
@@ -194,3 +200,24 @@ def test_a_text_stays_text_and_comes_back(text, separator):
     lines = csv_file([["x", text]], separator).decode("utf-8-sig").splitlines()
     cells = [cell for each in ",;" for row in csv.reader(lines, delimiter=each) for cell in row]
     assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@＝"))]
+
+
+def test_a_file_that_was_saved_during_the_import_is_left_alone():
+    ox = Catalogue(Ruleset(extra=(MINE,))).blocks(["Ox"])[0]
+    edit(MINE, "# My cards.\n", "")
+    edit(MINE, "\n\n\twhen", '\n\ttext fr "Autre"\n\twhen')
+    with pytest.raises(BadInput, match="would not read back"):
+        changed_files([Change(ox, Label(TEXT, "en"), "New")])
+
+
+def test_quotes_and_signs_of_every_kind_come_through():
+    text = '“a” „b“ « c » ‘d’ \\" # − × {e}\u00a0: 兔 \\'
+    take_in(csv_file([["card", "text en", "text fr"], ["Ox", text, text]]))
+    assert oracle("cards", MINE, "--json").json[0]["texts"] == {"en": text, "fr": text}
+
+
+@given(st.binary(max_size=40) | st.text(alphabet="\"',;\t\r\n\0 v1a", max_size=40).map(str.encode))
+def test_any_bytes_give_rows_or_a_message(rest):
+    SHEET.write_bytes(b"card,text en,stamp\n" + rest)
+    with contextlib.suppress(BadInput):
+        assert all(row.labels and row.line > 1 for row in read_sheet(SHEET).rows)
