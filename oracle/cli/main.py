@@ -25,7 +25,8 @@ from oracle.cli.test import test
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (check, ask, diff, test, simulate, book, conform, play, cards, cookbook, completion):
-    app.command()(command)
+    # Left to itself, the list of commands cuts each summary short.
+    app.command(short_help=(command.__doc__ or "").split("\n")[0])(command)
 app.add_typer(new, name="new")
 
 
@@ -35,7 +36,7 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(epilog="To begin: oracle new card NAME")
 def _oracle(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
 ) -> None:

@@ -13,6 +13,7 @@ from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import show, show_json
 from oracle.engine.rulesets import Ruleset
+from oracle.language.program import BLANK
 from oracle.language.resources import DEFAULT_GAME, RULES
 from oracle.language.text import hyphenated
 
@@ -72,7 +73,9 @@ def game(
     files = {folder / path: content for path, content in game_files(name, "bare" if bare else "race").items()}
     # A built-in game would answer to the bare name.
     shown = f"./{folder}" if len(folder.parts) == 1 and (RULES / folder.name.lower()).is_dir() else _shown(folder)
-    _create(files, [[command, "--game", shown] for command in ("test", "check", "simulate")], as_json)
+    steps = [[command, "--game", shown] for command in ("test", "check", "simulate")]
+    steps[-1] += ["--cards", f"{BLANK},{BLANK}"] if bare else []
+    _create(files, steps, as_json)
 
 
 def _home(ruleset: Ruleset) -> Path | None:

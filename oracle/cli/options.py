@@ -57,6 +57,9 @@ class Selection:
     lang: str
 
     def ruleset(self, also: Sequence[Path] = (), edition: str | None = None) -> Ruleset:
+        for path in (*(self.extra or ()), *also):
+            if path.suffix.lower() == ".json" and path.is_file():
+                raise BadInput(f"{path}: a .rules file goes here; cases are for `oracle test` and `oracle ask --case`")
         readings = {}
         for reading in self.readings or ():
             name, equals, value = reading.partition("=")

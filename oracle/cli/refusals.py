@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from oracle.cli.hints import forgotten_with
 from oracle.cli.terminal import show
 from oracle.engine.interpreter import LimitReached
 from oracle.explain.mistakes import mistake_text
@@ -23,7 +24,7 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        show(mistake_text(error), error=True)
+        show(mistake_text(error) + forgotten_with(error), error=True)
         sys.exit(BAD_INPUT)
     except LimitReached as error:
         show(f"undecided: {error}", error=True)

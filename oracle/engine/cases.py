@@ -202,6 +202,8 @@ def read_cases(path: Path) -> list[Case]:
             table[key] = value
         return table
 
+    if path.suffix.lower() == ".rules":
+        raise BadInput(f"{path}: a .json file of cases goes here; a card's file is for `oracle check` and for --with")
     try:
         data = json.loads(read_text(path), object_pairs_hook=without_repeats, parse_float=_whole_if_possible)
     except json.JSONDecodeError as error:

@@ -66,3 +66,20 @@ def test_the_cookbook_lists_every_recipe():
 )
 def test_a_recipe_is_found_by_what_one_wants(words, recipe):
     assert [each["recipe"] for each in oracle("cookbook", *words.split(), "--json").json] == [recipe]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["test", "ox.json"], "To load it, add: --with 'my cards/ox.rules'"),
+        (["cards", "OX"], "To load it, add: --with 'my cards/ox.rules'"),
+        (["test", "my cards/ox.rules"], "a .json file of cases goes here"),
+        (["check", "ox.json"], "a .rules file goes here"),
+    ],
+)
+def test_a_beginners_slip_is_answered_with_the_way_on(arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    oracle("new", "card", "Ox", "--out", "my cards")
+    (tmp_path / "my cards" / "ox.json").rename("ox.json")
+    assert message in oracle(*arguments).err
+    assert "--with" not in oracle("cards", "Yak").err
