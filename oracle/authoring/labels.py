@@ -11,11 +11,10 @@ from pathlib import Path
 from oracle.book.sources import Written
 from oracle.language.errors import BadInput
 from oracle.language.syntax import Node, Source, subtrees, tokens
+from oracle.language.typography import first_quoted
 from oracle.language.verbatim import Verbatim
 
 NAME, TEXT = "name", "text"
-
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"|[“„][^"“”]*[”“]')
 
 
 @dataclass(frozen=True, order=True)
@@ -62,9 +61,8 @@ def _changed(file: Verbatim, changes: list[Change]) -> bytes:
         card = change.block.node
         alike = subtrees(card, "translation" if change.label.kind == NAME else "text")
         if own := [label for label in alike if tokens(label)[0].lower() == change.label.lang]:
-            # Of two labels in one language, the later one counts.
             at = _index(own[-1])
-            if not (found := _QUOTED.search(lines[at])):
+            if not (found := first_quoted(lines[at])):
                 raise BadInput(f'{file.path}:{at + 1}: put this text between straight quotes ("), then import again')
             lines[at] = lines[at][: found.start()] + quoted(change.new) + lines[at][found.end() :]
         else:

@@ -17,7 +17,7 @@ from oracle.authoring.labels import quoted
 from oracle.book.sources import Written
 from oracle.engine.cases import Json
 from oracle.engine.rulesets import Ruleset
-from oracle.language.errors import BadInput, Mistake, unknown
+from oracle.language.errors import BadInput, Mistake, each_of, unknown
 from oracle.language.locations import short_path
 from oracle.language.program import BLANK
 from oracle.language.resources import GAME_FILE, RULES
@@ -68,7 +68,8 @@ def card_files(ruleset: Ruleset, name: str, like: str | None) -> tuple[bytes, by
             try:
                 program = replace(ruleset, extra=(*ruleset.extra, draft)).program
             except BadInput as error:
-                problem = error.message if isinstance(error, Mistake) else str(error)
+                first = each_of(error)[0]
+                problem = first.message if isinstance(first, Mistake) else str(first)
                 continue
         card = next(card for card in program.cards if card.place.path == str(draft))
         why = (

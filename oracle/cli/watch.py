@@ -39,7 +39,7 @@ def run_at_each_save(arguments: Sequence[str], roots: Sequence[Path], others: Se
 def _imported(roots: Sequence[Path]) -> list[Path]:
     files = Files()
     for root in roots:
-        # The run reports the mistake. Reading stops in the file that has it, which is the one to wait for.
+        # The run reports any mistake. Reading stops at a file that cannot be read, which is the one to wait for.
         with contextlib.suppress(BadInput, RecursionError):
             files.add(root)
     return files.consulted

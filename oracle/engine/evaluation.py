@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 
+from oracle.engine.limits import held
 from oracle.engine.race import Race
 from oracle.language import ir
+from oracle.language.effort import Efforts
 from oracle.language.ir import Op
 from oracle.language.program import Program
 
@@ -25,10 +27,11 @@ class Context(Protocol):
 Locals = list[int]
 Evaluator = Callable[[Context, Locals], int]
 
+_STEPS_OF_A_STATEMENT = 20
 _BINARY: dict[Op, Callable[[int, int], int]] = {
-    Op.ADD: operator.add,
-    Op.SUBTRACT: operator.sub,
-    Op.MULTIPLY: operator.mul,
+    Op.ADD: lambda left, right: held(left + right),
+    Op.SUBTRACT: lambda left, right: held(left - right),
+    Op.MULTIPLY: lambda left, right: held(left * right),
     Op.DIVIDE: operator.floordiv,
     Op.EQUAL: operator.eq,
     Op.LESS: operator.lt,
@@ -39,15 +42,21 @@ _BINARY: dict[Op, Callable[[int, int], int]] = {
 
 
 class Evaluators:
-    def __init__(self) -> None:
+    def __init__(self, seats: int = 1) -> None:
+        self._efforts = Efforts(seats)
         # Keeping the expression keeps its id its own.
-        self._built: dict[int, tuple[ir.Expression, Evaluator]] = {}
+        self._built: dict[int, tuple[ir.Expression, Evaluator, int]] = {}
 
     def __getitem__(self, expression: ir.Expression) -> Evaluator:
+        return self.entry(expression)[1]
+
+    def entry(self, expression: ir.Expression) -> tuple[ir.Expression, Evaluator, int]:
+        """With the steps that it takes at worst, and those of the statement around it."""
         entry = self._built.get(id(expression))
         if entry is None:
-            entry = self._built[id(expression)] = expression, self._build(expression)
-        return entry[1]
+            steps = self._efforts.of([expression]).steps + _STEPS_OF_A_STATEMENT
+            entry = self._built[id(expression)] = expression, self._build(expression), steps
+        return entry
 
     def _build(self, expression: ir.Expression) -> Evaluator:
         match expression:
@@ -77,7 +86,7 @@ class _Onlooker:
 
 @lru_cache(maxsize=8)
 def evaluators_of(program: Program) -> Evaluators:
-    return Evaluators()
+    return Evaluators(program.seats[-1])
 
 
 def value_in(race: Race, definition: ir.Definition, *arguments: int) -> int:
@@ -141,7 +150,7 @@ def _fold(fold: ir.Fold, source: Evaluator, value: Evaluator) -> Evaluator:
         "filter": lambda values: sum([1 << seat for seat, kept in values.items() if kept]),
         "lowest": lambda values: min(values.values(), default=0),
         "highest": lambda values: max(values.values(), default=0),
-        "total": lambda values: sum(values.values()),
+        "total": lambda values: held(sum(values.values())),
         "best": lambda values: min(values, key=values.__getitem__, default=ir.NOBODY),
     }
     result = results[fold.kind]

@@ -15,19 +15,16 @@ from typing import Any
 from oracle.engine.activation import Activation, Group
 from oracle.engine.evaluation import Evaluators, Locals, evaluators_of, seats_between
 from oracle.engine.inputs import Inputs, Question
+from oracle.engine.limits import MAX_FIRINGS as MAX_FIRINGS
+from oracle.engine.limits import MAX_STEPS
+from oracle.engine.limits import LimitReached as LimitReached
 from oracle.engine.race import Race
 from oracle.engine.trace import Cut, Firing, Kind, Step, Trace
 from oracle.language import ir
 from oracle.language.program import Program
 
-MAX_FIRINGS = 100_000
-
 Task = Generator["Task", None, None]
 Raised = tuple[ir.Event, list[int]]
-
-
-class LimitReached(Exception):
-    """A turn set off more reactions than the caller allows. It has no outcome."""
 
 
 class _Stop(Exception):
@@ -58,7 +55,7 @@ class Interpreter:
         self._evaluators, self._compared = _prepared(race.program)
         self._chain: dict[object, Firing] = {}
         self._raised: list[Raised] = []
-        self._firings_before = 0
+        self._firings_before = self._steps = 0
 
     def start(self) -> None:
         self._drive(self.policies.start)
@@ -78,7 +75,7 @@ class Interpreter:
         return most_turns
 
     def _drive(self, action: ir.Action) -> None:
-        self._chain, self._firings_before = {}, len(self.trace.firings)
+        self._chain, self._firings_before, self._steps = {}, len(self.trace.firings), 0
         stack = [] if self.race.over else [self._perform(action, [], Activation(self.race))]
         try:
             while stack:
@@ -95,16 +92,21 @@ class Interpreter:
     # ---- Values ----
 
     def _value(self, expression: ir.Expression, locals: Locals, now: Activation) -> int:
-        return int(self._evaluators[expression](now, locals))
+        _, evaluate, steps = self._evaluators.entry(expression)
+        self._steps += steps
+        if self._steps > MAX_STEPS:
+            raise LimitReached(f"one turn took more than {MAX_STEPS:,} steps")
+        return int(evaluate(now, locals))
 
     def _values(self, expressions: tuple[ir.Expression, ...], locals: Locals, now: Activation) -> list[int]:
-        return [int(self._evaluators[expression](now, locals)) for expression in expressions]
+        return [self._value(expression, locals, now) for expression in expressions]
 
     def _policy(self, definition: ir.Definition, *arguments: int) -> int:
         return self._value(definition.body, [*arguments, *[0] * definition.locals], Activation(self.race))
 
     def _candidates(self, domain: ir.Domain, locals: Locals, now: Activation) -> tuple[int, ...]:
-        holds, found = self._evaluators[domain.condition], []
+        (_, holds, steps), found = self._evaluators.entry(domain.condition), []
+        self._steps += steps * len(domain.range)
         for value in range(domain.range.low, domain.range.high + 1):
             locals[domain.slot] = value
             if holds(now, locals):
@@ -335,6 +337,7 @@ class Interpreter:
         assert now.reaction is not None
         if not self.policies.skip_repeats:
             return object()
+        self._steps += len(self.race.state)
         return now.reaction.clause, now.subject, self._compared(self.race.state)
 
     def _happen(self, statement: ir.Happen, locals: Locals, now: Activation) -> Task:

@@ -136,10 +136,11 @@ def _game(source: Source) -> tuple[Node, range]:
 
 def _reactions(node: Node, scope: Scope) -> list[ir.Reaction]:
     built: list[ir.Reaction] = []
+    limited = 0
     for member in subtrees(node, "reaction"):
-        counters = {reaction.clause.uses for reaction in built} - {None}
         with scope.noting():
-            built += reactions(member, scope, len(counters) + 1)
+            built += (own := reactions(member, scope, limited + 1))
+            limited += any(reaction.clause.uses for reaction in own)
     return built
 
 

@@ -13,7 +13,7 @@ from lark import Tree
 from oracle.language import ir
 from oracle.language.expressions import expression, phrase_words
 from oracle.language.kernel import ME
-from oracle.language.ranges import range_of, type_of
+from oracle.language.ranges import MAX_CANDIDATES, range_of, type_of
 from oracle.language.statements import IT, Statements, tell
 from oracle.language.syntax import Node, subtrees, tokens
 from oracle.language.triggers import derived_trigger, event_trigger
@@ -24,11 +24,13 @@ from oracle.language.words import POSSESSIVE, Name, Pattern, Slot, normal, texts
 Meaning = TypeVar("Meaning")
 
 MAX_CELLS = 20_000
+MAX_CELLS_IN_ALL = 200_000
 
 
 def definition(name: str, body: Node, scope: Scope, slots: tuple[Slot, ...], wanted: ir.Type | None) -> ir.Definition:
     scope = _with_parameters(scope, slots)
     value = expression(body, scope, wanted)
+    scope.refuse_excess(body, value)
     return ir.Definition(name, tuple(slot.type for slot in slots), value, scope.frame.size)
 
 
@@ -83,7 +85,7 @@ class Declarations:
         enter(node, scope)
 
     def _lazy(self, node: Node, scope: Scope, build: Callable[[], Meaning]) -> Lazy[Meaning]:
-        lazy = Lazy(scope.source.place(node), build)
+        lazy = Lazy(scope.source.place(node), scope.vocabulary.afresh()(build))
         self.pending.append(lazy)
         return lazy
 
@@ -91,6 +93,8 @@ class Declarations:
         name, *options = subtrees(node)
         if _name(name, scope) in scope.vocabulary.kinds:
             raise scope.source.mistake(name, "this kind is already declared; give it another name")
+        if len(options) > MAX_CANDIDATES:
+            raise scope.source.mistake(name, f"a kind has at most {MAX_CANDIDATES} values; use a number instead")
         type = ir.Type(" ".join(_name(name, scope)), tuple(scope.source.text(option) for option in options))
         scope.vocabulary.kinds[_name(name, scope)] = type
         for value, option in enumerate(options):
@@ -138,6 +142,7 @@ class Declarations:
             details = _details(takewhile(lambda line: line.data == "detail", subtrees(block)), scope)
             inner = _with_parameters(scope, pattern.slots + details)
             whole = Statements(inner).block(block, first=len(details))
+            scope.refuse_excess(subtrees(node, "pattern")[0], *whole)
             body = without_edges(whole, scope.vocabulary.edges)
             watched = whole if body != whole else None
             return ir.Action(str(pattern), _fields(pattern.slots + details), body, inner.frame.size, watched)
@@ -184,7 +189,12 @@ def _variable(node: Node, name: str, scope: Scope, owned: bool) -> ir.Variable:
     if variable.on_table and (variable.per_turn or variable.card != ir.NO_CARD):
         raise scope.source.mistake(node, f"only a rule's variable that outlasts the turn can be `{variable.on_table}`")
     if variable.size > MAX_CELLS:
-        raise scope.source.mistake(node, f"this table has {variable.size} entries; the limit is {MAX_CELLS}")
+        raise scope.source.mistake(
+            node, f"this table has {variable.size} entries; the limit is {MAX_CELLS}, so narrow its slots"
+        )
+    scope.vocabulary.cells += variable.size
+    if scope.vocabulary.cells - variable.size <= MAX_CELLS_IN_ALL < scope.vocabulary.cells:
+        raise scope.source.mistake(node, f"the game's variables now have over {MAX_CELLS_IN_ALL:,} entries; keep fewer")
     return variable
 
 

@@ -24,6 +24,7 @@ Meaning = TypeVar("Meaning")
 
 MAX_NUMBER = 9999
 MAX_WORDS = 48
+_MOST_TRIES = 20_000
 THEM = ("them",)
 
 _JOINS = {"both": Op.AND, "either": Op.OR}
@@ -146,6 +147,9 @@ class Reader:
         return None
 
     def readings(self, words: Words) -> dict[ir.Type, ir.Expression]:
+        self.scope.vocabulary.tries += 1
+        if self.scope.vocabulary.tries > _MOST_TRIES:
+            raise self.scope.mistake(words, "this line can be read in too many ways; name a part of it with `let`")
         if words not in self._known:
             found: dict[ir.Type, ir.Expression] = {}
             for way in (self._simple, self._arithmetic, self._filtered, self._declared, self._folded, self._judged):
@@ -181,7 +185,10 @@ class Reader:
                 if op := signs.get(words[at].text):
                     left, right = self.read(words[:at], NUMBER), self.read(words[at + 1 :], NUMBER)
                     if left and right:
-                        yield operation(NUMBER, op, left, right)
+                        result = operation(NUMBER, op, left, right)
+                        if isinstance(result, ir.Constant) and abs(result.value) > ir.LARGEST:
+                            raise self.scope.mistake(words, f"this comes to more than {ir.LARGEST:,}; use less")
+                        yield result
                         return
         if operands := _DIVISION.match(words, self.fill):
             if not isinstance(operands[1], ir.Constant) or operands[1].value <= 0:

@@ -17,6 +17,8 @@ from oracle.language.errors import Place
 NOBODY = -1
 NO_CARD = -1
 MAX_WEIGHT = 100
+# No fixed number, and so no variable, goes beyond this either way.
+LARGEST = 2**30 - 1
 # The basis of a rule that the game's source does not give.
 ASSUMED = "assumed"
 

@@ -9,7 +9,7 @@ from oracle.language.declarations import definition
 from oracle.language.errors import BadInput, unknown
 from oracle.language.expressions import THEM, Reader, expression, phrase_words
 from oracle.language.program import Policies
-from oracle.language.ranges import interval
+from oracle.language.ranges import MAX_CANDIDATES, interval
 from oracle.language.syntax import Node, subtrees
 from oracle.language.vocabulary import Lazy, Scope
 from oracle.language.words import Slot, Words, texts
@@ -103,6 +103,8 @@ class PolicyLines:
         faces = interval(words, scope)
         if faces is None:
             raise scope.mistake(words, "a die is a range, such as `1 to 6`")
+        if len(faces) > MAX_CANDIDATES:
+            raise scope.mistake(words, f"a die has at most {MAX_CANDIDATES} faces; roll two smaller ones")
         return faces
 
     def _switch(self, name: str) -> bool:

@@ -61,7 +61,7 @@ def domain(name: Name, node: Node, scope: Scope) -> ir.Domain:
     conditions = []
     if bounds:
         if len(bounds) > MAX_CANDIDATES:
-            raise scope.source.mistake(source, f"a range to pick from has at most {MAX_CANDIDATES} values")
+            raise scope.source.mistake(source, f"a range to pick from has at most {MAX_CANDIDATES} values; narrow it")
         local = scope.declare(name, bounds.type)
     else:
         group = expression(source, scope, ir.RACERS)

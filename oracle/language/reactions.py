@@ -13,6 +13,8 @@ from oracle.language.vocabulary import Scope
 from oracle.language.watchers import Expectations
 from oracle.language.words import Word, Words, words_of
 
+MAX_TRIGGERS = 20
+
 _MODES: dict[str, ir.Mode] = {"when": "when", "timed": "when", "instead": "instead", "modify": "modify"}
 
 
@@ -52,6 +54,8 @@ def _check_without_trigger(node: Node, scope: Scope, expectations: Expectations 
 
 def _alternatives(head: Node, scope: Scope) -> list[Words]:
     phrases = [phrase_words(phrase, scope) for phrase in subtrees(head, "phrase")]
+    if len(phrases) > MAX_TRIGGERS:
+        raise scope.source.mistake(head, f"a clause has at most {MAX_TRIGGERS} triggers; use one with a condition")
     for timing in subtrees(head, "timing"):
         phrases[0] = words_of(timing) + phrases[0]
     for at, words in enumerate(phrases[1:], start=1):
@@ -99,5 +103,6 @@ def _reaction(
     guards = subscription.guards
     guards += (condition(subtrees(option)[0], scope) for option in subtrees(node, "condition"))
     body = Statements(scope, in_reaction=True, expectations=expectations).block(subtrees(node, "block")[0])
-    bindings = tuple(subscription.bindings)
-    return ir.Reaction(clause, mode, subscription.event, bindings, conjunction(guards), body, scope.frame.size)
+    bindings, guard = tuple(subscription.bindings), conjunction(guards)
+    scope.refuse_excess(subtrees(node)[0], *bindings, guard, *body)
+    return ir.Reaction(clause, mode, subscription.event, bindings, guard, body, scope.frame.size)

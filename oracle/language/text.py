@@ -11,6 +11,8 @@ from oracle.language.typography import INVISIBLE, with_plain_indent
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 MAX_RULES_BYTES = 1024 * 1024
+MAX_LINES = 20_000
+MAX_LINE_LETTERS = 10_000
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -49,7 +51,13 @@ def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
 
 def read_rules(path: Path) -> list[str]:
     """The lines of a `.rules` file, as columns are counted in them."""
-    return [with_plain_indent(line) for line in INVISIBLE.sub("", read_text(path, MAX_RULES_BYTES)).split("\n")]
+    lines = INVISIBLE.sub("", read_text(path, MAX_RULES_BYTES)).split("\n")
+    if len(lines) > MAX_LINES:
+        raise BadInput(f"{path}: has more than {MAX_LINES:,} lines; split it into several files")
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_LETTERS:
+            raise BadInput(f"{path}:{number}: a line has at most {MAX_LINE_LETTERS:,} letters; split this one")
+    return list(map(with_plain_indent, lines))
 
 
 def _likely_encodings(data: bytes) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ _PIECE = re.compile(
     r"|«(?P<french>(?:[^«»\n]|«[^«»\n]*+»)*+)»"
     r'|(?P<unclosed>["“„”«].*)|(?P<comment>#.*)|(?P<code>[^"“„”«#]+)'
 )
+_AS_THEY_ARE = ("unclosed", "comment")
 
 
 def plain(text: str) -> str:
@@ -25,10 +26,15 @@ def plain(text: str) -> str:
     return _PIECE.sub(_plain_piece, text)
 
 
+def first_quoted(line: str) -> re.Match[str] | None:
+    """With its quotation marks, of whatever sort."""
+    return next((piece for piece in _PIECE.finditer(line) if piece.lastgroup not in ("code", *_AS_THEY_ARE)), None)
+
+
 def _plain_piece(match: re.Match[str]) -> str:
     if match.lastgroup == "code":
         return match[0].translate(_SIGNS)
-    if match.lastgroup in ("straight", "unclosed", "comment"):
+    if match.lastgroup in ("straight", *_AS_THEY_ARE):
         return match[0]
     inside = match[0][1:-1].strip() if match.lastgroup == "french" else match[0][1:-1]
     return ('"' + re.sub(r'(?<!\\)"', r'\\"', inside) + '"').ljust(len(match[0]))

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from oracle.language import ir
+from oracle.language.effort import Efforts, Part
 from oracle.language.errors import Mistake, Place
 from oracle.language.locations import short_path
-from oracle.language.syntax import Source
+from oracle.language.syntax import Node, Source
 from oracle.language.words import Name, Pattern, Words
 
 Meaning = TypeVar("Meaning")
@@ -40,6 +42,9 @@ class Lazy(Generic[Meaning]):
             except Mistake as mistake:
                 self._mistake = mistake
                 raise
+            except RecursionError:
+                self._mistake = Mistake(self._place, "this is built on too many layers of actions or terms; use fewer")
+                raise self._mistake from None
             finally:
                 self._building = False
         return self._built[0]
@@ -62,7 +67,9 @@ class Phrasebook(Generic[Meaning]):
         self._indexes: dict[int, dict[str, list[tuple[int, Wording[Meaning]]]]] = {}
 
     def add(self, pattern: Pattern, meaning: Meaning, place: Place | None = None, card: int = ir.NO_CARD) -> None:
-        self._indexes.clear()
+        if card == ir.NO_CARD:
+            self._indexes.clear()
+        self._indexes.pop(card, None)
         shelf = self._shelves.setdefault(card, {})
         if place and (earlier := shelf.get(pattern.shape)):
             where = f"at {short_path(earlier.place.path)}:{earlier.place.line}" if earlier.place else "by the language"
@@ -127,6 +134,22 @@ class Vocabulary:
     definers: dict[Place | None, ir.Rule] = field(default_factory=dict)
     raised: set[tuple[ir.Event, ir.Mode]] = field(default_factory=set)
     edges: list[ir.Edge] = field(default_factory=list)
+    # How many stretches of words have been tried as terms, in the statement that is being read.
+    tries: int = 0
+    # The entries of all the variables so far.
+    cells: int = 0
+
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        tries, self.tries = self.tries, 0
+        try:
+            yield
+        finally:
+            self.tries = tries
+
+    @cached_property
+    def efforts(self) -> Efforts:
+        return Efforts(self.seats)
 
     def all_of(self, type: ir.Type) -> ir.Range:
         """Every value of a type that has few, without nobody and no card."""
@@ -165,8 +188,14 @@ class Scope:
     def mistake(self, words: Words, message: str) -> Mistake:
         return Mistake(self.source.place(words[0].node, words[-1].node), message)
 
-    def noting(self) -> AbstractContextManager[None]:
-        return self.source.mistakes.noting()
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        """Reads one statement or declaration. A mistake in it ends the `with` block, and no more."""
+        with self.source.mistakes.noting(), self.vocabulary.afresh():
+            yield
+
+    def refuse_excess(self, node: Node, *parts: Part) -> None:
+        self.vocabulary.efforts.refuse_excess(self.source.place(node), *parts)
 
     def quote(self, words: Words) -> str:
         return self.source.text(words[0].node, words[-1].node)

@@ -108,8 +108,11 @@ class Pattern:
     def fits(self, present: frozenset[str]) -> bool:
         return all(not present.isdisjoint(literal) for literal in self.literals)
 
-    def splits(self, words: Words, first_part: int = 0) -> Iterator[tuple[Words, ...]]:
+    def splits(self, words: Words) -> Iterator[tuple[Words, ...]]:
         """Every way to share the words among the slots."""
+        return self._splits(words, 0, set())
+
+    def _splits(self, words: Words, first_part: int, dead_ends: set[tuple[int, int]]) -> Iterator[tuple[Words, ...]]:
         if first_part == len(self.parts) or not words:
             if first_part == len(self.parts) and not words:
                 yield ()
@@ -117,11 +120,16 @@ class Pattern:
         part = self.parts[first_part]
         if not isinstance(part, Slot):
             if words[0].text in part:
-                yield from self.splits(words[1:], first_part + 1)
+                yield from self._splits(words[1:], first_part + 1, dead_ends)
             return
+        if (first_part, len(words)) in dead_ends:
+            return
+        rest = None
         for length in range(1, len(words) - (len(self.parts) - first_part - 1) + 1):
-            for rest in self.splits(words[length:], first_part + 1):
+            for rest in self._splits(words[length:], first_part + 1, dead_ends):
                 yield (words[:length], *rest)
+        if rest is None:
+            dead_ends.add((first_part, len(words)))
 
     def match(self, words: Words, fill: Callable[[Words, Slot], Filling | None]) -> tuple[Filling, ...] | None:
         """The first split whose every slot can be filled."""

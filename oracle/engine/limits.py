@@ -1,0 +1,16 @@
+"""What one turn may take before it is given up as undecided."""
+
+MAX_FIRINGS = 100_000
+# A step is one part of an expression, or one entry of the position that the loop rule keeps.
+MAX_STEPS = 100_000_000
+MAX_NUMBER = 10**18
+
+
+class LimitReached(Exception):
+    """A turn took more than the caller allows. It has no outcome."""
+
+
+def held(number: int) -> int:
+    if -MAX_NUMBER <= number <= MAX_NUMBER:
+        return number
+    raise LimitReached(f"a rule worked out a number beyond {MAX_NUMBER:,}")
