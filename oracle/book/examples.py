@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -16,7 +15,7 @@ from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.locations import files_under
 from oracle.language.program import Program
-from oracle.language.text import name_key, read_text
+from oracle.language.text import name_key
 from oracle.verify.findings import Finding
 
 _LARGEST_PLAIN_CAST = 3
@@ -79,10 +78,7 @@ def case_files(request: Request) -> list[Path]:
 
 
 def _explained(file: Path) -> Iterator[tuple[Case, str]]:
-    cases, written = read_cases(file), json.loads(read_text(file))
-    return zip(
-        cases, (case.get("why", "") for case in (written if isinstance(written, list) else [written])), strict=True
-    )
+    return ((case, case.why) for case in read_cases(file))
 
 
 def played_cases(request: Request, programs: Mapping[str, Program]) -> Iterator[Example]:

@@ -13,7 +13,7 @@ from oracle.engine.cases import Json, read_cases
 from oracle.engine.outcome import Outcome, editions_to_test, play
 from oracle.explain.answers import failure_text
 from oracle.explain.phrases import phrase
-from oracle.language.errors import BadInput
+from oracle.language.errors import BadInput, each_or_refuse
 from oracle.language.locations import files_under
 from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME
@@ -40,20 +40,24 @@ def test(
         return program if (name, needed) == (program.edition, ()) else switched.load(edition=name)
 
     files = [file for path in paths or [Path(program.folder) / "cases"] for file in files_under(path, ".json")]
-    cases = [case for file in files for case in read_cases(file)]
-    runs = [(case, name) for case in cases for name in editions_to_test(case, program)]
+    cases = [case for found in each_or_refuse(read_cases, files) for case in found]
+    editions = each_or_refuse(lambda case: editions_to_test(case, program), cases)
+    runs = [(case, name) for case, names in zip(cases, editions, strict=True) for name in names]
     if not runs:
         raise BadInput("there is no case to run")
     failures: list[Outcome] = []
-    results: list[Json] = []
+
+    def run(done: int) -> Json:
+        if done % 20 == 0:
+            report("Running cases", done, len(runs))
+        case, name = runs[done]
+        outcome = play(under(name, case.readings), case)
+        differences = {key: {"expected": pair[0], "actual": pair[1]} for key, pair in outcome.differences().items()}
+        failures.extend([outcome] * bool(differences))
+        return {"id": case.id, "edition": name, "passed": not differences, "differences": differences}
+
     with progress() as report:
-        for done, (case, name) in enumerate(runs):
-            if done % 20 == 0:
-                report("Running cases", done, len(runs))
-            outcome = play(under(name, case.readings), case)
-            differences = {key: {"expected": pair[0], "actual": pair[1]} for key, pair in outcome.differences().items()}
-            results.append({"id": case.id, "edition": name, "passed": not differences, "differences": differences})
-            failures += [outcome] * bool(differences)
+        results = each_or_refuse(run, range(len(runs)))
     if as_json:
         show_json({"passed": len(runs) - len(failures), "failed": len(failures), "results": results})
     else:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from oracle.language.errors import BadInput, unknown
-from oracle.language.text import read_text
+from oracle.engine.json_files import read_json
+from oracle.language.errors import MAX_MISTAKES, BadInput, each_or_refuse, nearest, refuse_all, unknown
 
 MAX_TURNS = 10_000
 
@@ -45,6 +44,7 @@ class Case:
     state: dict[str, Json] = field(default_factory=dict)
     # The readings that it needs, each a name and a value.
     readings: tuple[tuple[str, str], ...] = ()
+    why: str = field(default="", compare=False)
 
     def problem(self, message: str) -> BadInput:
         return BadInput(f"{self.file + ': ' if self.file else ''}case `{self.id}`: {message}")
@@ -119,26 +119,31 @@ _EXPECT: dict[str, Shape] = {
     "state": _OBJECT,
     "terms": _OBJECT,
 }
-_JSON_HABITS = {
-    "[“”„‘’']": 'use straight double quotes (")',
-    "#|//|/\\*": "it has no comments; put a remark under `why`",
-    "```": "remove the ``` lines around it",
-    "True|False|None": "write `true`, `false` and `null` in lower case",
-}
 
 
-def _checked(data: Json, shapes: dict[str, Shape], required: tuple[str, ...], where: str) -> dict[str, Json]:
+def _checked(
+    data: Json, shapes: dict[str, Shape], required: tuple[str, ...], where: str, problems: list[str]
+) -> dict[str, Json]:
+    """The entries that are sound, with their keys in lower case."""
     if not isinstance(data, dict):
-        raise BadInput(f"{where}: should be an object in {{ }}, not {_shown(data)}")
-    for key, value in data.items():
+        problems.append(f"{where}: should be an object in {{ }}, not {_shown(data)}")
+        return {}
+    sound, meant = {}, set[str | None]()
+    for written, value in data.items():
+        key = str(written).strip().lower()
         if key not in shapes:
-            raise BadInput(f"{where}: {unknown('key', key, shapes)}")
-        if not shapes[key][1](value):
-            raise BadInput(f"{where}: `{key}` should be {shapes[key][0]}, not {_shown(value)}")
-    for key in required:
-        if key not in data:
-            raise BadInput(f"{where}: `{key}` is missing")
-    return data
+            problems.append(f"{where}: {unknown('key', str(written), shapes)}")
+        elif key in sound:
+            problems.append(f"{where}: the key `{key}` stands twice in one object; keep one")
+        elif not shapes[key][1](value):
+            problems.append(f"{where}: `{key}` should be {shapes[key][0]}, not {_shown(value)}")
+        else:
+            sound[key] = value
+        meant.add(key if key in shapes else nearest(key, shapes))
+        if len(problems) > MAX_MISTAKES:
+            refuse_all(map(BadInput, problems))
+    problems += (f"{where}: `{key}` is missing" for key in required if key not in meant)
+    return sound
 
 
 def _shown(value: Json) -> str:
@@ -147,16 +152,23 @@ def _shown(value: Json) -> str:
 
 
 def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
-    given = data.get("id") if isinstance(data, dict) else None
-    name = f"case-{number}" if given in (None, "") else str(given)
-    where = f"{file + ': ' if file else ''}case `{name}`"
-    case = _checked(data, _CASE, ("racers",), where)
+    given = (
+        next((data[key] for key in data if str(key).strip().lower() == "id"), None) if isinstance(data, dict) else None
+    )
+    name = str(given) if _is_whole(given) or (given and _is_text(given)) else f"case-{number}"
+    where, problems = f"{file + ': ' if file else ''}case `{name}`", list[str]()
+    case = _checked(data, _CASE, ("racers",), where, problems)
     needed = ("card",) if case.get("start") else ("card", "at")
-    racers = [_checked(racer, _ENTRANT, needed, f"{where}, racer {at}") for at, racer in enumerate(case["racers"], 1)]
+    racers = [
+        _checked(racer, _ENTRANT, needed, f"{where}, racer {at}", problems)
+        for at, racer in enumerate(case.get("racers", []), 1)
+    ]
     choices = [
-        _checked(choice, _CHOICE, ("by", "answer"), f"{where}, choice {at}")
+        _checked(choice, _CHOICE, ("by", "answer"), f"{where}, choice {at}", problems)
         for at, choice in enumerate(case.get("choices", []), 1)
     ]
+    expect = _checked(case.get("expect", {}), _EXPECT, (), f"{where}, expect", problems)
+    refuse_all(map(BadInput, problems))
     return Case(
         id=name,
         racers=tuple(
@@ -167,7 +179,8 @@ def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
         choices=tuple((choice["by"], choice["answer"]) for choice in choices),
         turns=case.get("turns", 1),
         editions=tuple(map(str, case.get("editions", ()))),
-        expect=_checked(case.get("expect", {}), _EXPECT, (), f"{where}, expect"),
+        expect=expect,
+        why=case.get("why", ""),
         start=case.get("start", False),
         file=file,
         state=case.get("state", {}),
@@ -175,39 +188,9 @@ def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
     )
 
 
-def _whole_if_possible(written: str) -> int | float:
-    """Spreadsheets and scripts write 4 as 4.0."""
-    number = float(written)
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number
-
-
-def _cause(error: json.JSONDecodeError) -> str:
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    if not error.doc.strip():
-        return "the file is empty"
-    if re.match(r",\s*[]}]", before[-1:] + rest) or re.match(r",\s*[]}]", rest):
-        return "remove the comma after the last entry"
-    for start, advice in _JSON_HABITS.items():
-        if re.match(start, rest):
-            return advice
-    return error.msg
-
-
 def read_cases(path: Path) -> list[Case]:
-    def without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-        table: dict[str, Json] = {}
-        for key, value in pairs:
-            if key in table:
-                raise BadInput(f"{path}: the key `{key}` stands twice in one object")
-            table[key] = value
-        return table
-
     if path.suffix.lower() == ".rules":
         raise BadInput(f"{path}: a .json file of cases goes here; a card's file is for `oracle check` and for --with")
-    try:
-        data = json.loads(read_text(path), object_pairs_hook=without_repeats, parse_float=_whole_if_possible)
-    except json.JSONDecodeError as error:
-        raise BadInput(f"{path}:{error.lineno}:{error.colno}: this is not JSON: {_cause(error)}") from None
-    except (RecursionError, ValueError):
-        raise BadInput(f"{path}: this JSON is nested too deeply, or holds a number that is too long") from None
-    return [parse_case(case, str(path), at) for at, case in enumerate(data if isinstance(data, list) else [data], 1)]
+    data = read_json(path)
+    numbered = enumerate(data if isinstance(data, list) else [data], 1)
+    return each_or_refuse(lambda entry: parse_case(entry[1], str(path), entry[0]), numbered)

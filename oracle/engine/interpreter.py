@@ -23,6 +23,9 @@ from oracle.engine.trace import Cut, Firing, Kind, Step, Trace
 from oracle.language import ir
 from oracle.language.program import Program
 
+# It bounds the memory of a chain, which keeps the position at each of its links.
+_STEPS_OF_A_KEPT_ENTRY = 2
+
 Task = Generator["Task", None, None]
 Raised = tuple[ir.Event, list[int]]
 
@@ -337,7 +340,7 @@ class Interpreter:
         assert now.reaction is not None
         if not self.policies.skip_repeats:
             return object()
-        self._steps += len(self.race.state)
+        self._steps += _STEPS_OF_A_KEPT_ENTRY * len(self.race.state)
         return now.reaction.clause, now.subject, self._compared(self.race.state)
 
     def _happen(self, statement: ir.Happen, locals: Locals, now: Activation) -> Task:

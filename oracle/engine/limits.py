@@ -1,7 +1,7 @@
 """What one turn may take before it is given up as undecided."""
 
 MAX_FIRINGS = 100_000
-# A step is one part of an expression, or one entry of the position that the loop rule keeps.
+# A step is about one part of an expression.
 MAX_STEPS = 100_000_000
 MAX_NUMBER = 10**18
 

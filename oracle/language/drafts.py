@@ -45,8 +45,10 @@ class Draft:
             slip = first_slip(self.lines[start:end])
             while slip:
                 found, slip = slip, None
-                self._note(replace(found, line=start + found.line), start)
-                if best := self._best_patch(self.lines[start:end], found):
+                best = self._best_patch(self.lines[start:end], found)
+                message = found.message if best else f"{found.message} (the rest of this block is not checked yet)"
+                self._note(replace(found, line=start + found.line, message=message), start)
+                if best:
                     patch, slip = best
                 else:
                     patch, self.is_obscure = _Patch(dict.fromkeys(range(end - start), ""), True), True

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 MAX_MISTAKES = 100
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,20 @@ def refuse_all(errors: Iterable[BadInput]) -> None:
     """Raises them as one, if there are any."""
     if distinct := list({str(each): each for error in errors for each in each_of(error)}.values()):
         raise (distinct[0] if len(distinct) == 1 else Several(distinct)) from None
+
+
+def each_or_refuse(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Goes on past a bad item, so that all of them are reported."""
+    results, errors = [], list[BadInput]()
+    for item in items:
+        try:
+            results.append(work(item))
+        except BadInput as error:
+            errors += each_of(error)
+            if len(errors) > MAX_MISTAKES:
+                break
+    refuse_all(errors)
+    return results
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

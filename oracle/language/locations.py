@@ -34,7 +34,6 @@ def files_under(path: Path, suffix: str) -> list[Path]:
     if not found:
         raise BadInput(f"{path}: this folder holds no {suffix} file")
     for file in found:
-        # A message shows the faulty line, so a link in a stranger's folder must not lead to a private file.
         if file.suffix.lower() == suffix and not is_file_of(file, suffix):
             raise BadInput(f"{file}: leads to something that is not a {suffix} file")
     return found

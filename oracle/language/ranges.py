@@ -31,6 +31,10 @@ def interval(words: Words, scope: Scope) -> ir.Range | None:
 def _named_type(words: Words, scope: Scope) -> ir.Type:
     known = _TYPES | scope.vocabulary.kinds
     if texts(words) not in known:
+        if "to" in texts(words)[1:-1]:
+            middle = texts(words).index("to", 1)
+            for end in (words[:middle], words[middle + 1 :]):
+                Reader(scope).require(end, ir.NUMBER)
         if words[0].text.isdigit():
             raise scope.mistake(words, "a range is two numbers with `to` between them; write it as in `0 to 9`")
         names = [*(type.name for type in known.values()), "0 to 9"]

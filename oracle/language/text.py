@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import os
 import unicodedata
 from pathlib import Path
 
@@ -14,6 +15,7 @@ MAX_RULES_BYTES = 1024 * 1024
 MAX_LINES = 20_000
 MAX_LINE_LETTERS = 10_000
 
+_OWN_SUFFIXES = (".rules", ".json", ".toml")
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -24,6 +26,9 @@ _BYTE_ORDER_MARKS = (
 
 
 def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
+    if path.suffix.lower() in _OWN_SUFFIXES and not os.path.realpath(path).lower().endswith(path.suffix.lower()):
+        # A message shows the faulty line, so a link in a stranger's folder must not lead to a private file.
+        raise BadInput(f"{path}: leads to something that is not a {path.suffix} file")
     try:
         with path.open("rb") as file:
             data = file.read(most + 1)

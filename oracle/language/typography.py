@@ -14,7 +14,7 @@ _SIGNS = str.maketrans(
 # A text may hold quotation marks of another sort than its own, and curly ones of its own in pairs.
 _PIECE = re.compile(
     r'(?P<straight>"(?:[^"\\\n]|\\.)*+")'
-    r'|[“„”](?P<curly>(?:[^“”\n]|“[^“”\n]*+”)*+)”|[“„](?P<german>[^"“”\n]*+)[“"]|"(?P<mixed>[^"“”\n]*+)”'
+    r'|[“„”](?P<curly>(?:[^“„”\n]|[“„][^“„”\n]*+”)*+)”|[“„](?P<german>[^"“„”\n]*+)[“"]|"(?P<mixed>[^"“”\n]*+)”'
     r"|«(?P<french>(?:[^«»\n]|«[^«»\n]*+»)*+)»"
     r'|(?P<unclosed>["“„”«].*)|(?P<comment>#.*)|(?P<code>[^"“„”«#]+)'
 )

@@ -63,10 +63,16 @@ def test_a_bad_case(command, change, cause):
         ("", "case.json:1:1: this is not JSON: the file is empty"),
         ('{"dice": [1],\n}', "remove the comma after the last entry"),
         ('{"dice": [1, ]}', "remove the comma after the last entry"),
-        ("{“dice”: [1]}", "case.json:1:2: this is not JSON: use straight double quotes"),
+        ("{‘dice’: [1]}", "case.json:1:2: this is not JSON: put each text between two double quotes"),
         ("// mine\n{}", "put a remark under `why`"),
         ("```json\n{}\n```", "remove the ``` lines"),
-        ('{"start": True}', "in lower case"),
+        ('{"start": yes}', "write `true` or `false`"),
+        ('{"dice": [1]\n "turns": 2}', "case.json:2:2: this is not JSON: a comma or a closing bracket is missing"),
+        ('{"dice": [1]}\n{"dice": [2]}', "several cases go in a list"),
+        ('{"dice": [1]', "the file ends too soon"),
+        ("{dice: [1]}", "a key in double quotes belongs here"),
+        ('{"racers": [], "dice": [1], "Dice": [2]}', "the key `dice` stands twice"),
+        pytest.param("[" * 900 + "]" * 900, "nested too deeply", id="deep, but within Python's stack"),
         ('{"dice": [1], "dice": [2]}', "the key `dice` stands twice"),
         ("[3]", "should be an object"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
@@ -114,3 +120,22 @@ def test_a_missing_file(arguments, tmp_path):
 )
 def test_cases_that_cannot_be_judged(cases, cause, tmp_path):
     assert_refused(oracle("test", write(tmp_path / "case.json", json.dumps(cases))), cause)
+
+
+def test_all_the_mistakes_of_a_file_of_cases_come_in_one_run(command):
+    first = {"raccers": [], "dise": [1], "expect": {"trippd": []}}
+    run = command(json.dumps([first, SOUND, SOUND | led_by("Blank", at="x") | {"choices": [{"by": "Blank"}]}]))
+    assert (run.code, run.out) == (2, "")
+    assert [line.split("case.json: ")[1] for line in run.err.splitlines()] == [
+        "case `case-1`: no key `raccers`; did you mean `racers`?",
+        "case `case-1`: no key `dise`; did you mean `dice`?",
+        "case `case-1`, expect: no key `trippd`; did you mean `tripped`?",
+        'case `case-3`, racer 1: `at` should be a space\'s number, or null, not "x"',
+        "case `case-3`, choice 1: `answer` is missing",
+    ]
+
+
+def test_every_case_that_cannot_be_played_is_reported_once(tmp_path):
+    cases = [SOUND | led_by("Scoocer") | {"editions": ["fr", "2025"]}, SOUND, SOUND | {"dice": []}]
+    first, second = oracle("test", write(tmp_path / "case.json", json.dumps(cases))).err.splitlines()
+    assert "`case-1`: no card `Scoocer`" in first and "`case-3`: a die is missing" in second

@@ -5,10 +5,9 @@ from __future__ import annotations
 import struct
 from dataclasses import dataclass
 
-from oracle.engine.compiled.terms import LARGEST, NARROW
+from oracle.engine.compiled.terms import NARROW
 from oracle.engine.race import Race
 from oracle.language import ir
-from oracle.language.errors import BadInput
 from oracle.language.program import Program
 
 VECTOR = 16
@@ -71,9 +70,6 @@ class Memory:
 
     def _place_all(self, variables: list[ir.Variable]) -> None:
         for variable in sorted(variables, key=lambda variable: not variable.indices):
-            for bounds in (variable.range, *variable.indices):
-                if max(-bounds.low, bounds.high) > LARGEST:
-                    raise BadInput(f"the range of `{variable.name}` is too wide to compile; the limit is {LARGEST:,}")
             width = 2 if variable.range.low in NARROW and variable.range.high in NARROW else 4
             is_row = self.has_rows and width == 2 and [index.type for index in variable.indices] == [ir.RACER]
             cells = Cells(aligned(self._top, width), width, LANES if is_row else variable.size, is_row)

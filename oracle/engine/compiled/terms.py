@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from oracle.language import ir
+
 # Every value stays within this either way, so a sum or a difference of two cannot wrap in 32 bits.
-LARGEST = 2**30 - 1
+LARGEST = ir.LARGEST
 NARROW = range(-(2**15), 2**15)
 
 # one: a plain value. The others hold something for every seat at once: `seat` is the seat itself,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from oracle.language.errors import BadInput
 from oracle.language.program import BLANK, Program
 from oracle.language.resources import RULES
 from oracle.language.text import fold, name_key, read_text
+from oracle.language.typography import INVISIBLE
 
 BREAK, FILLER = "BREAK", "FILLER"
 
@@ -20,6 +22,7 @@ _PIECE = re.compile(
     r"(?:[^\W\d]\.){2,}(?:[^\W\d]\b)?|(?<![\w])[-−]\d+|\d+(?:\.\d+)?|[^\W\d]+|[^\s\w'’‘\"“”«»‐‑-]|\n",
 )
 _PUNCTUATION = frozenset(",;:.?!()&–—…\n")
+_APOSTROPHES = str.maketrans(dict.fromkeys("ʼ´′`", "'") | {"„": '"'})
 _NUMBER = re.compile(r"[-−]?[0-9]{1,6}")
 
 
@@ -38,6 +41,16 @@ class Sense:
     value: str
     wording: str
     lang: str = ""
+
+
+def as_typed(text: str) -> str:
+    """A question without what a word processor, a phone or a pasted file adds to it."""
+    # Bytes that are not UTF-8 reach a command as these code points.
+    text = re.sub("[\udc80-\udcff]", lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace"), text)
+    text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text).translate(_APOSTROPHES))
+    # A dash that touches only a number is a minus, and one that stands alone is a pause.
+    text = re.sub(r"(?<= )-(?= )", "–", re.sub(r"(?<= )[–‐‒](?=\d)", "-", text))
+    return "\n".join(text.splitlines()).strip()
 
 
 def words_of(text: str) -> list[Word]:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from lark import Token, Tree
 
 from oracle.engine.cases import MAX_TURNS, Answer, Case, Entrant
-from oracle.engine.questions.lexicon import Lexicon
+from oracle.engine.questions.lexicon import Lexicon, as_typed
 from oracle.engine.questions.parsing import Parsed, Stuck, parse
 from oracle.language.errors import BadInput
 from oracle.language.program import BLANK, Program
@@ -52,7 +51,7 @@ def case_id(question: str) -> str:
 
 
 def read_question(program: Program, text: str) -> Situation | Inquiry:
-    text = unicodedata.normalize("NFKC", text).replace("\ufeff", "").strip()
+    text = as_typed(text)
     if len(text) > MAX_LETTERS:
         raise BadInput(f"a question has at most {MAX_LETTERS:,} letters")
     lexicon = Lexicon(program)

@@ -108,8 +108,9 @@ LIMITS = """
       text en "My chain is shallow and very wide."
       at the start of my turn:
         for each one in 1 to 999:
-          for each other in 1 to 999: trip me
-      when I trip:
+          for each other in 1 to 999: announce the wheel turns
+      event the wheel turns
+      when the wheel turns:
         do nothing
 """
 
@@ -136,11 +137,9 @@ def test_a_deep_chain_is_as_harmless_on_a_worker_thread():
     assert simulate(plan, workers=2).tally.past_a_limit.races == 200
 
 
-def test_a_range_beyond_32_bits_is_refused():
-    program = game("""
-        card Miser
-          text en "I count very far."
-          remember my hoard: 0 to (9999 * 9999 * 9999)
-    """)
-    with pytest.raises(BadInput, match="`hoard` is too wide to compile"):
-        compile_program(program)
+def test_a_range_beyond_32_bits_is_refused_before_it_can_be_compiled():
+    with pytest.raises(BadInput, match="more than 1,073,741,823"):
+        game("""
+            card Miser
+              remember my hoard: 0 to (9999 * 9999 * 9999)
+        """)
