@@ -88,7 +88,10 @@ def test_rules_past_a_limit_are_refused(name, tmp_path):
 
 @pytest.mark.parametrize(
     ("line", "excess", "refusal"),
-    [("seats 2 to 6", "seats 2 to 17", "from 1 to 16 racers"), ("die: 1 to 6", "die: 1 to 1001", "at most 1000 faces")],
+    [
+        ("seats 2 to 6", "seats 2 to 17", "from 1 to 16 racers"),
+        ("die: 1 to the faces of a die", "die: 1 to 1001", "at most 1000 faces"),
+    ],
 )
 def test_a_game_past_a_limit_is_refused(line, excess, refusal, tmp_path):
     for folder, target in ((RULES / "magical-athlete", tmp_path), (RULES / "race", tmp_path / "race")):
