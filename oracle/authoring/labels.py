@@ -63,7 +63,7 @@ def _changed(file: Verbatim, changes: list[Change]) -> bytes:
         if own := [label for label in alike if tokens(label)[0].lower() == change.label.lang]:
             at = _index(own[-1])
             if not (found := first_quoted(lines[at])):
-                raise BadInput(f'{file.path}:{at + 1}: put this text between straight quotes ("), then import again')
+                raise _unreadable(file)
             lines[at] = lines[at][: found.start()] + quoted(change.new) + lines[at][found.end() :]
         else:
             member = lines[_index(subtrees(card)[0])]
@@ -76,8 +76,12 @@ def _changed(file: Verbatim, changes: list[Change]) -> bytes:
         lines[at] = (end or file.line_end).join([line, *new_lines]) + end
     content = file.encoded("".join(lines))
     if not _reads_back(content, changes):
-        raise BadInput(f"{file.path}: it would not read back with the new texts, so nothing was imported")
+        raise _unreadable(file)
     return content
+
+
+def _unreadable(file: Verbatim) -> BadInput:
+    return BadInput(f"{file.path}: it would not read back with the new texts, so nothing was imported")
 
 
 def _reads_back(content: bytes, changes: list[Change]) -> bool:

@@ -14,13 +14,12 @@ from oracle.authoring.sheet import Row, Sheet, as_exported, read_sheet, sheet_fi
 from oracle.book.sources import Written
 from oracle.engine.saving import replace_file
 from oracle.explain.spreadsheets import printable
-from oracle.language.errors import BadInput, unknown
+from oracle.language.errors import MAX_MISTAKES, BadInput, Several, unknown
 from oracle.language.program import BLANK
 from oracle.language.resources import RULES
 from oracle.language.text import name_key
 
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A|Err ?: ?[0-9]+")
-_MOST_PROBLEMS = 20
 
 
 def export_texts(catalogue: Catalogue, blocks: Sequence[Written], path: Path, separator: str) -> None:
@@ -69,7 +68,7 @@ class Edits:
                     self._compare(row, block, label)
             except BadInput as error:
                 self.problems.append(f"{self.sheet.path}:{row.line}: {error}")
-                if len(self.problems) > _MOST_PROBLEMS:
+                if len(self.problems) > MAX_MISTAKES:
                     return
         self._refuse_shared_names(blocks)
 
@@ -130,8 +129,7 @@ def _damage(new: str, old: str) -> str:
 def edits_to_import(catalogue: Catalogue, path: Path) -> Edits:
     edits = Edits(catalogue, read_sheet(path))
     if edits.problems:
-        shown = edits.problems[:_MOST_PROBLEMS] + ["and there are more"] * (len(edits.problems) > _MOST_PROBLEMS)
-        raise BadInput("\nerror: ".join(shown) + "\nNothing was imported.")
+        raise Several(list(map(BadInput, edits.problems)))
     _refuse_built_in(catalogue, edits.changes)
     return edits
 

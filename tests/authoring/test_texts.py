@@ -221,3 +221,10 @@ def test_any_bytes_give_rows_or_a_message(rest):
     SHEET.write_bytes(b"card,text en,stamp\n" + rest)
     with contextlib.suppress(BadInput):
         assert all(row.labels and row.line > 1 for row in read_sheet(SHEET).rows)
+
+
+@pytest.mark.parametrize("old", ["« a « b » c »", "„a“", "“a “b” c”", '"a”'])
+def test_a_text_is_found_between_any_quotes(old):
+    write(MINE, f"card Ox\n  text en {old}  # as it was\n")
+    take_in("card,text en\nOx,New")
+    assert MINE.read_text() == 'card Ox\n  text en "New"  # as it was\n'
