@@ -109,6 +109,7 @@ def test_a_new_game_passes_as_it_stands_and_takes_in_new_cards():
         Path("snail-derby/cases/slug.json"),
     ]
     assert oracle("test", "--game", "snail-derby").out == "4 passed, 0 failed\n"
+    assert oracle("play", "bot", "bot", "bot", "--draft", "--seed", 1, "--game", "snail-derby").code == 0
 
 
 def test_a_new_game_is_not_mistaken_for_a_built_in_one():
