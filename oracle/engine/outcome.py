@@ -95,7 +95,7 @@ def to_move(race: Race) -> int:
 
 
 def _term(names: Names, wording: str) -> Json:
-    """The value of one of the game's definitions whose slots take numbers or racers: `score of Hare`."""
+    """The value of one of the game's definitions whose slots take numbers or racers: `score of Blank`."""
     terms = {name_key(name): term for name, term in names.race.program.terms.items()}
     slot = re.compile("|".join([*(rf"\b{re.escape(name)}(?!\w)" for name in sorted(names.racers)[::-1]), _NUMBER]))
     general = slot.sub(lambda found: "(racer)" if found[0] in names.racers else "(number)", wording)
