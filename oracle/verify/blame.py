@@ -10,6 +10,7 @@ import random
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 from oracle.engine.activation import Activation
 from oracle.engine.evaluation import Locals
@@ -19,6 +20,7 @@ from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
 from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
+from oracle.verify.footprints import holdings, is_a_borrower
 from oracle.verify.trials import improvise
 
 _OTHER_WAYS = 8
@@ -55,6 +57,10 @@ class _Altered(Interpreter):
         return len(self.trace.firings) > self._start
 
     def _is_able(self, activation: Activation) -> bool:
+        if self._has_begun:
+            for seat, variable in _borrowings(self.race):
+                if self.race.program.cards[self.race.cards[seat]] in self._silent:
+                    self.race.write(variable, (seat,), variable.initial)
         return super()._is_able(activation) and not (
             self._has_begun
             and any(rule in self._silent for rule in _rules_behind(activation.reaction, activation.owner, self.race))
@@ -70,6 +76,14 @@ class _Altered(Interpreter):
 
     def answer(self, race: Race, question: Question) -> int | None:
         return (self._afterwards if self._has_begun else self._before).answer(race, question)
+
+
+def _borrowings(race: Race) -> list[tuple[int, ir.Variable]]:
+    """Others can see that a card holds a second power, so it may matter to a loop without firing in it."""
+    held = product(range(len(race.cards)), (each for each in holdings(race.program) if len(each.indices) == 1))
+    return [
+        (seat, each) for seat, each in held if race.cards[seat] != ir.NO_CARD and race.read(each, seat) != each.initial
+    ]
 
 
 def _rules_behind(reaction: ir.Reaction | None, owner: int, race: Race) -> list[ir.Rule]:
@@ -89,6 +103,9 @@ class Inquiry:
         cut, firings = outcome.trace.cuts[0], outcome.trace.firings
         self._start = cut.start.index
         self._heard = self._rules(firings[self._start :])
+        program = outcome.names.race.program
+        held = (program.cards[card] for card in outcome.names.race.cards if card != ir.NO_CARD)
+        self._heard += (card for card in held if card not in self._heard and is_a_borrower(program, card))
         self.fires = frozenset(self._rules(firings[self._start : cut.end])).intersection(suspects)
 
     def _rules(self, firings: list[Firing]) -> list[ir.Rule]:
@@ -103,13 +120,16 @@ class Inquiry:
     def clears_the_suspects(self) -> bool:
         return not any(rule in self._suspects for rule in self._heard) or self._loops(self._suspects)
 
-    def loop(self) -> Loop | None:
-        """None if the chain would have ended by itself. Where the loop can do without a suspect, that goes first."""
-        if not self._loops():
+    def loop(self, among: Collection[int] | None = None) -> Loop | None:
+        """None if the chain would have ended by itself, or if it needs a card that is not `among` these.
+
+        Where the loop can do without a suspect, that goes first.
+        """
+        silent = [rule for rule in self._heard if among is not None and rule.card not in (ir.NO_CARD, *among)]
+        if not self._loops(silent) or (silent and not self._loops()):
             return None
-        blamable = [rule for rule in self._heard if rule in self._suspects]
-        blamable += (rule for rule in self._heard if rule not in self._suspects and rule.card != ir.NO_CARD)
-        silent: list[ir.Rule] = []
+        blamable = [rule for rule in self._heard if rule in self._suspects and rule not in silent]
+        blamable += (rule for rule in self._heard if rule not in (*self._suspects, *silent) and rule.card != ir.NO_CARD)
         for rule in blamable:
             if self._loops([*silent, rule]):
                 silent.append(rule)

@@ -19,6 +19,7 @@ class Footprint:
     # The variables of which it may write another racer's entry, not just its owner's.
     writes_to_others: set[ir.Variable] = field(default_factory=set)
     raises: set[Channel] = field(default_factory=set)
+    calls: set[ir.Action] = field(default_factory=set)
     ends_race: bool = False
     groups: bool = False
     # Whether it speaks of `me`, or of those acting together.
@@ -29,6 +30,7 @@ class Footprint:
         self.writes |= other.writes
         self.writes_to_others |= other.writes_to_others
         self.raises |= other.raises
+        self.calls |= other.calls
         self.ends_race |= other.ends_race
         self.is_personal |= other.is_personal
 
@@ -56,8 +58,11 @@ def of_code(code: object) -> Footprint:
             found.writes.add(node.variable)
             if node.indices[:1] != (ir.Operation(ir.RACER, ir.Op.ME),):
                 found.writes_to_others.add(node.variable)
-        elif isinstance(node, ir.Apply | ir.Call):
-            found.absorb(of_routine(node.definition if isinstance(node, ir.Apply) else node.action))
+        elif isinstance(node, ir.Apply):
+            found.absorb(of_routine(node.definition))
+        elif isinstance(node, ir.Call):
+            found.calls.add(node.action)
+            found.absorb(of_routine(node.action))
         elif isinstance(node, ir.Attempt | ir.Adjust):
             hooked.add(id(node.raised))
             found.raises.add((node.raised.event, "instead" if isinstance(node, ir.Attempt) else "modify"))
@@ -92,6 +97,13 @@ def of_reaction(reaction: ir.Reaction, program: Program) -> Footprint:
 def holdings(program: Program) -> frozenset[ir.Variable]:
     """The variables that say who has which power."""
     return frozenset(variable for power in program.policies.powers for variable in of_routine(power).reads)
+
+
+@cache
+def is_a_borrower(program: Program, rule: ir.Rule) -> bool:
+    """Whether it can change who has which power."""
+    own = (each for each in program.reactions if each.clause.rule is rule)
+    return any(holdings(program) & of_reaction(each, program).writes for each in own)
 
 
 @cache

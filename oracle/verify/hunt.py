@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from itertools import chain, islice
 
 from oracle.language import ir
-from oracle.verify.footprints import holdings
+from oracle.verify.footprints import holdings, is_a_borrower, of_code
 from oracle.verify.rounds import Round
 from oracle.verify.sightings import SWEPT_RACERS, Bag, Search
 from oracle.verify.solver import OutOfEffort
@@ -14,9 +13,9 @@ from oracle.verify.subject import Subject
 from oracle.verify.terms import Value
 
 _LONGEST_CYCLE = 4
-_NEARBY_TRIALS = 40
-_FIRST_TRIALS = 40
-_LAST_TRIALS = 1000
+_NEARBY_TRIALS = 6
+_FIRST_TRIALS = 12
+_LAST_TRIALS = 400
 # Shares of Z3's effort: for a first look, and where a search has already said a good deal.
 _GLANCE = 0.005
 _SECOND_OPINION = 0.05
@@ -30,9 +29,10 @@ def probe(subject: Subject, *, cards: tuple[int, ...], track: int, hopeful: bool
             round = _round(search)
             round.prover.allow(_GLANCE)
             search.bag.proved, search.bag.out_of_effort = round.prune(), False
-    if search.bag.proved or search.everywhere() or search.at_random(_FIRST_TRIALS):
+    is_small = len(cards) < SWEPT_RACERS
+    if search.bag.proved or search.everywhere() or search.at_random(_FIRST_TRIALS * (3 if is_small else 1)):
         return search.bag
-    if len(cards) < SWEPT_RACERS:
+    if is_small:
         search.led_into(_FIRST_TRIALS, most_cards=2)
     return search.bag
 
@@ -42,13 +42,13 @@ def prove(subject: Subject, *, cards: tuple[int, ...], track: int, bag: Bag) -> 
     search, bag.out_of_effort = Search(subject, cards, track, bag), False
     try:
         round = _round(search)
-        round.prover.allow(_SECOND_OPINION if (bag.exhausted or bag.sightings) and not subject.deep else 1)
+        round.prover.allow(_SECOND_OPINION if (bag.exhausted or bag.own) and not subject.deep else 1)
         bag.proved = round.prune() or round.refine()
         if not bag.proved:
             _follow_suggestions(search, round)
     except (OutOfEffort, RecursionError):
         bag.out_of_effort = True
-    if not (bag.proved or bag.sightings) and not search.led_into(_FIRST_TRIALS) and not bag.exhausted:
+    if not (bag.proved or bag.own) and not search.led_into(_FIRST_TRIALS) and not bag.exhausted:
         search.at_random(_LAST_TRIALS)
     return bag
 
@@ -60,11 +60,18 @@ def _round(search: Search) -> Round:
         reaction.clause.rule in new and holdings(subject.program) & web.footprint(reaction).writes_to_others
         for reaction in web.reactions
     )
+    # Another card may ask who has its power, so a borrower can matter to a loop without firing in it.
+    is_watched = any(is_a_borrower(subject.program, rule) for rule in new if rule.card in cards) and any(
+        holdings(subject.program) & of_code((each.bindings, each.guard, each.body)).reads
+        for each in web.reactions
+        if not is_a_borrower(subject.program, each.clause.rule)
+    )
+    is_all_new = subject.is_all_new(search.track) or gives_powers or is_watched
     new_seats = [seat for seat, card in enumerate(cards) if subject.program.cards[card] in new]
 
     def is_new(reaction: ir.Reaction, owner: Value) -> bool:
         """Its own text, or a power that a new card took or handed out."""
-        return subject.is_all_new(search.track) or gives_powers or reaction.clause.rule in new or owner in new_seats
+        return is_all_new or reaction.clause.rule in new or owner in new_seats
 
     return Round(web, search.track, cards, subject.program.seats[-1], is_new)
 
@@ -79,6 +86,7 @@ def _follow_suggestions(search: Search, round: Round) -> None:
         ):
             spaces, tripped = round.position()
             sampler = search.sampler(len(spaces))
-            nearby = chain(sampler.leading_to(spaces, tripped), islice(sampler.scattered(spaces), _NEARBY_TRIALS))
-            if search.among(nearby) or (not search.bag.sightings and search.led_into(_NEARBY_TRIALS, around=spaces)):
+            if search.among(sampler.leading_to(spaces, tripped)) or search.scattered(sampler, _NEARBY_TRIALS, spaces):
+                return
+            if not search.bag.own and search.led_into(_NEARBY_TRIALS, around=spaces):
                 return

@@ -90,11 +90,9 @@ def _verdicts(
     left: dict[Verdict, dict[str, Bag]] = {"exhausted": {}, "tested": {}, "undecided": {}}
     for ledger in ledgers:
         for cards, bag in ledger.bags.items():
-            if card in (ir.NO_CARD, *cards) and not bag.proved and not any(each.is_new for each in bag.sightings):
+            if card in (ir.NO_CARD, *cards) and not bag.proved and not any(each.is_new for each in bag.own):
                 names = listed([subject.program.card_name(each) for each in cards]) or "no card"
-                verdict: Verdict = (
-                    "exhausted" if bag.exhausted else "tested" if bag.sightings or refuted else "undecided"
-                )
+                verdict: Verdict = "exhausted" if bag.exhausted else "tested" if bag.own or refuted else "undecided"
                 left[verdict][f"{names} on {ledger.track.name}"] = bag
     others = sum(map(len, left.values()))
     exceptions = f"; all but the {others} line-up{'s' * (others > 1)} below" if others else ""

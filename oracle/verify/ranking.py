@@ -1,66 +1,124 @@
 """Proves, for any line-up, that a reaction cannot go on firing.
 
-In an endless chain the state comes round again. A reaction cannot fire in that round if it spends a
-use, if it always moves a memory that nothing moves back, or if nothing in the round can set it off.
+In an endless chain the state comes round again. A reaction cannot fire in that round if it spends a use, if it
+always takes a step that nothing takes back, or if nothing in the round can set it off. Such a step moves a memory
+one way, names a winner, or ends the race.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cache
 
 from oracle.language import ir
 from oracle.verify import terms as t
-from oracle.verify.footprints import Web
+from oracle.verify.footprints import Web, nodes, of_routine
 from oracle.verify.scene import single
 from oracle.verify.summary import Change, Handover, Signal
-from oracle.verify.survey import Survey
+from oracle.verify.survey import Source, Survey
 from oracle.verify.terms import Value
 
 
-def recurring(survey: Survey, examined: Collection[ir.Reaction]) -> Web:
-    """The reactions that might fire for ever. Z3 is asked only about the `examined` ones."""
+@dataclass(frozen=True)
+class _Step:
+    """A change to a cell in one direction: anywhere, or across the boundary just above `past`."""
+
+    variable: ir.Variable
+    upwards: bool
+    past: int | None = None
+
+    def is_taken(self, survey: Survey, change: Change, backwards: bool = False) -> Value:
+        if change.variable is not self.variable:
+            return 0
+        moves = []
+        for cell in survey.scene.cells(self.variable):
+            old, new = (single(state.at(self.variable, *cell)) for state in (change.before, change.after))
+            low, high = (old, new) if self.upwards != backwards else (new, old)
+            crosses = 1 if self.past is None else t.within(self.past, low, t.subtract(high, 1))
+            moves.append(t.both(t.less(low, high), crosses))
+        return t.both(change.guard, t.any_of(moves))
+
+
+def recurring(survey: Survey, examined: Collection[ir.Reaction], others: bool) -> Web:
+    """The reactions that might fire for ever.
+
+    Z3 is asked about the `examined` ones. While one of them is left, or with `others`, it is also asked about those
+    that move nobody, since each that goes saves a great many line-ups.
+    """
     web = Web(survey.program, (each for each in survey.web.reactions if not each.clause.counters)).recurring()
-    while True:
-        bounded = {each for each in web.reactions if each in examined and _is_bounded(survey, web, each)}
-        if not bounded:
-            return web
+    web = _without_bounded(survey, web, examined)
+    if others or any(each in examined for each in web.reactions):
+        still = [each for each in web.reactions if each.mode == "when" and not _moves_racers(web, each)]
+        fewer = _without_bounded(survey, web, [each for each in still if each not in examined], by_steps_alone=True)
+        web = _without_bounded(survey, fewer, examined) if fewer is not web else web
+    return web
+
+
+def _moves_racers(web: Web, reaction: ir.Reaction) -> bool:
+    return any(of_routine(action).groups for action in web.footprint(reaction).calls)
+
+
+def _writers(survey: Survey, web: Web, variable: ir.Variable) -> Iterator[Source | None]:
+    """Every reaction writes a game's own variable through the same few actions, so those are taken by themselves."""
+
+    def writes(body: ir.Block) -> bool:
+        return any(isinstance(node, ir.Write) and node.variable is variable for node in nodes(body))
+
+    reactions = [each for each in web.reactions if variable in web.footprint(each).writes]
+    if variable.card == ir.NO_CARD:
+        actions = {action for each in reactions for action in web.footprint(each).calls if writes(action.body)}
+        yield from map(survey.of_action, sorted(actions, key=lambda action: action.name))
+        reactions = [each for each in reactions if writes(each.body)]
+    yield from (source for each in reactions for source in survey.of_reaction(each).with_callees())
+
+
+def _without_bounded(survey: Survey, web: Web, examined: Collection[ir.Reaction], by_steps_alone: bool = False) -> Web:
+    while bounded := set(_bounded(survey, web, examined, by_steps_alone)):
         web = Web(survey.program, (each for each in web.reactions if each not in bounded)).recurring()
+        if by_steps_alone:
+            break
+    return web
 
 
-def _is_bounded(survey: Survey, web: Web, reaction: ir.Reaction) -> bool:
-    written = web.footprint(reaction).writes
-    ranks = [v for v in survey.program.variables if v in written and v.card != ir.NO_CARD and _is_ordered(v)]
-    if any(_ranks(survey, web, reaction, variable, upwards) for variable in ranks for upwards in (True, False)):
-        return True
-    return not any(cause in web.reactions and survey.can_start(cause, reaction) for cause in survey.causes(reaction))
+def _bounded(
+    survey: Survey, web: Web, examined: Collection[ir.Reaction], by_steps_alone: bool
+) -> Iterator[ir.Reaction]:
+    @cache
+    def is_for_good(step: _Step) -> bool:
+        sources = dict.fromkeys(_writers(survey, web, step.variable))
+        records = (record for source in sources if source for record in source.records)
+        undone = (step.is_taken(survey, each, backwards=True) for each in records if isinstance(each, Change))
+        return None not in sources and not survey.prover.possible(t.any_of(undone))
+
+    for reaction in (each for each in web.reactions if each in examined):
+        if _always_takes(survey, reaction, list(filter(is_for_good, _steps(survey, reaction)))):
+            yield reaction
+        elif not by_steps_alone:
+            causes = (cause for cause in survey.causes(reaction) if cause in web.reactions)
+            if not any(survey.can_start(cause, reaction) for cause in causes):
+                yield reaction
 
 
-def _is_ordered(variable: ir.Variable) -> bool:
-    return variable.range.type != ir.RACERS and variable.size <= 1000
+def _steps(survey: Survey, reaction: ir.Reaction) -> Iterator[_Step]:
+    """In the variables that it writes. The game's own numbers go both ways, but their ends may be for good."""
+    changes = [each for each in survey.of_reaction(reaction).records if isinstance(each, Change)]
+    for variable in dict.fromkeys(each.variable for each in changes):
+        bounds, is_own = variable.range, variable.card != ir.NO_CARD
+        if bounds.type != ir.RACERS and variable.size <= 1000 and (is_own or variable.compared):
+            for past in dict.fromkeys((None, bounds.low, bounds.high - 1) if is_own else (bounds.low, bounds.high - 1)):
+                yield from (_Step(variable, upwards, past) for upwards in (True, False))
 
 
-def _moves(survey: Survey, change: Change, upwards: bool) -> Value:
-    variable = change.variable
-    pairs = (
-        (change.before.at(variable, *cell), change.after.at(variable, *cell)) for cell in survey.scene.cells(variable)
-    )
-    moved = (t.less(single(old), single(new)) if upwards else t.less(single(new), single(old)) for old, new in pairs)
-    return t.both(change.guard, t.any_of(moved))
-
-
-def _ranks(survey: Survey, web: Web, reaction: ir.Reaction, variable: ir.Variable, upwards: bool) -> bool:
+def _always_takes(survey: Survey, reaction: ir.Reaction, steps: list[_Step]) -> bool:
     source = survey.of_reaction(reaction)
     progress: Value = 0
     lapses = []
     for record in source.records:
-        if isinstance(record, Change) and record.variable is variable:
-            progress = t.either(progress, _moves(survey, record, upwards))
+        if isinstance(record, Change):
+            progress = t.any_of((progress, *(step.is_taken(survey, record) for step in steps)))
         elif isinstance(record, Signal | Handover):
             # A chain may never come back from here, so progress made later would not count.
             lapses.append(t.both(record.guard, t.negate(progress)))
-    if survey.prover.possible(t.any_of([*lapses, t.both(source.begun, t.negate(progress))])):
-        return False
-    writers = (survey.of_reaction(each) for each in web.reactions if variable in web.footprint(each).writes)
-    records = (record for writer in writers for each in writer.with_callees() for record in each.records)
-    changes = [record for record in records if isinstance(record, Change) and record.variable is variable]
-    return not survey.prover.possible(t.any_of(_moves(survey, change, not upwards) for change in changes))
+    idle = t.both(source.begun, t.negate(t.either(progress, source.ends_race)))
+    return not survey.prover.possible(t.any_of([*lapses, idle]))

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import chain, count, islice
 
 from oracle.engine.cases import Case, Entrant, Json
+from oracle.engine.compiled.sweep import Positions
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import entrants
@@ -25,6 +26,7 @@ MOST_TURNS = 150
 _RACES = 8
 _PATIENCE = 100
 _MOST_MEMORIES = 40
+_SHARE_DOWN = 0.1
 _FACES = range(1, 7)
 
 Memories = tuple[dict[str, Json], ...]
@@ -41,6 +43,7 @@ class Sampler:
         self.program, self.track, self.cards = program, track, tuple(cards)
         self.chance = random.Random(seed)
         self.names = Race.new(program, track, self.cards).names()
+        self._down = _SHARE_DOWN * program.variable_named("tripped").range.high
         self._finish = program.variable_named("space").range.high
 
     @cached_property
@@ -109,19 +112,40 @@ class Sampler:
 
     def scattered(self, around: Sequence[int] = (), favourite: int | None = None) -> Iterator[Case]:
         """An endless supply. Powers need company, so most racers stand close. The favourite plays half the turns."""
-        chance, last = self.chance, self._finish - 1
+        chance = self.chance
         for _ in count():
-            centre, spread = chance.randint(0, last + _FACES[-1] // 2), chance.choice((1, 2, 3, 6, last))
-            spaces = [centre + chance.randint(-spread, spread) for _ in self.cards]
-            if around:
-                near = chance.choice(around) + chance.randint(-3, 3)
-                spaces = [at + chance.choice((0, 0, 0, -1, 1, -2)) if at >= 0 else near for at in around]
+            spaces = self._spaces(around)
             order = chance.sample(range(len(self.cards)), len(self.cards))
             if favourite is not None and chance.random() < 0.5:
                 order.sort(key=lambda racer: racer != favourite)
             spaces[order[0]] -= chance.choice((0, *_FACES))
-            tripped = [chance.random() < 0.1 for _ in self.cards]
-            yield self.case([min(max(at, 0), last) for at in spaces], order, chance.choice(self.memories), tripped)
+            tripped = self._tripped()
+            yield self.case(self._on_track(spaces), order, chance.choice(self.memories), tripped)
+
+    def rows(self, seatings: int, rows: int, around: Sequence[int] = ()) -> Iterator[tuple[Positions, list[range]]]:
+        """The same for the compiled engine, which tries the active racer on every space."""
+        chance, racers = self.chance, range(len(self.cards))
+        for _ in range(seatings):
+            order, memories = chance.sample(racers, len(racers)), chance.choice(self.memories)
+            seating = tuple(self.cards[racer] for racer in order)
+            positions = Positions(self.program, self.track, seating, tuple(memories[racer] for racer in order))
+            layouts = (self._on_track(self._spaces(around)) for _ in range(rows))
+            yield positions, [positions.row([each[racer] for racer in order], self._tripped()) for each in layouts]
+
+    def _spaces(self, around: Sequence[int]) -> list[int]:
+        chance, last = self.chance, self._finish - 1
+        centre, spread = chance.randint(0, last + _FACES[-1] // 2), chance.choice((1, 2, 3, 6, last))
+        spaces = [centre + chance.randint(-spread, spread) for _ in self.cards]
+        if around:
+            near = chance.choice(around) + chance.randint(-3, 3)
+            spaces = [at + chance.choice((0, 0, 0, -1, 1, -2)) if at >= 0 else near for at in around]
+        return spaces
+
+    def _on_track(self, spaces: list[int]) -> list[int]:
+        return [min(max(at, 0), self._finish - 1) for at in spaces]
+
+    def _tripped(self) -> list[bool]:
+        return [self.chance.random() < self._down for _ in self.cards]
 
     def from_start(self) -> Case:
         order = self.chance.sample(self.names, len(self.names))

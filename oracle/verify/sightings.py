@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise, permutations
 
 from oracle.engine.cases import Case
-from oracle.engine.compiled.sweep import Positions, sweep
+from oracle.engine.compiled.sweep import CutTurn, Positions, Sweep, sweep
+from oracle.engine.compiled.turns import Picks
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.verify.blame import Inquiry, Loop, first_loop
+from oracle.verify.cuts import MOST_WAYS, most_telling
 from oracle.verify.footprints import lasting_memory
 from oracle.verify.sampling import Sampler
 from oracle.verify.shrinking import shrink
 from oracle.verify.subject import Subject
-from oracle.verify.trials import improvise
+from oracle.verify.trials import MOST_FIRINGS, improvise
 
 SWEPT_RACERS = 3
-# A duel that leads to another can go millions of ways. A sweep that meets such a turn is not complete.
-_MOST_WAYS = 200
+# A trial is one seating and one set of memories, with the waiting racers in so many arrangements.
+_ARRANGEMENTS = 30
+# Telling what a cut needs is slow, so a search looks into only so many.
+_PATIENCE = 8
+_SHORT = 60
+_LISTED = 4
+_STRETCHES = 15
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,8 @@ class Sighting:
     fires: frozenset[str]
     avoidable: bool
     is_new: bool
+    # Whether the line-up holds all that it needs. If not, it says nothing about the line-up's own loops.
+    is_own: bool
     case: Case
 
 
@@ -44,6 +53,10 @@ class Bag:
     turns: int = 0
     sightings: list[Sighting] = field(default_factory=list)
 
+    @property
+    def own(self) -> list[Sighting]:
+        return [each for each in self.sightings if each.is_own]
+
 
 class Search:
     """Each search says whether it found a loop that settles this line-up."""
@@ -53,66 +66,100 @@ class Search:
         self.subject, self.program, self.cards, self.bag = subject, subject.program, cards, bag
         self.track = subject.program.tracks[track]
         self.sizes = range(max(len(cards), self.program.seats[0]), self.program.seats[-1] + 1)
+        self._is_quick = not any(lasting_memory(self.program, rule.card) for rule in subject.new)
         self._samplers: dict[int, Sampler] = {}
 
     def sampler(self, racers: int) -> Sampler:
         if racers not in self._samplers:
             blanks = (ir.NO_CARD,) * (racers - len(self.cards))
-            quick = not any(lasting_memory(self.program, rule.card) for rule in self.subject.new)
-            self._samplers[racers] = Sampler(self.program, self.track, self.cards + blanks, quick=quick)
+            self._samplers[racers] = Sampler(self.program, self.track, self.cards + blanks, quick=self._is_quick)
         return self._samplers[racers]
 
     def at_random(self, trials: int) -> bool:
-        sizes = [size for size in self.sizes if size > SWEPT_RACERS or not self.bag.exhausted][:2]
-        return any(self.among(islice(self.sampler(size).scattered(), trials // len(sizes))) for size in sizes)
+        """With racers down, with memories from races, and among more racers than can be swept."""
+        sizes = [size for size in self.sizes if size <= SWEPT_RACERS + 2] or self.sizes[:1]
+        # One racer more is where most of what a sweep misses is found.
+        shares = [4 if size == SWEPT_RACERS + 1 else 1 for size in sizes]
+        counts = (max(trials * share // sum(shares), 1) for share in shares)
+        return any(self.scattered(self.sampler(size), count) for size, count in zip(sizes, counts, strict=True))
 
     def led_into(self, trials: int, most_cards: int | None = None, around: Sequence[int] = ()) -> bool:
         """A loop may need one more card to set it going, which then has no part in it."""
         reactions = self.subject.web_of(self.cards, self.track).recurring().reactions
         starters = (self.subject.starting_cards(each)[1:] for each in reactions if each.clause.rule.card != ir.NO_CARD)
-        others = ([card for card in cards if card not in self.cards][:most_cards] for cards in starters)
-        for card in dict.fromkeys(chain.from_iterable(others)) if len(self.cards) < self.sizes[-1] else ():
+        # Those that can fire in no loop themselves make the best, since they add no noise.
+        restless = {each.clause.rule.card for each in self.subject.web.recurring().reactions}
+        ranked = (sorted(cards, key=restless.__contains__) for cards in starters)
+        others = ([card for card in cards if card not in self.cards][:most_cards] for cards in ranked)
+        leaders = list(dict.fromkeys(chain.from_iterable(others))) if len(self.cards) < self.sizes[-1] else []
+        for card in leaders:
             blanks = (ir.NO_CARD,) * min(max(len(around), 2) - len(self.cards), self.sizes[-1] - len(self.cards) - 1)
-            sampler = Sampler(self.program, self.track, (*self.cards, *blanks, card), seed=card, quick=True)
+            sampler = Sampler(self.program, self.track, (*self.cards, *blanks, card), seed=card, quick=self._is_quick)
             spaces = [*around[: len(sampler.cards) - 1], -1] if around else ()
-            if self.among(islice(sampler.scattered(spaces), trials)):
+            if self.scattered(sampler, trials, spaces, is_noisy=restless.issuperset(leaders)):
                 return True
         return False
+
+    def scattered(self, sampler: Sampler, trials: int, around: Sequence[int] = (), is_noisy: bool = False) -> bool:
+        """Among the noise of other loops, it looks through more turns, and so only through short ones."""
+        if not Positions(self.program, self.track, sampler.cards).can_be_swept:
+            return self.among(islice(sampler.scattered(around), trials))
+        limit, most = (_SHORT, _PATIENCE * 6) if is_noisy else (MOST_FIRINGS, _PATIENCE)
+        settings = sampler.rows(trials, _ARRANGEMENTS, around)
+        sweeps = (self._sweep(positions, *rows, limit=limit) for positions, rows in settings)
+        return self._among_cuts([turn for each in sweeps for turn in each.listed], most)
 
     def everywhere(self) -> bool:
         """On the compiled engine. It starts from fresh memories, so those must be some that a race can have."""
         if SWEPT_RACERS not in self.sizes or not self.sampler(SWEPT_RACERS).can_be_fresh():
             return False
         self.bag.exhausted = True
-        return self.among(self._cut_turns())
-
-    def _cut_turns(self) -> Iterator[Case]:
         for seating in dict.fromkeys(permutations(self.sampler(SWEPT_RACERS).cards)):
-            positions = Positions(self.program, self.track, seating)
-            every = positions.upright
+            positions, cuts = Positions(self.program, self.track, seating), []
             # A sweep lists the first cuts that it meets, so it is taken in stretches to see some from all over.
-            stretches = 10 if self._thorough else 2
-            for low, high in pairwise(len(every) * part // stretches for part in range(stretches + 1)):
-                found = sweep(positions, every[low:high], listed=1, most_turns=_MOST_WAYS)
-                self.bag.turns += found.turns
+            for low, high in pairwise(len(positions.upright) * part // _STRETCHES for part in range(_STRETCHES + 1)):
+                found = self._sweep(positions, range(low, high))
                 self.bag.exhausted &= not (found.undecided or found.turns_with_a_cut)
-                yield from (turn.case() for turn in found.listed)
+                cuts += found.listed
                 if found.undecided:
-                    return
+                    return self._among_cuts(cuts, _PATIENCE)
+            if self._among_cuts(cuts, _PATIENCE // 2):
+                return True
+        return False
+
+    def _sweep(self, positions: Positions, *stretches: range, limit: int = MOST_FIRINGS) -> Sweep:
+        found = sweep(positions, *stretches, listed=_LISTED, most_turns=MOST_WAYS, limit=limit)
+        self.bag.turns += found.turns
+        return found
+
+    def _among_cuts(self, turns: list[CutTurn], most: int) -> bool:
+        ranked = most_telling(turns, self.cards, [rule.card for rule in self.subject.new])
+        return any(
+            self._settles(improvise(self.program, turn.positions.case(turn.position), inputs=Picks(turn.picks)))
+            for turn in islice(ranked, most * (3 if self._thorough else 1))
+        )
 
     def among(self, cases: Iterable[Case]) -> bool:
         for case in cases:
             self.bag.turns += 1
-            outcome = improvise(self.program, case, seed=self.bag.turns)
-            if not (outcome and outcome.trace.cuts):
-                continue
-            self.bag.exhausted = False
-            inquiry = Inquiry(outcome, self.subject.new)
-            if not self._is_old_news(inquiry) and (loop := inquiry.loop()):
-                self._keep(outcome, loop)
-                if self._is_new(loop) and (not loop.avoidable or len(loop.needs) >= len(self.cards)):
-                    return True
+            if self._settles(improvise(self.program, case, seed=self.bag.turns)):
+                return True
         return False
+
+    def _settles(self, outcome: Outcome | None) -> bool:
+        if not (outcome and outcome.trace.cuts):
+            return False
+        inquiry = Inquiry(outcome, self.subject.new)
+        # A loop that needs the card that was only to lead in has a line-up of its own, unless that is too large.
+        among = self.cards if 0 < len(self.cards) < SWEPT_RACERS else None
+        if self._is_old_news(inquiry) or not (loop := inquiry.loop(among)):
+            return False
+        self._keep(outcome, loop)
+        self.bag.exhausted &= not self._is_own(loop)
+        return self._is_new(loop) and self._is_own(loop) and (not loop.avoidable or len(loop.needs) >= len(self.cards))
+
+    def _is_own(self, loop: Loop) -> bool:
+        return all(rule.card in (ir.NO_CARD, *self.cards) for rule in loop.needs)
 
     def _is_old_news(self, inquiry: Inquiry) -> bool:
         """One printed loop in a line-up is enough to know, and one more if a new card fires along."""
@@ -129,4 +176,5 @@ class Search:
             return
         if self._is_new(loop) or fires:
             outcome = shrink(self.program, outcome, lambda other: first_loop(other, self.subject.new) == loop)
-        self.bag.sightings.append(Sighting(needs, fires, loop.avoidable, self._is_new(loop), outcome.case))
+        sighting = Sighting(needs, fires, loop.avoidable, self._is_new(loop), self._is_own(loop), outcome.case)
+        self.bag.sightings.append(sighting)

@@ -37,6 +37,7 @@ class Source:
     owner: Value = ir.NOBODY
     fields: tuple[Symbolic, ...] = ()
     begun: Value = 0
+    ends_race: Value = 0
 
     def with_callees(self) -> Iterator[Source]:
         yield self
@@ -133,7 +134,8 @@ class Survey:
             outline, fields = self._outline(), any_fields(self.scene, reaction.event)
             owner = ir.NOBODY if reaction.clause.rule.card == ir.NO_CARD else self._any_racer()
             start, begun = outline.state, outline.summarise(reaction, owner, fields).begun
-            self._finish(reaction, Source(reaction, outline.records, [], start, owner, fields, begun))
+            ends_race = t.any_of(guard for guard, _ in outline.endings)
+            self._finish(reaction, Source(reaction, outline.records, [], start, owner, fields, begun, ends_race))
         return self._sources[reaction]
 
     def of_entry(self, action: ir.Action) -> Source:
@@ -149,6 +151,15 @@ class Survey:
         racer = t.unknown(0, len(self.scene.cards) - 1)
         self.scene.facts += (t.implies(t.equal(racer, each), self.scene.seated[each]) for each in self.scene.racers)
         return racer
+
+    def of_action(self, action: ir.Action) -> Source | None:
+        """For any arguments. None if it takes a number, which has no bound, or if it depends on who calls it."""
+        bodies = tuple(each.body for each in (action, *of_routine(action).calls))
+        is_deferred = any(isinstance(node, ir.Call) and node.queued for node in nodes(bodies))
+        if is_deferred or of_routine(action).is_personal or any(type == ir.NUMBER for _, type in action.parameters):
+            return None
+        arguments = tuple(self.scene.unknown(type) for _, type in action.parameters)
+        return self._callee(Handover(1, action, arguments, ir.NOBODY))
 
     def _callee(self, handover: Handover) -> Source:
         """Callers share a summary if they agree on every kind that they pass, and on being a power."""

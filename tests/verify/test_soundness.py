@@ -1,10 +1,11 @@
 """The checker is checked: what it proves of a generated card, no search may refute.
 
-`ORACLE_CARDS=500` tries that many cards instead of the quick sample.
+`ORACLE_CARDS=500` tries that many cards instead of the quick sample, and `-s` prints how many claims were compared.
 """
 
 import os
 import random
+from collections import Counter
 from itertools import combinations, islice
 
 import pytest
@@ -95,6 +96,12 @@ def no_frequencies(monkeypatch):
     monkeypatch.setattr(order, "turn_frequency", lambda subject, finding, shows: finding)
 
 
+@pytest.fixture(scope="module")
+def tally():
+    yield (counts := Counter())
+    print("", *(f"{count:4} {what}" for what, count in sorted(counts.items())), sep="\n")
+
+
 def line_ups(subject):
     card = subject.new[0].card
     return [cards for size in (1, 2, 3) for cards in combinations(subject.pool, size) if card in cards]
@@ -105,31 +112,45 @@ def turns(subject, cards, count):
     return filter(None, (improvise(subject.program, case) for case in islice(sampler.scattered(), count)))
 
 
-def assert_no_proved_loop_is_found(subject):
-    report, program = run(loop, subject), subject.program
+def checked(kind, subject, tally):
+    report = run(kind, subject)
+    tally["witnesses replayed"] += sum(bool(each.witness) + bool(each.other) for each in report.findings)
+    return report
+
+
+def assert_no_proved_loop_is_found(subject, tally):
+    report, program = checked(loop, subject, tally), subject.program
+    tally[f"no loop: {report.properties[0].verdict}"] += 1
     if report.properties[0].verdict != "proved":
         return
     left_out = {each for claim in report.properties for each in claim.line_ups}
     for cards in line_ups(subject):
+        if any(all(program.card_name(card) in each for card in cards) for each in left_out):
+            continue
         search = Search(subject, cards, program.tracks.index(subject.tracks[0]), Bag())
         search.everywhere()
+        search.at_random(6)
+        tally["no loop: line-ups searched"] += 1
         for sighting in (each for each in search.bag.sightings if each.is_new):
             assert any(all(name in each for name in sighting.needs) for each in left_out), sighting.case.to_json()
 
 
-def assert_no_dead_rule_fires(subject):
-    if run(dead_rule, subject).findings:
+def assert_no_dead_rule_fires(subject, tally):
+    if checked(dead_rule, subject, tally).findings:
+        tally["dead rule: proved"] += 1
         for outcome in turns(subject, (*subject.pool, ir.NO_CARD), 120):
             assert subject.new[0] not in [each.reaction.clause.rule for each in outcome.trace.firings]
 
 
-def assert_no_proved_seating_matters(subject):
-    (claim,) = run(order, subject).properties
+def assert_no_proved_seating_matters(subject, tally):
+    claim = checked(order, subject, tally).properties[-1]
+    tally[f"seating: {claim.verdict}"] += 1
     if (
         claim.verdict == "proved"
         and "only chains" not in claim.scope
         and ("Blank" in claim.scope or "any cards" in claim.scope)
     ):
+        tally["seating: proofs searched"] += 1
         for pair in (cards for cards in line_ups(subject) if len(cards) == 2):
             for outcome in turns(subject, (ir.NO_CARD, *pair), 60):
                 if outcome.case.racers[0].card == "Blank" and order.seating_matters(outcome):
@@ -138,16 +159,15 @@ def assert_no_proved_seating_matters(subject):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ORACLE_CARDS", DOZEN))))
-def test_what_is_proved_of_a_generated_card_is_not_refuted(seed):
+def test_what_is_proved_of_a_generated_card_is_not_refuted(seed, tally):
     subject = generated(seed)
-    print(written(seed), subject.scope())
-    assert_no_proved_loop_is_found(subject)
-    assert_no_dead_rule_fires(subject)
-    assert_no_proved_seating_matters(subject)
+    assert_no_proved_loop_is_found(subject, tally)
+    assert_no_dead_rule_fires(subject, tally)
+    assert_no_proved_seating_matters(subject, tally)
 
 
 def test_the_search_would_catch_a_false_proof(monkeypatch):
     monkeypatch.setattr("oracle.verify.rounds.Round.prune", lambda self: True)
     subject = subject_of("card Made\n  when I move backwards: move me 4\n", tracks=("wild",))
     with pytest.raises(AssertionError, match="racers"):
-        assert_no_proved_loop_is_found(subject)
+        assert_no_proved_loop_is_found(subject, Counter())

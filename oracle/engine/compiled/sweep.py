@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from oracle.engine.cases import Case, Entrant
+from oracle.engine.cases import Case, Entrant, Json
 from oracle.engine.compiled.module import Module, compile_program
 from oracle.engine.compiled.protocol import Source, Status
 from oracle.engine.compiled.reach import Scope
 from oracle.engine.compiled.runtime import Machine
 from oracle.engine.compiled.turns import by_clause, place, written_down
-from oracle.engine.interpreter import LimitReached
+from oracle.engine.interpreter import MAX_FIRINGS, LimitReached
+from oracle.engine.layout import lay_out
 from oracle.engine.race import Race
 from oracle.language import ir
 from oracle.language.program import Program, Track
@@ -21,11 +23,13 @@ _MOST_POSITIONS = 2**31 - 1
 
 @dataclass(frozen=True)
 class Positions:
-    """Every way to put a line-up on a track, numbered. It is the first card's turn, and memories are fresh."""
+    """Every way to put a line-up on a track, numbered. It is the first card's turn."""
 
     program: Program
     track: Track
     cards: tuple[int, ...]
+    # By seat, as a case gives them. With none, they are fresh.
+    memories: tuple[dict[str, Json], ...] = ()
 
     @property
     def _spaces(self) -> int:
@@ -40,13 +44,30 @@ class Positions:
     def every(self) -> range:
         return range(len(self.upright) << len(self.cards))
 
+    @property
+    def can_be_swept(self) -> bool:
+        return len(self.cards) in self.program.seats and self.every.stop <= _MOST_POSITIONS
+
+    def row(self, spaces: Sequence[int], tripped: Sequence[bool]) -> range:
+        """The others stand as given, by seat, and the first racer stands anywhere."""
+        first = sum(at * self._spaces**seat for seat, at in enumerate(spaces) if seat)
+        first += self.upright.stop * sum(is_down << seat for seat, is_down in enumerate(tripped))
+        return range(first, first + self._spaces)
+
     def case(self, number: int) -> Case:
         trips, spaces = divmod(number, len(self.upright))
+        names = Race.new(self.program, self.track, self.cards).names()
         racers = (
-            Entrant(name, spaces // self._spaces**seat % self._spaces, bool(trips >> seat & 1))
-            for seat, name in enumerate(Race.new(self.program, self.track, self.cards).names())
+            Entrant(name, spaces // self._spaces**seat % self._spaces, bool(trips >> seat & 1), memory=memory)
+            for seat, (name, memory) in enumerate(zip(names, self.memories or [{} for _ in names], strict=True))
         )
         return Case(f"position-{number}", tuple(racers), self.track.name)
+
+    def race(self) -> Race:
+        """With its memories, and nobody placed yet."""
+        if any(self.memories):
+            return lay_out(self.program, self.case(0)).race
+        return Race.new(self.program, self.track, self.cards)
 
 
 @dataclass(frozen=True)
@@ -56,6 +77,7 @@ class CutTurn:
     # For each die and choice, the index of the option that was taken.
     picks: tuple[int, ...]
     clauses: tuple[ir.Clause, ...]
+    firings: int
 
     def case(self) -> Case:
         """The turn with its dice and answers, as `ask` reads it."""
@@ -67,33 +89,61 @@ class Sweep:
     turns: int = 0
     turns_with_a_cut: int = 0
     # In how many turns each clause was cut.
-    cuts: dict[ir.Clause, int] = field(default_factory=dict)
+    cuts: Counter[ir.Clause] = field(default_factory=Counter)
     listed: list[CutTurn] = field(default_factory=list)
     # Positions from which not every turn was played, and the limit that each of them hit.
     undecided: dict[int, str] = field(default_factory=dict)
 
 
-def sweep(positions: Positions, numbers: range, *, listed: int = 10, most_turns: int = 100_000) -> Sweep:
-    """Lists the first `listed` turns in which each clause is cut, and plays at most `most_turns` from a position."""
-    (module, machine), found = _machine(positions, numbers), Sweep()
+def sweep(
+    positions: Positions, *stretches: range, listed: int = 10, most_turns: int = 100_000, limit: int = MAX_FIRINGS
+) -> Sweep:
+    """It plays at most `most_turns` from a position, and a turn may set off `limit` powers.
+
+    Of each stretch, it lists the first `listed` turns in which each clause is cut.
+    """
+    (module, machine), found = _machine(positions, *stretches), Sweep()
+    machine["limit"] = limit
 
     def skip(reason: str) -> None:
         found.undecided[machine["position"]] = reason
         machine["position"], machine["branch"] = machine["position"] + 1, 0
 
-    while machine["position"] < numbers.stop:
-        try:
-            status = machine.call("sweep", numbers.stop, most_turns, listed)
-        except LimitReached as limit:
-            skip(str(limit))
-            continue
-        if status == Status.TOO_MANY_BRANCHES:
-            skip(f"the turn can go more than {most_turns:,} ways")
-        elif status == Status.CUT:
-            clauses = tuple(by_clause(module, machine.read("cut_clauses")))
-            found.listed.append(CutTurn(positions, machine["position"], machine.picks(), clauses))
+    for numbers in stretches:
+        machine["position"], status = numbers.start, None
+        while status != Status.DONE:
+            try:
+                status = machine.call("sweep", numbers.stop, most_turns, listed)
+            except LimitReached as reached:
+                skip(str(reached))
+                continue
+            if status == Status.TOO_MANY_BRANCHES:
+                skip(f"the turn can go more than {most_turns:,} ways")
+            elif status == Status.CUT:
+                clauses = tuple(by_clause(module, machine.read("cut_clauses")))
+                found.listed.append(
+                    CutTurn(positions, machine["position"], machine.picks(), clauses, machine["firings"])
+                )
+        if any(counts := machine.read("swept_cuts", code="q")):
+            found.cuts.update(by_clause(module, counts))
+            machine.write("swept_cuts", [0, 0] * len(counts))
     found.turns, found.turns_with_a_cut = machine["swept"], machine["swept_with_cut"]
-    found.cuts = by_clause(module, machine.read("swept_cuts", code="q"))
+    return found
+
+
+def with_a_cut(positions: Positions, numbers: Iterable[int], *, most_turns: int, limit: int) -> set[int]:
+    """Those from which some turn is cut, or passes the limit."""
+    (_, machine), found, cuts = _machine(positions), set(), 0
+    machine["limit"] = limit
+    for number in numbers:
+        machine["position"], machine["branch"] = number, 0
+        try:
+            machine.call("sweep", number + 1, most_turns, 0)
+        except LimitReached:
+            found.add(number)
+        before, cuts = cuts, machine["swept_with_cut"]
+        if cuts > before:
+            found.add(number)
     return found
 
 
@@ -105,7 +155,7 @@ def unended(
     The race is None if a turn passed a limit. The racer in seat `finished`, unless that is 0, starts across the line.
     """
     module, machine = _machine(positions, numbers)
-    machine["policy"] = policy
+    machine["policy"], machine["position"] = policy, numbers.start
     while machine["position"] < numbers.stop:
         race: Race | None = Race.new(positions.program, positions.track, positions.cards)
         try:
@@ -119,18 +169,18 @@ def unended(
         machine["position"] += 1
 
 
-def _machine(positions: Positions, numbers: range) -> tuple[Module, Machine]:
+def _machine(positions: Positions, *stretches: range) -> tuple[Module, Machine]:
     program, every = positions.program, positions.every
-    if len(positions.cards) not in program.seats or len(every) > _MOST_POSITIONS:
+    if not positions.can_be_swept:
         raise ValueError(f"the positions of {len(positions.cards)} racers cannot be swept")
-    if numbers.step != 1 or not 0 <= numbers.start <= numbers.stop <= len(every):
-        raise ValueError(f"{numbers} is not a stretch of {every}")
+    for numbers in stretches:
+        if numbers.step != 1 or not 0 <= numbers.start <= numbers.stop <= every.stop:
+            raise ValueError(f"{numbers} is not a stretch of {every}")
     # One module serves every line-up of this size, because compiling takes longer than most sweeps.
     preset = frozenset(map(program.variable_named, ("space", "tripped", "active racer")))
     module = compile_program(program, Scope(seats=len(positions.cards), preset=preset))
     machine = Machine(module.binary)
-    place(module, machine, Race.new(program, positions.track, positions.cards))
+    place(module, machine, positions.race())
     before = machine.regions["before"]
     machine.memory[before.start : before.stop] = machine.memory[: len(before)]
-    machine["position"] = numbers.start
     return module, machine

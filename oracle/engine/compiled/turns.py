@@ -66,7 +66,7 @@ class CompiledRace:
         return len(candidates) if answer is None else candidates.index(answer)
 
 
-class _Picks:
+class Picks:
     """The dice and choices of a module's tape, for the interpreter to play again."""
 
     def __init__(self, picks: Iterable[int]) -> None:
@@ -81,7 +81,7 @@ class _Picks:
 
 def written_down(program: Program, case: Case, picks: Iterable[int]) -> Case:
     """The case, with the tape's picks as its dice and answers. The interpreter plays it to name them."""
-    recorder = Recorder(_Picks(picks))
+    recorder = Recorder(Picks(picks))
     play(program, case, recorder, with_steps=False)
     return replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
 

@@ -66,14 +66,14 @@ def plan(subject: Subject) -> Plan:
 def _wants_proof(subject: Subject, ledgers: list[Ledger], ledger: Ledger, cards: LineUp) -> bool:
     """Not where one cannot succeed, nor, unless asked, where a card has to be rewritten anyway."""
     bag = ledger.bags[cards]
-    if bag.proved or any(each.is_new or each.fires for each in bag.sightings):
+    if bag.proved or any(each.is_new or each.fires for each in bag.own):
         return False
     if subject.deep:
         return True
     is_small = len(cards) < MOST_CARDS
     if ledger.has_error:
         return False
-    if not (bag.exhausted or bag.sightings):
+    if not (bag.exhausted or bag.own):
         return is_small or not subject.is_all_new(ledger.track) or not any(each.has_error for each in ledgers)
     return (
         ledger.is_hopeful(cards) and not any(each.has_error for each in ledgers) and (is_small or not bag.out_of_effort)
@@ -83,7 +83,7 @@ def _wants_proof(subject: Subject, ledgers: list[Ledger], ledger: Ledger, cards:
 def _recurring(subject: Subject) -> list[int]:
     examined = [reaction for rule in subject.new for reaction in subject.reactions_of(rule)]
     try:
-        web = recurring(survey_of(subject), examined)
+        web = recurring(survey_of(subject), examined, others=any(map(subject.is_all_new, subject.tracks)))
     except (OutOfEffort, RecursionError):
         web = subject.web.recurring()
     # A power that hands out powers can start a loop among them without firing in it.
