@@ -107,8 +107,8 @@ LIMITS = """
     card Mill
       text en "My chain is shallow and very wide."
       at the start of my turn:
-        for each one in 1 to 999:
-          for each other in 1 to 999: announce the wheel turns
+        for each one in 1 to 500:
+          for each other in 1 to 500: announce the wheel turns
       event the wheel turns
       when the wheel turns:
         do nothing
