@@ -12,7 +12,7 @@ from oracle.verify import terms as t
 from oracle.verify.exact import Exact
 from oracle.verify.footprints import carried_by, holdings, of_code
 from oracle.verify.positions import AnyPosition
-from oracle.verify.scene import parts, single
+from oracle.verify.scene import parts, same, single
 from oracle.verify.survey import Survey
 from oracle.verify.terms import Value
 
@@ -30,6 +30,10 @@ def learn_about(survey: Survey, reaction: ir.Reaction) -> None:
     for variables in ([v for v in shared if v.range.type == ir.NUMBER], [v for v in own if _is_plain(v)]):
         for variable, values in _reachable(survey, [v for v in variables if v not in survey.values]).items():
             survey.narrow(variable, values)
+            resets = (t.both(each.guard, same(each.value, variable.initial)) for each in survey.changes(variable))
+            # A latched condition looks back in time, to when the variable may still have had its first value.
+            if variable in shared and not program.policies.latched and not survey.prover.possible(t.any_of(resets)):
+                survey.never_reset(variable)
 
 
 def memory_invariant(position: AnyPosition, opening: Exact, turns: list[Exact]) -> Value:

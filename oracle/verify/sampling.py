@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import chain, count, islice
 
 from oracle.engine.cases import Case, Entrant, Json
-from oracle.engine.compiled.sweep import Positions
+from oracle.engine.compiled.protocol import Source
+from oracle.engine.compiled.sweep import Positions, race_from_start
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import entrants
@@ -57,9 +58,7 @@ class Sampler:
         ]
         found: dict[tuple[int, ...], Memories] = {}
         idle = 0
-        for race in chain.from_iterable(
-            self._race(random.Random(seed), (0.9, 0.3)[seed % 2]) for seed in range(_RACES)
-        ):
+        for race in chain.from_iterable(map(self._some_race, range(_RACES))):
             idle += 1
             if (key := tuple(race.state[at] for at in cells)) not in found:
                 found[key], idle = _memories(race), 0
@@ -72,6 +71,13 @@ class Sampler:
         """Whether a race can begin with every memory at its first value."""
         races = (self._race(random.Random(0), eagerness) for eagerness in (0, 1))
         return any(not any(_memories(race)) for turns in races for race in islice(turns, 1))
+
+    def _some_race(self, seed: int) -> Iterator[Race]:
+        positions = Positions(self.program, self.track, self.cards)
+        if not positions.can_be_swept:
+            return self._race(random.Random(seed), (0.9, 0.3)[seed % 2])
+        policy = (Source.ALWAYS, Source.RANDOM)[seed % 2]
+        return islice(race_from_start(positions, seed % len(self.cards), policy, seed, MOST_FIRINGS), MOST_TURNS)
 
     def _race(self, chance: random.Random, eagerness: float) -> Iterator[Race]:
         """The race as it stands before each turn."""

@@ -22,6 +22,8 @@ from oracle.verify.trials import MOST_FIRINGS, improvise
 SWEPT_RACERS = 3
 # A trial is one seating and one set of memories, with the waiting racers in so many arrangements.
 _ARRANGEMENTS = 30
+# Where there are too many positions to number, the interpreter plays so many turns instead.
+_TURNS_A_TRIAL = 7
 # Telling what a cut needs is slow, so a search looks into only so many.
 _PATIENCE = 8
 _SHORT = 60
@@ -103,7 +105,7 @@ class Search:
     def scattered(self, sampler: Sampler, trials: int, around: Sequence[int] = (), is_noisy: bool = False) -> bool:
         """Among the noise of other loops, it looks through more turns, and so only through short ones."""
         if not Positions(self.program, self.track, sampler.cards).can_be_swept:
-            return self.among(islice(sampler.scattered(around), trials))
+            return self.among(islice(sampler.scattered(around), trials * _TURNS_A_TRIAL))
         limit, most = (_SHORT, _PATIENCE * 6) if is_noisy else (MOST_FIRINGS, _PATIENCE)
         settings = sampler.rows(trials, _ARRANGEMENTS, around)
         sweeps = (self._sweep(positions, *rows, limit=limit) for positions, rows in settings)

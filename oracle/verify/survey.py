@@ -103,6 +103,9 @@ class Survey:
         self._sources: dict[object, Source] = {}
         self._readings: dict[ir.Variable, list[Symbolic]] = {}
         self.values: dict[ir.Variable, set[int]] = {}
+        # Each unknown that has stood for what other reactions left in a variable, and what was there before.
+        self._disturbed: dict[ir.Variable, list[tuple[Symbolic, Table]]] = {}
+        self._never_reset: set[ir.Variable] = set()
         self._starts: dict[tuple[ir.Reaction, Source, Value], bool] = {}
         # A cell that no reaction writes is the same all through a chain.
         self._volatile = {variable for reaction in web.reactions for variable in web.footprint(reaction).writes}
@@ -116,7 +119,27 @@ class Survey:
         return value
 
     def _disturb(self, variable: ir.Variable, cell: Indices, table: Table) -> Symbolic:
-        return self._anything(variable) if variable in self._volatile else table.at(cell)
+        if variable not in self._volatile:
+            return table.at(cell)
+        value = self._anything(variable)
+        if variable.per_turn and variable.range.type == ir.NUMBER and not cell:
+            self._disturbed.setdefault(variable, []).append((value, table))
+            if variable in self._never_reset:
+                self._forbid_reset(variable, value, table)
+        return value
+
+    def _forbid_reset(self, variable: ir.Variable, value: Symbolic, before: Table) -> None:
+        self.scene.facts.append(t.implies(same(value, variable.initial), same(before.at(()), variable.initial)))
+
+    def never_reset(self, variable: ir.Variable) -> None:
+        """From now on it is known that no write stores the variable's first value."""
+        self._never_reset.add(variable)
+        for value, before in list(self._disturbed.get(variable, ())):
+            self._forbid_reset(variable, value, before)
+        self._forget_possibilities()
+
+    def _forget_possibilities(self) -> None:
+        self._starts = {key: possible for key, possible in self._starts.items() if not possible}
 
     def _outline(self, root: ir.Action | None = None) -> _Outline:
         return _Outline(
@@ -236,7 +259,7 @@ class Survey:
         """From now on the variable is known to hold one of these values."""
         self.values[variable] = values
         self.scene.facts += (t.among(value, values) for value in self.readings(variable))
-        self._starts = {key: possible for key, possible in self._starts.items() if not possible}
+        self._forget_possibilities()
 
 
 @lru_cache(maxsize=2)

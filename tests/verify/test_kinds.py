@@ -138,6 +138,11 @@ def test_replacements_that_never_meet():
 # ---- Dead rules ----
 
 
+def test_no_die_shows_what_the_main_roll_holds_before_it_is_thrown():
+    report = check(dead_rule, card("when another racer rolls, if the roll = 0: move me 1"))
+    assert (found(report), verdicts(report)) == ([("dead-rule", "error", "Mine")], ["proved"])
+
+
 def test_each_clause_is_judged_by_itself():
     report = check(dead_rule, card("when my main roll is 6: move me 1", "when my main roll is 7: move me 2"))
     assert [each.message for each in report.findings] == ["Mine can never fire: `when my main roll is 7`"]

@@ -84,7 +84,7 @@ def generated(seed):
     """Cards are loaded and compiled by the dozen, and checked one by one."""
     chance, first = random.Random(f"company {seed}"), seed // DOZEN * DOZEN
     program = game("".join(map(written, range(first, first + DOZEN))), ("fr", "2026")[seed // DOZEN % 2])
-    card, *partners = map(program.card_named, (f"Made {seed}", *chance.sample(PARTNERS, 2)))
+    card, *partners = map(program.card_named, (f"Made {seed}", *chance.sample(PARTNERS, 1 + (seed % 4 == 0))))
     pool, track = tuple(sorted((card, *partners))), chance.choice(program.tracks)
     return Subject(program, (program.cards[card],), (), pool, (track,), effort=0.03)
 

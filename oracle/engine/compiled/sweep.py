@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 
 from oracle.engine.cases import Case, Entrant, Json
 from oracle.engine.compiled.module import Module, compile_program
-from oracle.engine.compiled.protocol import Source, Status
+from oracle.engine.compiled.protocol import Phase, Source, Status
 from oracle.engine.compiled.reach import Scope
 from oracle.engine.compiled.runtime import Machine
 from oracle.engine.compiled.turns import by_clause, place, written_down
@@ -167,6 +170,21 @@ def unended(
             race = None
         yield machine["position"], race
         machine["position"] += 1
+
+
+def race_from_start(positions: Positions, first: int, policy: Source, seed: int, limit: int) -> Iterator[Race]:
+    """One race of the line-up, as it stands before each turn. It stops at a turn that passes the limit."""
+    (module, machine), chance = _machine(positions), random.Random(seed)
+    race = Race.new(positions.program, positions.track, positions.cards, first)
+    place(module, machine, race)
+    machine["policy"], machine["limit"] = policy, limit
+    with suppress(LimitReached):
+        for phase in chain([Phase.START], repeat(Phase.TURN)):
+            machine.call("play_phase", phase, chance.getrandbits(31))
+            module.memory.update(race, machine.memory)
+            if race.over:
+                return
+            yield race
 
 
 def _machine(positions: Positions, *stretches: range) -> tuple[Module, Machine]:

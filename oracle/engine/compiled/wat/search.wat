@@ -106,6 +106,12 @@
     (br $next))
   (unreachable))
 
+;; One phase of the race that is in memory, under the policy.
+(func (export "play_phase") (param $phase i32) (param $seed i32)
+  (global.set $chance (call $scramble (i64.extend_i32_u (local.get $seed))))
+  (global.set $tape (global.get $tape_start))
+  (call $play (local.get $phase)))
+
 ;; The digits of a position's number are each racer's space, then whether each is tripped.
 (func $lay_out (param $number i32)
   (local $seat i32)
