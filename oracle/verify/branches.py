@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
+from oracle.engine.activation import Activation
 from oracle.engine.inputs import Question
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.race import Race
@@ -44,25 +45,39 @@ class _Odometer:
         return bool(self._wheels)
 
 
-def successors(race: Race, stubborn: bool = False) -> Iterator[Race]:
+class _Without(Interpreter):
+    silent: Collection[ir.Rule] = ()
+
+    def _is_able(self, activation: Activation) -> bool:
+        assert activation.reaction is not None
+        return activation.reaction.clause.rule not in self.silent and super()._is_able(activation)
+
+
+def successors(race: Race, stubborn: bool = False, silent: Collection[ir.Rule] = ()) -> Iterator[Race]:
     """After one turn. Stubborn players take every option, and its first candidate."""
     odometer = _Odometer(stubborn)
     while True:
         after = race.copy()
-        Interpreter(after, odometer, Trace(with_steps=False), MOST_FIRINGS).turn()
+        interpreter = _Without(after, odometer, Trace(with_steps=False), MOST_FIRINGS)
+        interpreter.silent = silent
+        interpreter.turn()
         yield after
         if not odometer.advance():
             return
 
 
 def is_trapped(
-    race: Race, escapes: Callable[[Race], bool], stubborn: bool = False, most: int = MOST_TURNS_TRIED
+    race: Race,
+    escapes: Callable[[Race], bool],
+    stubborn: bool = False,
+    most: int = MOST_TURNS_TRIED,
+    silent: Collection[ir.Rule] = (),
 ) -> bool | None:
     """Whether no dice and no choices ever lead to an escape. None if there are too many ways to try."""
     seen, waiting, turns = {tuple(race.state)}, [race], 0
     try:
         while waiting:
-            for after in successors(waiting.pop(), stubborn):
+            for after in successors(waiting.pop(), stubborn, silent):
                 if escapes(after):
                     return False
                 if (turns := turns + 1) > most:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain, count, islice
+from functools import cached_property, lru_cache
+from itertools import count, islice
 
 from oracle.engine.cases import Case, Entrant, Json
-from oracle.engine.compiled.protocol import Source
-from oracle.engine.compiled.sweep import Positions, race_from_start
+from oracle.engine.compiled.sweep import Positions, new_values
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import entrants
@@ -24,8 +24,9 @@ from oracle.verify.trials import MOST_FIRINGS
 
 MOST_TURNS = 150
 # Memories are gathered from so many races, or until so many turns have brought no new one.
-_RACES = 8
-_PATIENCE = 100
+_RACES = 80
+_PATIENCE = 800
+_SLOWER = 8
 _MOST_MEMORIES = 40
 _SHARE_DOWN = 0.1
 _FACES = range(1, 7)
@@ -52,46 +53,12 @@ class Sampler:
         """Each racer's memory at one moment of a race. The plainest come first."""
         if not any(lasting_memory(self.program, card) for card in self.cards) or (self._quick and self.can_be_fresh()):
             return [tuple({} for _ in self.cards)]
-        kept = frozenset().union(*(lasting_memory(self.program, card) for card in self.cards))
-        cells = [
-            at for each in self.program.variables if each in kept for at in range(each.offset, each.offset + each.size)
-        ]
-        found: dict[tuple[int, ...], Memories] = {}
-        idle = 0
-        for race in chain.from_iterable(map(self._some_race, range(_RACES))):
-            idle += 1
-            if (key := tuple(race.state[at] for at in cells)) not in found:
-                found[key], idle = _memories(race), 0
-            if idle > _PATIENCE or len(found) == _MOST_MEMORIES:
-                break
-        plainest_first = sorted(found.values(), key=lambda each: (len(text := json.dumps(each)), text))
-        return plainest_first or [tuple({} for _ in self.cards)]
+        return _reached(self.program, self.track, self.cards)
 
     def can_be_fresh(self) -> bool:
         """Whether a race can begin with every memory at its first value."""
-        races = (self._race(random.Random(0), eagerness) for eagerness in (0, 1))
+        races = (_race(self.program, self.track, self.cards, 0, eagerness) for eagerness in (0, 1))
         return any(not any(_memories(race)) for turns in races for race in islice(turns, 1))
-
-    def _some_race(self, seed: int) -> Iterator[Race]:
-        positions = Positions(self.program, self.track, self.cards)
-        if not positions.can_be_swept:
-            return self._race(random.Random(seed), (0.9, 0.3)[seed % 2])
-        policy = (Source.ALWAYS, Source.RANDOM)[seed % 2]
-        return islice(race_from_start(positions, seed % len(self.cards), policy, seed, MOST_FIRINGS), MOST_TURNS)
-
-    def _race(self, chance: random.Random, eagerness: float) -> Iterator[Race]:
-        """The race as it stands before each turn."""
-        race = Race.new(self.program, self.track, self.cards, chance.randrange(len(self.cards)))
-        interpreter = Interpreter(race, RandomInputs(chance, eagerness), Trace(with_steps=False), MOST_FIRINGS)
-        try:
-            interpreter.start()
-            for _ in range(MOST_TURNS):
-                if race.over:
-                    return
-                yield race
-                interpreter.turn()
-        except LimitReached:
-            return
 
     def case(
         self, spaces: Sequence[int | None], order: Sequence[int], memories: Memories, tripped: Sequence[bool] = ()
@@ -156,6 +123,48 @@ class Sampler:
     def from_start(self) -> Case:
         order = self.chance.sample(self.names, len(self.names))
         return Case("trial", tuple(Entrant(name, 0) for name in order), self.track.name, turns=MOST_TURNS, start=True)
+
+
+@lru_cache(maxsize=64)
+def _reached(program: Program, track: Track, cards: tuple[int, ...]) -> list[Memories]:
+    kept = frozenset().union(*(lasting_memory(program, card) for card in cards))
+    variables, positions = [each for each in program.variables if each in kept], Positions(program, track, cards)
+    if positions.can_be_swept:
+        turns, patience = new_values(positions, variables, _RACES, MOST_TURNS, MOST_FIRINGS), _PATIENCE
+    else:
+        turns, patience = _new_values(positions, variables), _PATIENCE // _SLOWER
+    found: list[Memories] = []
+    idle = 0
+    for race in turns:
+        idle = 0 if race else idle + 1
+        found += [_memories(race)] if race else []
+        if idle > patience or len(found) == _MOST_MEMORIES:
+            break
+    return sorted(found, key=lambda each: (len(text := json.dumps(each)), text)) or [tuple({} for _ in cards)]
+
+
+def _new_values(positions: Positions, variables: list[ir.Variable]) -> Iterator[Race | None]:
+    """As the compiled engine's, on the interpreter."""
+    seen = set()
+    for seed in range(_RACES // _SLOWER):
+        for race in _race(positions.program, positions.track, positions.cards, seed, (0.9, 0.3)[seed % 2]):
+            key = tuple(tuple(race.state[each.offset : each.offset + each.size]) for each in variables)
+            yield None if key in seen else race
+            seen.add(key)
+
+
+def _race(program: Program, track: Track, cards: tuple[int, ...], seed: int, eagerness: float) -> Iterator[Race]:
+    """The race as it stands before each turn."""
+    chance = random.Random(seed)
+    race = Race.new(program, track, cards, chance.randrange(len(cards)))
+    interpreter = Interpreter(race, RandomInputs(chance, eagerness), Trace(with_steps=False), MOST_FIRINGS)
+    with suppress(LimitReached):
+        interpreter.start()
+        for _ in range(MOST_TURNS):
+            if race.over:
+                return
+            yield race
+            interpreter.turn()
 
 
 def _memories(race: Race) -> Memories:

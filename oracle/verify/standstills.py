@@ -5,26 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 
 from oracle.engine.cases import Case
 from oracle.engine.compiled.protocol import Source
 from oracle.engine.compiled.sweep import Positions, unended
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
-from oracle.engine.simulation.job import Job
+from oracle.engine.simulation.job import Job, module_for
 from oracle.engine.simulation.plan import Plan
-from oracle.engine.simulation.replay import race_as_case
 from oracle.language import ir
 from oracle.language.program import Program, Track
 from oracle.verify.branches import MOST_TURNS_TRIED, is_trapped
-from oracle.verify.sampling import laid_out
+from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.shrinking import shrink
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise
 
 _TRIES = 12
 _MOST_SUSPECTS = 5
+_BATCH = 500
+_MOST_LOOKS = 60
 _STUBBORN_POSITIONS = 3
 
 
@@ -47,6 +48,19 @@ class Scan:
 def cannot_end(outcome: Outcome | None, stubborn: bool = False, most: int = MOST_TURNS_TRIED) -> bool:
     race = outcome.names.race if outcome else None
     return race is not None and not race.over and is_trapped(race, lambda after: after.over, stubborn, most) is True
+
+
+def is_news(subject: Subject, *, stall: Stall) -> bool:
+    """Unless the printed game has it too."""
+    program, case = subject.program, stall.case
+    if not (subject.new or subject.new_tracks) or any(program.cards[card] in subject.new for card in stall.cards):
+        return True
+    printed = (track.name for track in program.tracks if track not in subject.new_tracks)
+    for outcome in filter(None, (improvise(program, replace(case, track=name)) for name in printed)):
+        race = outcome.names.race
+        if not race.over and is_trapped(race, lambda after: after.over, stall.by_choice, silent=subject.house_rules):
+            return False
+    return True
 
 
 def _convict(race: Race, stubborn: bool) -> Stall | None:
@@ -75,10 +89,18 @@ def _scan(program: Program, tracks: tuple[Track, ...], cards: tuple[int, ...]) -
     return result
 
 
+def _seatings(program: Program, track: Track, cards: tuple[int, ...]) -> Iterator[Positions]:
+    """A card among blanks is tried with every memory that it had in a race, and otherwise with the plainest."""
+    is_alone = len(set(cards) - {ir.NO_CARD}) == 1
+    memories = Sampler(program, track, cards, quick=not is_alone).memories[: None if is_alone else 1]
+    orders = {tuple(cards[racer] for racer in order): order for order in permutations(range(len(cards)))}
+    for kept, (seating, order) in product(memories, orders.items()):
+        yield Positions(program, track, seating, tuple(kept[racer] for racer in order))
+
+
 def _suspects(program: Program, track: Track, cards: tuple[int, ...], stubborn: bool) -> Iterator[Race | None]:
     spaces = program.variable_named("space").range.high
-    for seating in dict.fromkeys(permutations(cards)):
-        positions = Positions(program, track, seating)
+    for positions in _seatings(program, track, cards):
         if stubborn:
             found = unended(positions, positions.upright[:_STUBBORN_POSITIONS], Source.ALWAYS)
         else:
@@ -95,13 +117,17 @@ def simulate(subject: Subject, *, pool: tuple[int, ...], racers: int, races: int
     padded = pool + (ir.NO_CARD,) * max(racers - len(pool), 0)
     plan = Plan.of(subject.program, races, racers=racers, cards=padded, featured=featured, tracks=subject.tracks)
     plan, result, first = replace(plan, policy="random"), Scan(exhausted=False), 0
-    job = Job.of(plan)
-    for _ in range(_MOST_SUSPECTS):
-        tally = job.play(range(first, races)).tally
-        result.races = result.races or tally.finished.races
-        if (endless := tally.endless.first) is None:
-            break
-        first, outcome = endless + 1, improvise(subject.program, race_as_case(plan, endless))
-        if outcome and (stall := _convict(outcome.names.race, stubborn=False)):
-            result.stalls.append(stall)
+    job, memory, looks = Job.of(plan), module_for(plan).memory, 0
+    while first < races and looks < _MOST_LOOKS and len(result.stalls) < _MOST_SUSPECTS:
+        batch = range(first, min(first + _BATCH, races))
+        endless = job.play(batch).tally.endless.first
+        first = batch.stop if endless is None else endless + 1
+        if endless is not None:
+            looks, image = looks + 1, job.run(range(endless, first)).memory
+            cards = tuple(memory.values(memory.cards, image)[:racers])
+            if not any(stall.cards <= {*cards} for stall in result.stalls):
+                race = Race.new(subject.program, plan.tracks[endless % len(plan.tracks)], cards)
+                memory.update(race, image)
+                result.stalls += filter(None, [_convict(race, stubborn=False)])
+    result.races = first
     return result

@@ -45,6 +45,9 @@ class Subject:
         new_tracks = tuple(track for track in program.tracks if is_new(track.rule))
         if paths and not new and not new_tracks:
             raise BadInput(f"{paths[0]}: there is no card, rule or track here to check")
+        acting = {reaction.clause.rule for reaction in program.reactions}
+        if paths and not new_tracks and not any(rule.card != ir.NO_CARD or rule in acting for rule in new):
+            raise BadInput(f"{paths[0]}: these rules have no clause to check; to check the game under them, use --with")
         pool = set(range(len(program.cards)))
         if cards is not None:
             pool = {program.card_named(name.strip()) for name in cards.split(",") if name.strip()}
@@ -80,6 +83,11 @@ class Subject:
         """The cards under examination: the new ones, or with nothing new, all that are in play."""
         in_play = tuple(self.program.cards[card] for card in self.pool)
         return tuple(card for card in in_play if card in self.new) if self.new or self.new_tracks else in_play
+
+    @property
+    def house_rules(self) -> tuple[ir.Rule, ...]:
+        """The new rules that are nobody's power, and so act in every race."""
+        return tuple(rule for rule in self.new if rule.card == ir.NO_CARD and self.reactions_of(rule))
 
     def is_all_new(self, track: Track) -> bool:
         """Whether nothing on this track can be taken for printed and known."""

@@ -2,8 +2,11 @@
 
 import pytest
 
+from oracle.engine.cases import Case, Entrant
+from oracle.verify.blame import first_loop
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.subject import Subject
+from oracle.verify.trials import improvise
 from tests.support import COOKBOOK, EXAMPLES, game
 from tests.verify.checking import check, found, run, verdicts
 
@@ -40,6 +43,14 @@ def test_a_loop_that_takes_four_racers():
     report = check(loop, text, tracks=("mild",))
     assert found(report) == [("loop", "error", "Mine")]
     assert len(report.findings[0].witness.racers) == 4
+
+
+def test_a_borrower_is_blamed_though_it_does_not_fire():
+    """Huge Baby pushes a racer past a copy of itself, and the copy only has to stand there."""
+    racers = zip(("Blank", "Huge Baby", "Romantic", "Copycat"), (8, 16, 14, 15), strict=True)
+    case = Case("push", tuple(Entrant(name, at) for name, at in racers), "mild", dice=(6,))
+    needs = first_loop(improvise(game(), case), ()).needs
+    assert sorted(rule.name for rule in needs) == ["Copycat", "Huge Baby", "Romantic"]
 
 
 def test_new_cards_meet_each_other():
@@ -81,6 +92,27 @@ def test_a_card_that_can_never_finish():
     report = check(stall, card("instead of me crossing the line: do nothing"), "Gunk")
     assert found(report) == [("stall", "error", "Mine")]
     assert report.findings[0].frequency.hits == report.findings[0].frequency.races
+
+
+def test_a_stall_that_only_a_memory_brings_about():
+    text = card(
+        "remember my ones: 0 to 2",
+        "when my main roll is 1: add 1 to my ones",
+        "instead of me moving, if my ones = 2: do nothing",
+    )
+    (finding,) = check(stall, text, tracks=("mild",)).findings
+    assert (finding.severity, [racer.memory for racer in finding.witness.racers if racer.memory]) == (
+        "error",
+        [{"ones": 2}],
+    )
+
+
+@pytest.mark.parametrize(("clause", "expected"), [("crossing the line", [("stall", "error")]), ("tripping", [])])
+def test_a_rule_that_is_no_card_is_blamed_for_its_own_stalls_only(clause, expected):
+    text = f'rule "House"\n  instead of a racer {clause}: do nothing\n'
+    report = check(stall, text, "Hare", tracks=("mild",))
+    assert found(report) == expected
+    assert verdicts(report)[0] == ("refuted" if expected else "exhausted")
 
 
 def test_bad_luck_is_no_stall():
@@ -237,6 +269,11 @@ def test_a_promise_of_the_game():
 
 
 # ---- Wording ----
+
+
+def test_plurals_and_ordinals_say_a_number():
+    text = card('text en "On 6s I go to the third space."', "when my main roll is 6: warp me to 3")
+    assert check(wording, text).findings == []
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, repeat
 
 from oracle.engine.cases import Case, Entrant, Json
 from oracle.engine.compiled.module import Module, compile_program
@@ -172,19 +171,31 @@ def unended(
         machine["position"] += 1
 
 
-def race_from_start(positions: Positions, first: int, policy: Source, seed: int, limit: int) -> Iterator[Race]:
-    """One race of the line-up, as it stands before each turn. It stops at a turn that passes the limit."""
-    (module, machine), chance = _machine(positions), random.Random(seed)
-    race = Race.new(positions.program, positions.track, positions.cards, first)
-    place(module, machine, race)
-    machine["policy"], machine["limit"] = policy, limit
-    with suppress(LimitReached):
-        for phase in chain([Phase.START], repeat(Phase.TURN)):
-            machine.call("play_phase", phase, chance.getrandbits(31))
-            module.memory.update(race, machine.memory)
-            if race.over:
-                return
-            yield race
+def new_values(
+    positions: Positions, variables: Sequence[ir.Variable], races: int, most_turns: int, limit: int
+) -> Iterator[Race | None]:
+    """Plays races from Start, and before each turn yields the race if these variables hold something new, or None.
+
+    In some races players take every option, and in the others they toss a coin.
+    """
+    (module, machine), chance, seen = _machine(positions), random.Random(0), set()
+    machine["limit"], memory = limit, module.memory
+    for number in range(races):
+        race = Race.new(positions.program, positions.track, positions.cards, number % len(positions.cards))
+        place(module, machine, race)
+        machine["policy"] = (Source.ALWAYS, Source.RANDOM)[number // len(positions.cards) % 2]
+        with suppress(LimitReached):
+            for phase in (Phase.START, *[Phase.TURN] * most_turns):
+                machine.call("play_phase", phase, chance.getrandbits(31))
+                if memory.values(memory.over, machine.memory)[0]:
+                    break
+                key = tuple(tuple(memory.values(variable, machine.memory)) for variable in variables)
+                if key in seen:
+                    yield None
+                else:
+                    seen.add(key)
+                    memory.update(race, machine.memory)
+                    yield race
 
 
 def _machine(positions: Positions, *stretches: range) -> tuple[Module, Machine]:

@@ -7,7 +7,7 @@ An endless run of bad luck is no stall: it takes a set of positions that no dice
 - `note`: a racer cannot move at all for as long as another is on the track, but the race can still end.
 
 The compiled engine plays on from every position of the card with each other card, until it has seen the race end.
-It then simulates races of more racers. A suspect position is reported only once the interpreter has tried every
+It then simulates races from Start. A suspect position is reported only once the interpreter has tried every
 way out of it. A stall that the printed cards have anyway is not held against a new card.
 """
 
@@ -16,22 +16,26 @@ from __future__ import annotations
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, compress
+from math import comb
 from typing import Any
 
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.verify.findings import Finding, Property, Severity, few
+from oracle.verify.footprints import is_a_borrower
 from oracle.verify.frequency import stall_frequency
 from oracle.verify.holdups import holdups
-from oracle.verify.standstills import Scan, Stall, cannot_end, scan, simulate
+from oracle.verify.standstills import Scan, Stall, cannot_end, is_news, scan, simulate
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise, with_witness
 from oracle.verify.workers import Job, Plan
 
 _LINE_UPS_A_JOB = 20
 _RACES = 10_000
+_TRIO = 3
+_RACES_A_TRIO = 400
 # A race from Start is followed until so few turns show it to be stuck.
 _PLAINLY = 200
 
@@ -39,9 +43,12 @@ Scans = dict[tuple[int, ...], Scan]
 
 
 def plan(subject: Subject) -> Plan:
-    everything = any(map(subject.is_all_new, subject.tracks))
+    everything = any(map(subject.is_all_new, subject.tracks)) or bool(subject.house_rules)
     examined = set(subject.pool) if everything else {card.card for card in subject.cards}
-    scans = yield from _scanned(subject, [(card,) for card in sorted(examined)], 2)
+    scans = yield from _scanned(subject, [()] * everything, 2)
+    # If blanks can stall, so can any cards.
+    examined = set() if any(each.stalls for each in scans.values()) else examined
+    scans |= yield from _scanned(subject, [(card,) for card in sorted(examined)], 2)
     alone = {card for each in scans.values() for stall in each.stalls for card in stall.cards}
     pairs = [pair for pair in combinations(subject.pool, 2) if examined & {*pair} and not alone & {*pair}]
     scans |= yield from _scanned(subject, pairs, 3 if subject.deep and not everything else 2)
@@ -49,20 +56,40 @@ def plan(subject: Subject) -> Plan:
 
     # A card that stalls with no help would hide whatever else the races hold.
     pool = tuple(card for card in subject.pool if not any(stall.cards == {card} for stall in stalls))
+    pool = tuple(card for card in pool if not _stands_for_another(subject, subject.program.cards[card]))
     is_refuted = not everything and any(stall.cards & examined and not stall.by_choice for stall in stalls)
-    sizes = [size for size in subject.program.seats if size > 2 and examined & {*pool}]
-    sizes = sizes if subject.deep else [] if is_refuted else sizes[:1]
+    sizes = [size for size in subject.program.seats if examined & {*pool}]
+    sizes = sizes if subject.deep else [] if is_refuted else sizes[:2]
     races = _RACES * (20 if subject.deep else 1)
-    simulated = yield [partial(simulate, pool=pool, racers=size, races=races) for size in sizes]
+    searches = [partial(simulate, pool=pool, racers=size, races=races) for size in sizes]
+    if _TRIO in sizes and len(meddlers := _meddlers(subject, pool)) < len(pool):
+        trios = comb(len(meddlers), _TRIO) if everything else len(examined) * comb(len(meddlers) - 1, _TRIO - 1)
+        searches.append(partial(simulate, pool=meddlers, racers=_TRIO, races=max(trios, 1) * _RACES_A_TRIO))
+    simulated = yield searches
     stalls += (stall for each in simulated for stall in each.stalls)
 
-    new = _smallest([stall for stall in stalls if everything or stall.cards & examined])
+    stalls = _smallest([stall for stall in stalls if everything or stall.cards & examined])
+    new = list(compress(stalls, (yield [partial(is_news, stall=stall) for stall in stalls])))
     jobs: list[Job] = [partial(_finding, stall=stall) for stall in new]
     answers = yield [*jobs, *(partial(holdups, card=card.card) for card in subject.cards)]
     findings = [*answers[: len(jobs)], *(each for batch in answers[len(jobs) :] for each in batch)]
-    by_size = dict(zip(sizes, simulated, strict=True))
+    tested = (sum(each.races for each in simulated), sizes)
     rules = [None] if everything else subject.cards
-    return [*findings, *(each for rule in rules for each in _properties(subject, rule, scans, new, by_size))]
+    return [*findings, *(each for rule in rules for each in _properties(subject, rule, scans, new, tested))]
+
+
+def _stands_for_another(subject: Subject, card: ir.Rule) -> bool:
+    """A printed card that only takes a power before the race adds nothing to the card that it takes it from."""
+    acts = any(each.clause.rule is card for each in subject.web.in_a_turn())
+    return card not in subject.new and is_a_borrower(subject.program, card) and not acts
+
+
+def _meddlers(subject: Subject, pool: tuple[int, ...]) -> tuple[int, ...]:
+    """A stall of three is too rare for races of any cards to find. These adjust or forbid, or borrow a power."""
+    program, in_a_turn = subject.program, subject.web.in_a_turn()
+    rules = {each.clause.rule for each in in_a_turn if each.mode != "when" and not subject.web.footprint(each).writes}
+    rules |= {each.clause.rule for each in in_a_turn if is_a_borrower(program, each.clause.rule)}
+    return tuple(card for card in pool if program.cards[card] in (*rules, *subject.new))
 
 
 def _scanned(
@@ -95,13 +122,14 @@ def _finding(subject: Subject, *, stall: Stall) -> Finding:
     tracks = tuple(each.names.race.track.name for each in elsewhere if each and cannot_end(each, stall.by_choice))
     severity: Severity = "warning" if stall.by_choice else "error"
     trouble = "a race going for ever, by choice" if stall.by_choice else "a race that no dice and no choices will end"
-    message = f"{listed(list(names)) or 'The board'} can {'keep' if stall.by_choice else 'leave'} {trouble}"
+    house = [] if names else [rule.name for rule in subject.house_rules]
+    message = f"{listed([*names, *house]) or 'The board'} can {'keep' if stall.by_choice else 'leave'} {trouble}"
     finding = with_witness(program, Finding("stall", severity, names, tracks, message), stall.case)
     return finding if stall.by_choice else stall_frequency(subject, finding, partial(cannot_end, most=_PLAINLY))
 
 
 def _properties(
-    subject: Subject, rule: ir.Rule | None, scans: Scans, stalls: list[Stall], simulated: dict[int, Scan]
+    subject: Subject, rule: ir.Rule | None, scans: Scans, stalls: list[Stall], tested: tuple[int, list[int]]
 ) -> Iterator[Property]:
     def named(line_ups: list[tuple[int, ...]]) -> str:
         return few([listed(list(map(subject.program.card_name, cards))) for cards in line_ups], "line-ups")
@@ -110,13 +138,13 @@ def _properties(
     own = {cards: each for cards, each in scans.items() if rule is None or rule.card in cards}
     racers = f"{max(map(len, own), default=2)} racers with any {'one other card' if rule else 'cards'}"
     scope = subject.scope(racers, "every position with nobody down and memories fresh")
-    if any(not stall.by_choice and (rule is None or rule.card in stall.cards) for stall in stalls):
-        yield Property(name, "refuted", scope)
+    if refuting := [stall for stall in stalls if not stall.by_choice and (rule is None or rule.card in stall.cards)]:
+        yield Property(name, "refuted", subject.scope(f"{min(len(each.case.racers) for each in refuting)} racers"))
     elif unsettled := [cards for cards, each in own.items() if not each.exhausted and not each.stalls]:
         yield Property(name, "undecided", f"{scope}: no end, and no proof that there is none, for {named(unsettled)}")
     else:
         others = named([cards for cards, each in own.items() if not each.exhausted])
         yield Property(name, "exhausted", scope + (f"; except {others}, where another card stalls" if others else ""))
-        if simulated:
-            races, sizes = sum(each.races for each in simulated.values()), listed(list(map(str, simulated)), "or")
+        if races := tested[0]:
+            sizes = listed(list(map(str, tested[1])), "or")
             yield Property(name, "tested", subject.scope(f"{races:,} simulated races of {sizes} racers"))

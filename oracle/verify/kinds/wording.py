@@ -27,6 +27,8 @@ _NUMBERS = {
     "en": r"two|twice|doubl\w+|hal[fv]\w*|once\smore three|thrice|tripl\w+ four five six seven eight nine ten",
     "fr": r"deux|doubl\w+|moitié|encore\sune\sfois trois|tripl\w+ quatre cinq six sept huit neuf dix",
 }
+# From 2 up. They can stand for a rule's number, but "the second corner" needs none.
+_ORDINALS = {"en": "second third fourth fifth sixth", "fr": r"deuxième|seconde? troisième quatrième cinquième sixième"}
 # Words that may stand for an option, words that surely do, and words for a pick among several.
 _OPTION = {"en": r"may(?! not)|can(?! ?not|'t)|optionally", "fr": r"(?<!ne )(?:peux|peut|peuvent)(?! pas)"}
 _CERTAIN_OPTION = {"en": r"I may(?! not| only)", "fr": r"je peux"}
@@ -66,10 +68,11 @@ class _Rule:
         self._allowed = {1}.union(*self._needed, _implied(subject, card, code))
 
     def number_faults(self, text: str, lang: str) -> Iterator[str]:
-        said = set(map(int, re.findall(r"\b[0-9]{1,9}\b", text)))
+        said = set(map(int, re.findall(r"\b([0-9]{1,9})(?:s|nd|rd|th|e)?\b", text)))
         said |= {value for value, word in enumerate(_NUMBERS.get(lang, "").split(), start=2) if _has(word, text)}
         if extra := sorted(said - self._allowed):
             yield f"says {listed(list(map(str, extra)))}, which its rule does not use"
+        said |= {value for value, word in enumerate(_ORDINALS.get(lang, "").split(), start=2) if _has(word, text)}
         if missing := sorted({median_low(ways) for ways in self._needed if not ways & {0, 1, *said}}):
             yield f"leaves out {listed(list(map(str, missing)))}, which its rule uses"
 
