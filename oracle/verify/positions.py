@@ -121,8 +121,14 @@ class AnyPosition:
             options = [each for each in options if not self.prover.value(each)]
         return None
 
+    def as_in_races(self) -> Value:
+        """That the memories which have been read so far are some that a simulated race had."""
+        return t.any_of(self._reached_memories())
+
     def _finds(self, claim: Value, memories: list[Value]) -> bool:
         """It prefers the plainest memories, and everybody on the track."""
+        if memories[1:] and not self.prover.possible(claim, self._is_laid_out, t.any_of(memories)):
+            return False
         wishes = product((memories[0], t.any_of(memories[1:])), (t.all_of(self._running), 1))
         return any(self.prover.possible(claim, self._is_laid_out, *wish) for wish in wishes)
 

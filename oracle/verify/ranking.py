@@ -1,13 +1,13 @@
 """Proves, for any line-up, that a reaction cannot go on firing.
 
 In an endless chain the state comes round again. A reaction cannot fire in that round if it spends a use, if it
-always takes a step that nothing takes back, or if nothing in the round can set it off. Such a step moves a memory
-one way, names a winner, or ends the race.
+always takes a step that nothing takes back, if its event comes only after such a step, or if nothing in the round
+can set it off. Such a step moves a memory one way, names a winner, or ends the race.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,7 +15,7 @@ from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.footprints import Web, nodes, of_routine
 from oracle.verify.scene import single
-from oracle.verify.summary import Change, Handover, Signal
+from oracle.verify.summary import Change, Handover, Record, Signal
 from oracle.verify.survey import Source, Survey
 from oracle.verify.terms import Value
 
@@ -44,12 +44,12 @@ def recurring(survey: Survey, examined: Collection[ir.Reaction], others: bool) -
     """The reactions that might fire for ever.
 
     Z3 is asked about the `examined` ones. While one of them is left, or with `others`, it is also asked about those
-    that move nobody, since each that goes saves a great many line-ups.
+    that may end the race and move nobody, since each that goes saves a great many line-ups.
     """
     web = Web(survey.program, (each for each in survey.web.reactions if not each.clause.counters)).recurring()
     web = _without_bounded(survey, web, examined)
     if others or any(each in examined for each in web.reactions):
-        still = [each for each in web.reactions if each.mode == "when" and not _moves_racers(web, each)]
+        still = [each for each in web.reactions if web.footprint(each).ends_race and not _moves_racers(web, each)]
         fewer = _without_bounded(survey, web, [each for each in still if each not in examined], by_steps_alone=True)
         web = _without_bounded(survey, fewer, examined) if fewer is not web else web
     return web
@@ -59,17 +59,20 @@ def _moves_racers(web: Web, reaction: ir.Reaction) -> bool:
     return any(of_routine(action).groups for action in web.footprint(reaction).calls)
 
 
+@cache
+def _own_writes(source: ir.Action | ir.Reaction) -> set[ir.Variable]:
+    return {node.variable for node in nodes(source.body) if isinstance(node, ir.Write)}
+
+
 def _writers(survey: Survey, web: Web, variable: ir.Variable) -> Iterator[Source | None]:
     """Every reaction writes a game's own variable through the same few actions, so those are taken by themselves."""
-
-    def writes(body: ir.Block) -> bool:
-        return any(isinstance(node, ir.Write) and node.variable is variable for node in nodes(body))
-
     reactions = [each for each in web.reactions if variable in web.footprint(each).writes]
     if variable.card == ir.NO_CARD:
-        actions = {action for each in reactions for action in web.footprint(each).calls if writes(action.body)}
+        actions = {
+            action for each in reactions for action in web.footprint(each).calls if variable in _own_writes(action)
+        }
         yield from map(survey.of_action, sorted(actions, key=lambda action: action.name))
-        reactions = [each for each in reactions if writes(each.body)]
+        reactions = [each for each in reactions if variable in _own_writes(each)]
     yield from (source for each in reactions for source in survey.of_reaction(each).with_callees())
 
 
@@ -91,33 +94,50 @@ def _bounded(
         undone = (step.is_taken(survey, each, backwards=True) for each in records if isinstance(each, Change))
         return None not in sources and not survey.prover.possible(t.any_of(undone))
 
+    def is_raised_once(reaction: ir.Reaction) -> bool:
+        """Whether each action that raises its event takes such a step first."""
+        channel = (reaction.event, reaction.mode)
+        callers = [each for each in web.reactions if channel in web.footprint(each).raises]
+        actions = {each for caller in callers for each in web.footprint(caller).calls if _raises(each, reaction.event)}
+        if any(_raises(each, reaction.event) for each in callers) or reaction.event is web.program.policies.happening:
+            return False
+        sources = map(survey.of_action, sorted(actions, key=lambda action: action.name))
+        return all(
+            each and _always_takes(survey, each, filter(is_for_good, _steps(each)), each.signals(reaction))
+            for each in sources
+        )
+
     for reaction in (each for each in web.reactions if each in examined):
-        if _always_takes(survey, reaction, list(filter(is_for_good, _steps(survey, reaction)))):
+        source = survey.of_reaction(reaction)
+        if _always_takes(survey, source, filter(is_for_good, _steps(source)), source.records):
             yield reaction
         elif not by_steps_alone:
             causes = (cause for cause in survey.causes(reaction) if cause in web.reactions)
-            if not any(survey.can_start(cause, reaction) for cause in causes):
+            if is_raised_once(reaction) or not any(survey.can_start(cause, reaction) for cause in causes):
                 yield reaction
 
 
-def _steps(survey: Survey, reaction: ir.Reaction) -> Iterator[_Step]:
+def _raises(source: ir.Action | ir.Reaction, event: ir.Event) -> bool:
+    return any(isinstance(node, ir.Raise) and node.event is event for node in nodes(source.body))
+
+
+def _steps(source: Source) -> Iterator[_Step]:
     """In the variables that it writes. The game's own numbers go both ways, but their ends may be for good."""
-    changes = [each for each in survey.of_reaction(reaction).records if isinstance(each, Change)]
-    for variable in dict.fromkeys(each.variable for each in changes):
+    for variable in dict.fromkeys(each.variable for each in source.records if isinstance(each, Change)):
         bounds, is_own = variable.range, variable.card != ir.NO_CARD
         if bounds.type != ir.RACERS and variable.size <= 1000 and (is_own or variable.compared):
-            for past in dict.fromkeys((None, bounds.low, bounds.high - 1) if is_own else (bounds.low, bounds.high - 1)):
+            for past in [None] if is_own else sorted({bounds.low, bounds.high - 1}):
                 yield from (_Step(variable, upwards, past) for upwards in (True, False))
 
 
-def _always_takes(survey: Survey, reaction: ir.Reaction, steps: list[_Step]) -> bool:
-    source = survey.of_reaction(reaction)
+def _always_takes(survey: Survey, source: Source, steps: Iterable[_Step], before: Sequence[Record]) -> bool:
+    """Before any of these signals is sent, and if it is a reaction, before it is over."""
     progress: Value = 0
-    lapses = []
+    lapses, steps, watched = [], list(steps), set(map(id, before))
     for record in source.records:
         if isinstance(record, Change):
             progress = t.any_of((progress, *(step.is_taken(survey, record) for step in steps)))
-        elif isinstance(record, Signal | Handover):
+        elif isinstance(record, Signal | Handover) and id(record) in watched:
             # A chain may never come back from here, so progress made later would not count.
             lapses.append(t.both(record.guard, t.negate(progress)))
     idle = t.both(source.begun, t.negate(t.either(progress, source.ends_race)))

@@ -45,9 +45,11 @@ class Subject:
         new_tracks = tuple(track for track in program.tracks if is_new(track.rule))
         if paths and not new and not new_tracks:
             raise BadInput(f"{paths[0]}: there is no card, rule or track here to check")
-        acting = {reaction.clause.rule for reaction in program.reactions}
+        acting = {reaction.clause.rule for reaction in program.reactions} | {each.rule for each in program.promises}
         if paths and not new_tracks and not any(rule.card != ir.NO_CARD or rule in acting for rule in new):
-            raise BadInput(f"{paths[0]}: these rules have no clause to check; to check the game under them, use --with")
+            raise BadInput(
+                f"{paths[0]}: these rules have no clause or promise to check; to check the game under them, use --with"
+            )
         pool = set(range(len(program.cards)))
         if cards is not None:
             pool = {program.card_named(name.strip()) for name in cards.split(",") if name.strip()}

@@ -67,6 +67,11 @@ def test_a_memory_that_runs_out_is_proved_to_end():
     assert "with any cards" in report.properties[0].scope
 
 
+def test_a_power_that_waits_for_the_end_of_the_race_is_in_no_loop():
+    (claim,) = check(loop, card("after the race: take 1 bronze"), "Huge Baby,Scoocher").properties
+    assert (claim.verdict, "with any cards" in claim.scope) == ("proved", True)
+
+
 def test_a_card_is_not_blamed_for_a_printed_loop():
     report = check(loop, card("when another racer stops: take 1 bronze"), "Huge Baby,Scoocher", tracks=("mild",))
     assert found(report) == [("loop", "note", "Huge Baby", "Mine", "Scoocher")]

@@ -86,7 +86,7 @@ def generated(seed):
     program = game("".join(map(written, range(first, first + DOZEN))), ("fr", "2026")[seed // DOZEN % 2])
     card, *partners = map(program.card_named, (f"Made {seed}", *chance.sample(PARTNERS, 1 + (seed % 4 == 0))))
     pool, track = tuple(sorted((card, *partners))), chance.choice(program.tracks)
-    return Subject(program, (program.cards[card],), (), pool, (track,), effort=0.03)
+    return Subject(program, (program.cards[card],), (), pool, (track,))
 
 
 @pytest.fixture(autouse=True)

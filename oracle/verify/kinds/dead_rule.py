@@ -83,15 +83,17 @@ def _judge(subject: Subject, *, at: int) -> Verdict:
         survey = survey_of(subject)
         for reaction in reactions:
             learn_about(survey, reaction)
-        is_possible = False
-        for reaction in reactions:
-            for cause in survey.causes(reaction):
-                if survey.can_start(cause, reaction):
-                    is_possible = True
-                    if _fires(subject, clause, _suggested(subject, survey, cause, reaction)):
-                        return "proved"
-        if not is_possible:
+        starts = ((cause, each) for each in reactions for cause in survey.causes(each) if survey.can_start(cause, each))
+        possible = []
+        # A turn is far cheaper to play than to solve, so each cause is tried that way first.
+        for cause, reaction in starts:
+            possible.append((cause, reaction))
+            if _fires(subject, clause, _anywhere(subject, clause, _card_of(cause), _QUICK_TRIALS // 2, 0)):
+                return "proved"
+        if not possible:
             return "refuted"
+        if any(_fires(subject, clause, _suggested(subject, survey, *each)) for each in possible):
+            return "proved"
     except (OutOfEffort, RecursionError):
         pass
     others = [(card,) for card in subject.pool if card != clause.rule.card]
@@ -128,14 +130,17 @@ def _anywhere(subject: Subject, clause: ir.Clause, others: tuple[int, ...], turn
         yield from (sampler.from_start() for _ in range(races))
 
 
+def _card_of(cause: Cause) -> tuple[int, ...]:
+    return (cause.clause.rule.card,) if isinstance(cause, ir.Reaction) else ()
+
+
 def _suggested(subject: Subject, survey: Survey, cause: Cause, reaction: ir.Reaction) -> Iterator[Case]:
     """Turns in which Z3 finds that it fires, with the cause's card in the race."""
     program, clause = subject.program, reaction.clause
-    others = (cause.clause.rule.card,) if isinstance(cause, ir.Reaction) else ()
     for racers in range(max(program.seats[0], 2), program.seats[-1] + 1):
         if not survey.can_start(cause, reaction, t.less(survey.scene.count, racers + 1)):
             continue
-        cards = _line_up(clause, others, racers)
+        cards = _line_up(clause, _card_of(cause), racers)
         for track in subject.tracks:
             for active in dict.fromkeys(cards):
                 seated = (active, *cards[: cards.index(active)], *cards[cards.index(active) + 1 :])

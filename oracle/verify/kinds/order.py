@@ -15,7 +15,7 @@ trips, bronze, places and claims on the next turn.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -47,6 +47,7 @@ from oracle.verify.workers import Plan, Results
 DEEPEST = 2
 # Once the shortest chains are settled, longer ones get this share of Z3's effort.
 _SHARE_FOR_DEEPER = 0.01
+_SAMPLED = "; only memories that simulated races had"
 _COMPARED = (*POSITION, "winner", "runner-up")
 
 
@@ -65,6 +66,8 @@ class _Comparison:
     tracks: tuple[str, ...] = ()
     # Without a case: how deep a chain may be for the proof to hold.
     depth: float = math.inf
+    # Whether the proof holds only for the memories that simulated races had.
+    is_sampled: bool = False
 
 
 def plan(subject: Subject) -> Plan:
@@ -134,60 +137,73 @@ def _partners(subject: Subject, card: int, waiting: _Waiting) -> list[int]:
 
 
 def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...]) -> _Comparison:
-    program, depths = subject.program, []
+    program, proofs = subject.program, []
     for active, track in product(sorted({ir.NO_CARD if each in pair else each for each in actives}), subject.tracks):
         cards = (active, *pair)
-        case, depth = _deepen(AnyPosition(subject.web_of(cards, track), track, cards), pair[0], subject.deep)
-        if case:
+        proofs.append(_deepen(AnyPosition(subject.web_of(cards, track), track, cards), pair[0], subject.deep))
+        if case := proofs[-1].case:
             elsewhere = (improvise(program, replace(case, track=each.name)) for each in subject.tracks)
             return _Comparison(
                 case, tuple(each.case.track or "" for each in elsewhere if each and seating_matters(each))
             )
-        depths.append(depth)
-    return _Comparison(depth=min(depths, default=math.inf))
+    return _weakest(proofs)
+
+
+def _weakest(proofs: Collection[_Comparison]) -> _Comparison:
+    depth = min((each.depth for each in proofs), default=math.inf)
+    return _Comparison(depth=depth, is_sampled=any(each.is_sampled for each in proofs))
 
 
 def _ties(subject: Subject, *, card: int) -> Results:
     """With nothing but blanks to choose among, the seating can matter only by breaking a tie."""
-    rule, track, depths = subject.program.cards[card], subject.tracks[0], []
+    rule, track, proofs = subject.program.cards[card], subject.tracks[0], []
     name, scope = (
         f"No tie is left to the seating by {rule.name}",
         subject.scope("3 or 4 racers", "among blanks", [track]),
     )
     for cards in ((card, *[ir.NO_CARD] * 2), (ir.NO_CARD, card, *[ir.NO_CARD] * 2)):
-        case, depth = _deepen(AnyPosition(subject.web_of(cards, track), track, cards), card, subject.deep)
-        if case:
+        proofs.append(_deepen(AnyPosition(subject.web_of(cards, track), track, cards), card, subject.deep))
+        if case := proofs[-1].case:
             message = f"{rule.name} picks one racer where two can tie, and no rule says which"
             finding = Finding("order", "error", (rule.name,), (track.name,), message, detail="tie")
             return [_with_both_seatings(subject.program, finding, case), Property(name, "refuted", scope)]
-        depths.append(depth)
-    shallow = f"; only chains up to {min(depths)} deep" if 0 < min(depths) < math.inf else ""
-    return [Property(name, "proved" if min(depths) else "undecided", scope + shallow)]
+    proof = _weakest(proofs)
+    scope += f"; only chains up to {proof.depth} deep" if 0 < proof.depth < math.inf else ""
+    return [Property(name, "proved" if proof.depth else "undecided", scope + _SAMPLED * proof.is_sampled)]
 
 
-def _deepen(position: AnyPosition, card: int, deep: bool) -> tuple[Case | None, float]:
+def _deepen(position: AnyPosition, card: int, deep: bool) -> _Comparison:
     """A conflict, or else the depth of chain up to which there is none."""
-    rule, reached = position.program.cards[card], 0
+    rule, proof = position.program.cards[card], _Comparison(depth=0)
     *others, last_but_one, last = position.scene.racers
     reseated = (*others, last, last_but_one)
+
+    def can_be(claim: Value) -> bool:
+        nonlocal proof
+        if not (proof.is_sampled or position.prover.possible(claim)):
+            return False
+        is_reached = position.prover.possible(claim, position.as_in_races())
+        proof = replace(proof, is_sampled=proof.is_sampled or not is_reached)
+        return is_reached
+
     with suppress(OutOfEffort, RecursionError):
         for depth in range(1, DEEPEST + deep + 1):
             one, other = position.turn(depth), position.turn(depth, reseated)
             too_deep = t.either(one.too_deep, other.too_deep)
             claim = t.all_of((t.negate(too_deep), t.either(one.acts(rule), other.acts(rule)), _differ(one, other)))
-            if position.prover.possible(claim):
+            if can_be(claim):
                 if case := _confirmed(position.witness(one, claim), rule):
-                    return case, reached
+                    return replace(proof, case=case)
                 plain = position.turn(depth, silent=rule), position.turn(depth, reseated, silent=rule)
                 too_deep = t.any_of((too_deep, plain[0].too_deep, plain[1].too_deep))
                 claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain))))
-                if position.prover.possible(claim):
-                    return _confirmed(position.witness(one, claim), rule), reached
-            reached = depth
+                if can_be(claim):
+                    return replace(proof, case=_confirmed(position.witness(one, claim), rule))
+            proof = replace(proof, depth=depth)
             if not position.prover.possible(too_deep):
-                return None, math.inf
+                return replace(proof, depth=math.inf)
             position.prover.allow(1 if deep else _SHARE_FOR_DEEPER)
-    return None, reached
+    return proof
 
 
 def _differ(one: Exact, other: Exact) -> Value:
@@ -283,4 +299,6 @@ def _property(subject: Subject, name: str, compared: dict[tuple[int, int], _Comp
     if shallow := named(pair for pair, each in compared.items() if each.depth < math.inf):
         depth = min(each.depth for each in compared.values())
         scope += f"; only chains up to {depth} deep for {shallow}"
+    if sampled := named(pair for pair, each in compared.items() if each.is_sampled):
+        scope += f"{_SAMPLED} for {sampled}"
     return Property(name, "proved", scope)
