@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
@@ -21,9 +21,10 @@ from oracle.engine.race import Race
 from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
 from oracle.verify.footprints import holdings, is_a_borrower
+from oracle.verify.stand_ins import with_originals
 from oracle.verify.trials import improvise
 
-_OTHER_WAYS = 8
+_OTHER_WAYS = 16
 
 
 @dataclass(frozen=True)
@@ -133,10 +134,28 @@ class Inquiry:
         for rule in blamable:
             if self._loops([*silent, rule]):
                 silent.append(rule)
+        loop = Loop(frozenset(blamable) - frozenset(silent), self.fires, self._is_avoidable())
+        return self._as_printed(loop) or loop
+
+    def _is_avoidable(self) -> bool:
         case = self._outcome.case
-        seeds = range(_OTHER_WAYS if len(case.dice) > 1 else 2 if case.choices else 0)
-        avoidable = not all(self._loops(afterwards=RandomInputs(random.Random(seed), eagerness=0)) for seed in seeds)
-        return Loop(frozenset(blamable) - frozenset(silent), self.fires, avoidable)
+        for seed in range(_OTHER_WAYS if len(case.dice) > 1 or case.choices else 0):
+            chance = random.Random(seed)
+            untouched = chance.getstate()
+            if not self._loops(afterwards=RandomInputs(chance, eagerness=seed % 2 / 2)):
+                return True
+            if seed and chance.getstate() == untouched:
+                break
+        return False
+
+    def _as_printed(self, loop: Loop) -> Loop | None:
+        """The same loop without the suspect, if that only stands in for a printed card."""
+        program = self._outcome.names.race.program
+        for case in with_originals(self._outcome, loop.needs.intersection(self._suspects)):
+            printed = first_loop(improvise(program, case), ())
+            if printed and printed.needs <= loop.needs - {*self._suspects} and printed.avoidable <= loop.avoidable:
+                return replace(printed, fires=loop.fires)
+        return None
 
 
 def first_loop(outcome: Outcome | None, suspects: Sequence[ir.Rule]) -> Loop | None:

@@ -81,6 +81,7 @@ def _follow_suggestions(search: Search, round: Round) -> None:
     for cycle in round.cycles(range(1, _LONGEST_CYCLE + 1)):
         if not round.prover.possible(cycle):
             continue
+        search.bag.suspected = True
         if any(round.prover.possible(cycle, round.roomy(size)) for size in search.sizes) or round.prover.possible(
             cycle
         ):

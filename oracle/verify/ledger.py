@@ -92,7 +92,8 @@ def _verdicts(
         for cards, bag in ledger.bags.items():
             if card in (ir.NO_CARD, *cards) and not bag.proved and not any(each.is_new for each in bag.own):
                 names = listed([subject.program.card_name(each) for each in cards]) or "no card"
-                verdict: Verdict = "exhausted" if bag.exhausted else "tested" if bag.own or refuted else "undecided"
+                is_tested = bag.own or refuted or (bag.too_many_ways and not (bag.out_of_effort or bag.suspected))
+                verdict: Verdict = "exhausted" if bag.exhausted else "tested" if is_tested else "undecided"
                 left[verdict][f"{names} on {ledger.track.name}"] = bag
     others = sum(map(len, left.values()))
     exceptions = f"; all but the {others} line-up{'s' * (others > 1)} below" if others else ""

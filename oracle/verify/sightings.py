@@ -51,7 +51,11 @@ class Bag:
     proved: bool = False
     # Every turn of `SWEPT_RACERS` was played, and the loop rule cut none.
     exhausted: bool = False
+    # The sweep met a turn that it could not play in every way.
+    too_many_ways: bool = False
     out_of_effort: bool = False
+    # Z3 has described a cycle, whether or not any turn was found that plays it.
+    suspected: bool = False
     turns: int = 0
     sightings: list[Sighting] = field(default_factory=list)
 
@@ -124,6 +128,7 @@ class Search:
                 self.bag.exhausted &= not (found.undecided or found.turns_with_a_cut)
                 cuts += found.listed
                 if found.undecided:
+                    self.bag.too_many_ways = True
                     return self._among_cuts(cuts, _PATIENCE)
             if self._among_cuts(cuts, _PATIENCE // 2):
                 return True

@@ -19,6 +19,7 @@ from oracle.language.program import Program, Track
 from oracle.verify.branches import MOST_TURNS_TRIED, is_trapped
 from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.shrinking import shrink
+from oracle.verify.stand_ins import with_originals
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise
 
@@ -53,8 +54,14 @@ def cannot_end(outcome: Outcome | None, stubborn: bool = False, most: int = MOST
 def is_news(subject: Subject, *, stall: Stall) -> bool:
     """Unless the printed game has it too."""
     program, case = subject.program, stall.case
-    if not (subject.new or subject.new_tracks) or any(program.cards[card] in subject.new for card in stall.cards):
+    if not (subject.new or subject.new_tracks):
         return True
+    if len(new := [card for card in stall.cards if program.cards[card] in subject.new]) > 1:
+        return True
+    if new:
+        outcome = improvise(program, case)
+        originals = with_originals(outcome, subject.new) if outcome else ()
+        return not any(cannot_end(improvise(program, each), stall.by_choice) for each in originals)
     printed = (track.name for track in program.tracks if track not in subject.new_tracks)
     for outcome in filter(None, (improvise(program, replace(case, track=name)) for name in printed)):
         race = outcome.names.race

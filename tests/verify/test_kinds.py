@@ -8,7 +8,7 @@ from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise
 from tests.support import COOKBOOK, EXAMPLES, game
-from tests.verify.checking import check, found, run, verdicts
+from tests.verify.checking import check, found, run, subject_of, verdicts
 
 
 def card(*lines, name="Mine"):
@@ -38,6 +38,11 @@ def test_a_loop_that_a_player_can_decline_is_a_warning():
     assert found(report) == [("loop", "warning", "Mine")]
 
 
+def test_a_loop_that_a_compulsory_pick_can_end_is_a_warning():
+    text = card("when I move backwards:", "  choose steps from 1 to 4", "  move me (if steps = 1 then 5 else 4)")
+    assert found(check(loop, text, tracks=("wild",))) == [("loop", "warning", "Mine")]
+
+
 def test_a_loop_that_takes_four_racers():
     text = card("when I stop with exactly 3 other racers:", "  move me back 1", "  move me 1")
     report = check(loop, text, tracks=("mild",))
@@ -51,6 +56,16 @@ def test_a_borrower_is_blamed_though_it_does_not_fire():
     case = Case("push", tuple(Entrant(name, at) for name, at in racers), "mild", dice=(6,))
     needs = first_loop(improvise(game(), case), ()).needs
     assert sorted(rule.name for rule in needs) == ["Copycat", "Huge Baby", "Romantic"]
+
+
+BORROWER = card("at the start of my turn:", "  choose model from the other racers", "  copy the power of model's card")
+
+
+def test_a_borrower_is_not_blamed_for_a_loop_that_the_original_makes():
+    subject = subject_of(BORROWER, "Huge Baby")
+    racers = Entrant("Blank", 11), Entrant("Mine", 12, memory={"copied power": "Huge Baby"}), Entrant("Huge Baby", 3)
+    seen = first_loop(improvise(subject.program, Case("copy", racers, "wild", dice=(1,))), subject.new)
+    assert ([each.name for each in seen.needs], [each.name for each in seen.fires]) == (["Huge Baby"], ["Mine"])
 
 
 def test_new_cards_meet_each_other():
@@ -118,6 +133,10 @@ def test_a_rule_that_is_no_card_is_blamed_for_its_own_stalls_only(clause, expect
     report = check(stall, text, "Hare", tracks=("mild",))
     assert found(report) == expected
     assert verdicts(report)[0] == ("refuted" if expected else "exhausted")
+
+
+def test_a_borrower_is_not_blamed_for_the_stall_of_the_original():
+    assert found(check(stall, BORROWER, "Hare", tracks=("mild",))) == []
 
 
 def test_bad_luck_is_no_stall():

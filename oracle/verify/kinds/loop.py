@@ -4,7 +4,7 @@ A long chain that makes progress is no loop. A loop counts even if points keep r
 
 - `error`: nobody can end it.
 - `warning`: a player can decline it, or a die can break it.
-- `note`: the printed cards loop like this anyway, and the new card only fires along with them.
+- `note`: the printed cards loop like this anyway, and the new card only fires along with them or stands in for one.
 
 A power that has a limit, or that uses up its memory, is proved to end in any line-up. Any other is put
 with up to two more cards, among the most racers that the game seats. Z3 then either proves that it fires
@@ -163,6 +163,8 @@ def _finding(subject: Subject, sighting: Sighting, tracks: list[str]) -> Finding
             "note",
             f"{first} fires along in a loop that {listed(rest) or 'the board'} can make without it",
         )
+    elif subject.new_tracks and not new and not set(tracks) <= {each.name for each in subject.new_tracks}:
+        severity, message = "note", f"{first} can loop{company}, as on the printed tracks"
     elif sighting.avoidable:
         message = f"{first} can loop{company}, until a choice or a die ends it"
     cards = tuple(rule.name for rule in rules if rule.card != ir.NO_CARD)

@@ -56,8 +56,10 @@ def plan(subject: Subject) -> Plan:
 
     # A card that stalls with no help would hide whatever else the races hold.
     pool = tuple(card for card in subject.pool if not any(stall.cards == {card} for stall in stalls))
+    pool = tuple(sorted({*pool, *(card.card for card in subject.cards if subject.new)}))
     pool = tuple(card for card in pool if not _stands_for_another(subject, subject.program.cards[card]))
-    is_refuted = not everything and any(stall.cards & examined and not stall.by_choice for stall in stalls)
+    news = yield from _news(stalls)
+    is_refuted = not everything and any(not stall.by_choice for stall in news)
     sizes = [size for size in subject.program.seats if examined & {*pool}]
     sizes = sizes if subject.deep else [] if is_refuted else sizes[:2]
     races = _RACES * (20 if subject.deep else 1)
@@ -66,16 +68,21 @@ def plan(subject: Subject) -> Plan:
         trios = comb(len(meddlers), _TRIO) if everything else len(examined) * comb(len(meddlers) - 1, _TRIO - 1)
         searches.append(partial(simulate, pool=meddlers, racers=_TRIO, races=max(trios, 1) * _RACES_A_TRIO))
     simulated = yield searches
-    stalls += (stall for each in simulated for stall in each.stalls)
 
-    stalls = _smallest([stall for stall in stalls if everything or stall.cards & examined])
-    new = list(compress(stalls, (yield [partial(is_news, stall=stall) for stall in stalls])))
+    new = _smallest(news + (yield from _news([stall for each in simulated for stall in each.stalls])))
     jobs: list[Job] = [partial(_finding, stall=stall) for stall in new]
     answers = yield [*jobs, *(partial(holdups, card=card.card) for card in subject.cards)]
     findings = [*answers[: len(jobs)], *(each for batch in answers[len(jobs) :] for each in batch)]
     tested = (sum(each.races for each in simulated), sizes)
     rules = [None] if everything else subject.cards
     return [*findings, *(each for rule in rules for each in _properties(subject, rule, scans, new, tested))]
+
+
+def _news(stalls: list[Stall]) -> Generator[list[Job], list[Any], list[Stall]]:
+    # The same cards stall in many line-ups. Only a borrower's stalls differ from one to the next, by its memory.
+    distinct = {(each.cards, each.by_choice, repr([r.memory for r in each.case.racers])): each for each in stalls[::-1]}
+    kept = list(distinct.values())[::-1]
+    return list(compress(kept, (yield [partial(is_news, stall=stall) for stall in kept])))
 
 
 def _stands_for_another(subject: Subject, card: ir.Rule) -> bool:
