@@ -1,6 +1,7 @@
 """Times `oracle check`, each time in a new process with an empty cache: `python benchmarks/check.py [--deep]`.
 
-Memory is the highest total of the command's processes, which share some of it. It needs Linux.
+CPU time is summed over the command's processes. Memory is their highest total, though they share some of it.
+It needs Linux.
 """
 
 import os
@@ -22,14 +23,23 @@ def resident_mib(pid: int) -> float:
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(resident_mib(int(child)) for child in children)
 
 
+def cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def measure(label: str, *arguments: str) -> None:
     with tempfile.TemporaryDirectory() as cache:
         command, began, peak = [sys.executable, "-m", "oracle", "check", *arguments], time.perf_counter(), 0.0
+        spent = cpu_seconds()
         process = subprocess.Popen(command, env=os.environ | {"ORACLE_CACHE": cache}, stdout=subprocess.DEVNULL)
         while process.poll() is None:
             peak = max(peak, resident_mib(process.pid))
             time.sleep(0.05)
-    print(f"{label:<24} {time.perf_counter() - began:6.1f} s {peak:6.0f} MiB   exit {process.returncode}", flush=True)
+    clock, cpu = time.perf_counter() - began, cpu_seconds() - spent
+    print(
+        f"{label:<20} clock {clock:5.1f} s   CPU {cpu:5.1f} s {peak:6.0f} MiB   exit {process.returncode}", flush=True
+    )
 
 
 def main() -> None:
