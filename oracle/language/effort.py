@@ -8,7 +8,7 @@ from typing import NamedTuple
 from oracle.language import ir
 from oracle.language.errors import Mistake, Place
 
-MAX_STEPS = 2_000_000
+MAX_STEPS = 10_000_000
 MAX_SIZE = 200_000
 MAX_LEVELS = 100
 
