@@ -147,7 +147,7 @@ def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch, few_examples):
         (["--reason", "Why not."], None, "goes with --accept"),
         (["--effort", "nan"], None, "--effort runs from"),
         (["--report", "my-card.rules"], None, "should end in .html"),
-        (["--save", "my-card.rules"], None, "not JSON"),
+        (["--save", "my-card.rules"], None, "a .json file of cases goes here"),
         (["missing.rules"], None, "no such file"),
         ([], '{"format": 2, "accepted": []}', "later version"),
         ([], '{"format": 1, "accepted": [3]}', "entry 1"),
