@@ -55,6 +55,11 @@ class Sampler:
             return [tuple({} for _ in self.cards)]
         return _reached(self.program, self.track, self.cards)
 
+    def opening(self) -> Memories:
+        """As one race begins, with every option declined."""
+        races = _race(self.program, self.track, self.cards, 0, 0)
+        return next(map(_memories, races), tuple({} for _ in self.cards))
+
     def can_be_fresh(self) -> bool:
         """Whether a race can begin with every memory at its first value."""
         races = (_race(self.program, self.track, self.cards, 0, eagerness) for eagerness in (0, 1))

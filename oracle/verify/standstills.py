@@ -17,6 +17,7 @@ from oracle.engine.simulation.plan import Plan
 from oracle.language import ir
 from oracle.language.program import Program, Track
 from oracle.verify.branches import MOST_TURNS_TRIED, is_trapped
+from oracle.verify.footprints import lasting_memory
 from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.shrinking import shrink
 from oracle.verify.stand_ins import with_originals
@@ -97,9 +98,10 @@ def _scan(program: Program, tracks: tuple[Track, ...], cards: tuple[int, ...]) -
 
 
 def _seatings(program: Program, track: Track, cards: tuple[int, ...]) -> Iterator[Positions]:
-    """A card among blanks is tried with every memory that it had in a race, and otherwise with the plainest."""
-    is_alone = len(set(cards) - {ir.NO_CARD}) == 1
-    memories = Sampler(program, track, cards, quick=not is_alone).memories[: None if is_alone else 1]
+    """A card among blanks is tried with every memory that it had in a race, and otherwise as a race begins."""
+    sampler, is_alone = Sampler(program, track, cards), len(set(cards) - {ir.NO_CARD}) == 1
+    has_memory = any(lasting_memory(program, card) for card in cards)
+    memories = [sampler.opening()] if has_memory and not is_alone else sampler.memories
     orders = {tuple(cards[racer] for racer in order): order for order in permutations(range(len(cards)))}
     for kept, (seating, order) in product(memories, orders.items()):
         yield Positions(program, track, seating, tuple(kept[racer] for racer in order))

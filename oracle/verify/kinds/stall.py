@@ -144,7 +144,7 @@ def _properties(
     name = f"With {rule.name}, the race can always end" if rule else "The race can always end"
     own = {cards: each for cards, each in scans.items() if rule is None or rule.card in cards}
     racers = f"{max(map(len, own), default=2)} racers with any {'one other card' if rule else 'cards'}"
-    scope = subject.scope(racers, "every position with nobody down and memories fresh")
+    scope = subject.scope(racers, "every position with nobody down and memories as a race begins")
     if refuting := [stall for stall in stalls if not stall.by_choice and (rule is None or rule.card in stall.cards)]:
         yield Property(name, "refuted", subject.scope(f"{min(len(each.case.racers) for each in refuting)} racers"))
     elif unsettled := [cards for cards, each in own.items() if not each.exhausted and not each.stalls]:
