@@ -106,7 +106,7 @@ def test_the_printed_loops_are_found_and_a_long_chain_is_none():
 
 
 def test_the_printed_stalls_are_told_apart():
-    findings = box("Copycat,Flip Flop,Hypnotist,Coach,Stickler,Hare", "--track", "mild")
+    findings = box("Copycat,Flip Flop,Hypnotist,Coach,Stickler,Hare,Egg", "--track", "mild")
     assert {key[1:] for key in findings if key[0] == "stall"} == {
         ("error", "Hare"),
         # All three on 29, with a second Stickler to hold back the first.

@@ -8,7 +8,8 @@ An endless run of bad luck is no stall: it takes a set of positions that no dice
 
 The compiled engine plays on from every position of the card with each other card, until it has seen the race end.
 It then simulates races from Start. A suspect position is reported only once the interpreter has tried every
-way out of it. A stall that the printed cards have anyway is not held against a new card.
+way out of it. A stall that the printed cards have anyway is not held against a new card. A printed card that
+takes another's power before the race counts as that other card.
 """
 
 from __future__ import annotations
@@ -44,20 +45,20 @@ Scans = dict[tuple[int, ...], Scan]
 
 def plan(subject: Subject) -> Plan:
     everything = any(map(subject.is_all_new, subject.tracks)) or bool(subject.house_rules)
-    examined = set(subject.pool) if everything else {card.card for card in subject.cards}
+    pool = tuple(card for card in subject.pool if not _stands_for_another(subject, subject.program.cards[card]))
+    examined = set(pool) if everything else {card.card for card in subject.cards}
     scans = yield from _scanned(subject, [()] * everything, 2)
     # If blanks can stall, so can any cards.
     examined = set() if any(each.stalls for each in scans.values()) else examined
     scans |= yield from _scanned(subject, [(card,) for card in sorted(examined)], 2)
     alone = {card for each in scans.values() for stall in each.stalls for card in stall.cards}
-    pairs = [pair for pair in combinations(subject.pool, 2) if examined & {*pair} and not alone & {*pair}]
+    pairs = [pair for pair in combinations(pool, 2) if examined & {*pair} and not alone & {*pair}]
     scans |= yield from _scanned(subject, pairs, 3 if subject.deep and not everything else 2)
     stalls = [stall for each in scans.values() for stall in each.stalls]
 
     # A card that stalls with no help would hide whatever else the races hold.
-    pool = tuple(card for card in subject.pool if not any(stall.cards == {card} for stall in stalls))
-    pool = tuple(sorted({*pool, *(card.card for card in subject.cards if subject.new)}))
-    pool = tuple(card for card in pool if not _stands_for_another(subject, subject.program.cards[card]))
+    noisy = {card for card in pool if any(stall.cards == {card} for stall in stalls)}
+    pool = tuple(card for card in pool if card not in noisy or subject.program.cards[card] in subject.new)
     news = yield from _news(stalls)
     is_refuted = not everything and any(not stall.by_choice for stall in news)
     sizes = [size for size in subject.program.seats if examined & {*pool}]
