@@ -15,6 +15,7 @@ from oracle.engine.reasons import reasons
 from oracle.engine.table import events
 from oracle.engine.table.journal import Journal, Rewound
 from oracle.engine.table.replays import as_case
+from oracle.engine.table.secrets import reads_a_secret
 from oracle.engine.table.setup import Setup
 from oracle.engine.table.turns import Turn, running
 from oracle.engine.trace import Step
@@ -44,6 +45,8 @@ class TerminalHost:
         self._last_turn: Turn | None = None
         self._shown: set[Step] = set()
         self._board: list[str] = []
+        # What the open screen has of these two, while a secret one covers it.
+        self._public = self._shown, self._board
 
     def tell(self, news: events.News) -> None:
         self.hide_secrets()
@@ -51,15 +54,22 @@ class TerminalHost:
 
     def decide(self, decision: events.Decision) -> int:
         if isinstance(decision, events.EntryPick):
-            self._confide(decision)
+            if decision.is_secret and self._confide(decision.player):
+                self._print(self._words.briefing(decision.ahead))
         elif isinstance(decision, events.PowerPick):
+            if secrets := self._words.secrets(decision.turn.race, decision.player):
+                self._confide(decision.player)
+            else:
+                self.hide_secrets()
             self._print_new_steps(decision.turn)
             self._print_board(decision.turn.race)
+            self._print(secrets)
         elif isinstance(decision, events.RacerPick):
             self._print_board(decision.race)
         return self._ask(self._words.menu(decision))
 
     def pause(self, turn: Turn, due: tuple[int, ...]) -> None:
+        self.hide_secrets()
         self._print_new_steps(turn)
         self._last_turn, self._shown, self._board = turn, set(), []
         self._print_board(turn.race)
@@ -90,18 +100,20 @@ class TerminalHost:
             self._print(board)
             self._board = board
 
-    def _confide(self, pick: events.EntryPick) -> None:
-        """The other screen of a terminal has no history to scroll back through."""
-        if pick.is_secret and self._people > 1 and self._confidant != pick.player:
-            self.hide_secrets()
-            self._wait(self._words.say("pass", player=self._words.players[pick.player]))
-            self._confidant = pick.player
-            self._console.set_alt_screen(True)
-            self._print(self._words.briefing(pick.ahead))
+    def _confide(self, player: int) -> bool:
+        """Whether it opened the terminal's other screen, which has no history to scroll back through."""
+        if self._people < 2 or self._confidant == player:
+            return False
+        self.hide_secrets()
+        self._wait(self._words.say("pass", player=self._words.players[player]))
+        self._confidant, self._public = player, (self._shown, self._board)
+        self._shown, self._board = set(), []
+        self._console.set_alt_screen(True)
+        return True
 
     def hide_secrets(self) -> None:
         if self._confidant is not None:
-            self._confidant = None
+            self._confidant, (self._shown, self._board) = None, self._public
             self._console.clear()
             self._console.set_alt_screen(False)
             if self._console.is_dumb_terminal:
@@ -181,4 +193,8 @@ class TerminalHost:
         except BadInput as error:
             self._print([str(error)])
         else:
-            self._print(why_lines(found, self._lang))
+            occasions = (occasion for each in found.clauses.values() for occasion in each)
+            is_secret = any(
+                reads_a_secret((each.reaction.bindings, each.reaction.guard, each.reaction.body)) for each in occasions
+            )
+            self._print([self._words.say("secret reason")] if is_secret else why_lines(found, self._lang))

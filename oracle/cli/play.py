@@ -56,7 +56,7 @@ def play(
     from oracle.engine.table.game import play_game
     from oracle.engine.table.journal import Journal, Misfit
     from oracle.engine.table.saved import Source, read_game, write_game
-    from oracle.engine.table.setup import Setup
+    from oracle.engine.table.setup import Setup, rules_for
     from oracle.explain.table import result_json
     from oracle.explain.table_phrases import say
 
@@ -71,12 +71,13 @@ def play(
         program = Selection(source.game, saved.edition, switched, list(map(Path, source.extra)), lang).load()
         setup = Setup.of(program, saved.players, saved.seed, saved.draft, list(map(program.track_named, saved.tracks)))
     else:
-        program = Selection(game, edition, readings, extra, lang).load()
+        seated = _seated(_items(players or [*_USUAL_TABLE]))
+        program = rules_for(Selection(game, edition, readings, extra, lang).ruleset(), len(seated))
         is_built_in = game_file(game).parent.parent == RULES
         source = Source(game if is_built_in else os.path.abspath(game), tuple(map(os.path.abspath, extra or ())))
         journal, chosen = Journal(), list(map(program.track_named, _items(tracks or [])))
         seed = random.randrange(_SEEDS) if seed is None else seed
-        setup = Setup.of(program, _seated(_items(players or [*_USUAL_TABLE])), seed, draft, chosen)
+        setup = Setup.of(program, seated, seed, draft, chosen)
     has_people = not all(player.is_bot for player in setup.players)
     file = save or resume or (_new_file() if has_people else None)
 

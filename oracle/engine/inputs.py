@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from oracle.engine.race import Race
@@ -21,6 +21,9 @@ class Question:
     optional: bool
     leads_to_choice: bool = False
     is_offer: bool = False
+    # For wording it: the rule in which it is written, and what that calls the thing to choose.
+    asker: ir.Rule | None = field(default=None, compare=False)
+    name: str = field(default="", compare=False)
 
 
 class Inputs(Protocol):

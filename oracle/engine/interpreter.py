@@ -199,14 +199,17 @@ class Interpreter:
     def _may(self, statement: ir.May, locals: Locals, now: Activation) -> Task:
         decider = self._value(statement.decider, locals, now)
         rule = now.reaction.clause.rule if now.reaction else None
-        question = Question(decider, rule, ir.TRUTH, (1,), True, statement.leads_to_choice, is_offer=True)
+        question = Question(decider, rule, ir.TRUTH, (1,), True, statement.leads_to_choice, True, statement.rule)
         is_declined = self._ask(question, statement.rule, now) is None
         return self._block(statement.otherwise if is_declined else statement.then, locals, now)
 
     def _choose(self, statement: ir.Choose, locals: Locals, now: Activation) -> None:
         decider, domain = self._value(statement.decider, locals, now), statement.domain
         rule = now.reaction.clause.rule if now.reaction else None
-        question = Question(decider, rule, domain.range.type, self._candidates(domain, locals, now), statement.optional)
+        type, candidates = domain.range.type, self._candidates(domain, locals, now)
+        question = Question(
+            decider, rule, type, candidates, statement.optional, False, False, statement.rule, statement.name
+        )
         if (answer := self._ask(question, statement.rule, now)) is None:
             raise _Stop
         locals[domain.slot] = answer

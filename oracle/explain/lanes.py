@@ -17,8 +17,8 @@ _SYMBOLS = "*!~%&$"
 _NUMBERED_EVERY = 5
 
 
-def lanes(race: Race, owners: Sequence[str], lang: str) -> Iterator[str]:
-    """A racer is `@`, or `_` while it is down."""
+def lanes(race: Race, owners: Sequence[str], notes: Sequence[Sequence[str]], lang: str) -> Iterator[str]:
+    """A racer is `@`, or `_` while it is down. Its notes follow its space."""
     space, tripped = map(race.program.variable_named, ("space", "tripped"))
     finish, names, marks = space.range.high, race.names(lang), _marks(race.track)
     name_width, owner_width = max(map(len, names)), max(map(len, owners))
@@ -31,7 +31,7 @@ def lanes(race: Race, owners: Sequence[str], lang: str) -> Iterator[str]:
             cells[at] = "_" if is_down else "@"
         where = phrase(lang, "eliminated" if at < 0 else "finished") if at < 0 or at == finish else str(at)
         where += f", {phrase(lang, 'tripped')}" if is_down else ""
-        yield f"  {owner:<{owner_width}}  {name:<{name_width}}  {''.join(cells)} {where}"
+        yield f"  {owner:<{owner_width}}  {name:<{name_width}}  {''.join(cells)} {', '.join([where, *notes[seat]])}"
 
 
 def _symbol(order: int, values: dict[int, int], value: int) -> str:
@@ -49,7 +49,7 @@ def legend(program: Program, track: Track, lang: str) -> Iterator[str]:
         rule, is_signed = marking_rules(program).get(marking), set(values.values()) != {1}
         symbols = "".join(sorted({_symbol(order, values, value) for value in values.values()}))
         spaces = ", ".join(f"{at} ({values[at]:+})" if is_signed else str(at) for at in sorted(values))
-        name = rule.names.get(lang, rule.name) if rule else marking
+        name = rule.names.get(lang, rule.name) if rule else program.word(marking, lang)
         yield "  " + say(lang, "marking", symbols=f"{symbols:<2}", name=name, spaces=spaces)
 
 

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from oracle.engine.cases import Case, Json
-from oracle.engine.layout import entrants
+from oracle.engine.cases import Case, Entrant, Json
 from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
 from oracle.engine.table import events
+from oracle.engine.table.previews import preview
+from oracle.engine.table.secrets import secret_variables, seen_by
 from oracle.engine.table.setup import Setup
 from oracle.engine.table.turns import Turn
-from oracle.engine.trace import Step
+from oracle.engine.trace import Step, Trace
 from oracle.explain.answers import chain_lines
+from oracle.explain.holdings import beside_board, beside_racer, worded
 from oracle.explain.lanes import lanes, legend
 from oracle.explain.phrases import phrase
+from oracle.explain.previews import preview_lines
 from oracle.explain.steps import Narrator, rule_label
 from oracle.explain.table_phrases import WORDS, say
 from oracle.language import ir
@@ -41,9 +44,9 @@ def answer_key(typed: str) -> str:
     return "-" * typed.strip().startswith("-") + name_key(typed)
 
 
-def as_outcome(turn: Turn) -> Outcome:
-    case = Case("turn", entrants(turn.before, memory=False), turn.before.track.name)
-    return Outcome(case, Names(turn.race, turn.race.names()), turn.trace)
+def _owners(setup: Setup, race: Race) -> dict[str, str | None]:
+    owners = {seat: player.name for player, team in zip(setup.players, setup.teams(race), strict=True) for seat in team}
+    return {name: owners.get(seat) for seat, name in enumerate(race.names())}
 
 
 def _placed(race: Race) -> dict[str, int]:
@@ -59,7 +62,7 @@ def result_json(setup: Setup, result: events.GameResult | None) -> dict[str, Jso
     races = [
         {
             "track": each.race.track.name,
-            "racers": {name: players[setup.owner(seat)] for seat, name in enumerate(each.race.names())},
+            "racers": _owners(setup, each.race),
             "starter": players[each.starter],
             "turns": each.turns,
             "called_off": each.called_off,
@@ -84,6 +87,17 @@ class Commentator:
         self._setup, self._program, self._lang = setup, setup.program, lang
         self.players = [player.name for player in setup.players]
         self.say = partial(say, lang)
+        # Where the rules have names for the players, those of the people stand in for them.
+        seated = zip(self._program.policies.decider_type.options, self.players, strict=False)
+        words = {name_key(option): {lang: name} for option, name in seated}
+        self._named = replace(self._program, words=self._program.words | words)
+
+    def _outcome(self, race: Race, trace: Trace) -> Outcome:
+        case = Case("turn", tuple(Entrant(name, 0) for name in race.names()), race.track.name)
+        return Outcome(case, Names(replace(race.copy(), program=self._named), race.names()), trace)
+
+    def _narrator(self, race: Race) -> Narrator:
+        return Narrator(self._outcome(race, Trace()), self._lang)
 
     # ---- News ----
 
@@ -100,6 +114,8 @@ class Commentator:
                 yield ""
                 yield self.say("race ahead", number=news.number, races=len(self._setup.tracks), track=track)
                 yield from legend(self._program, news.track, self._lang)
+            case events.Revealed() if self._setup.shares_racers:
+                yield from (self._power(self._program.cards[card]) for card in news.cards)
             case events.Revealed():
                 for seat, card in enumerate(news.cards):
                     text = self._text(self._program.cards[card])
@@ -110,7 +126,10 @@ class Commentator:
                 yield from [self.say("called off", number=news.number)] * news.called_off
                 for place, seat in _placed(news.race).items():
                     racer = news.race.names(self._lang)[seat]
-                    yield self.say(place, racer=racer, number=news.number, player=self._owner(seat))
+                    wording = f"shared {place}" if self._setup.shares_racers else place
+                    yield self.say(wording, racer=racer, number=news.number, player=self._owner(seat))
+                for player in range(len(self.players)):
+                    yield from self.secrets(news.race, player)
                 yield self._scores(news.scores, news.points)
             case events.GameResult():
                 winners, score = [self.players[at] for at in news.winners], max(news.races[-1].scores)
@@ -127,19 +146,35 @@ class Commentator:
 
     def steps(self, turn: Turn) -> dict[Step, str]:
         """So far, if the turn is still going on."""
-        outcome = as_outcome(turn)
+        outcome = self._outcome(turn.race, turn.trace)
         steps = (line.step for line in Narrator(outcome, self._lang).lines())
         return dict(zip(steps, chain_lines(outcome, self._lang), strict=True))
 
     def board(self, race: Race) -> list[str]:
-        return list(lanes(race, [self._owner(seat) for seat in range(len(race.cards))], self._lang))
+        seats, narrator = range(len(race.cards)), self._narrator(race)
+        notes = [beside_racer(race, seat, narrator, self._lang) for seat in seats]
+        common = ", ".join(beside_board(race, narrator, self._lang))
+        return [*lanes(race, list(map(self._owner, seats)), notes, self._lang), *[f"  {common}"] * bool(common)]
 
     def standings(self, race: Race) -> list[str]:
-        return ["", *self.board(race), f"  {self._scores(self._setup.scores(race))}"]
+        """A running score could give a secret away."""
+        scores = [] if secret_variables(self._program) else [f"  {self._scores(self._setup.scores(race))}"]
+        return ["", *self.board(race), *scores]
+
+    def secrets(self, race: Race, player: int) -> list[str]:
+        """What only this player sees, in a line for each holder."""
+        seen, narrator, lines = seen_by(self._setup, race, player), self._narrator(race), []
+        for holder in sorted({at[0] for _, at in seen}):
+            facts = worded(race, [each for each in seen if each[1][0] == holder], narrator, self._lang, True)
+            name = narrator.part(ir.Constant(self._program.policies.decider_type, holder))
+            lines.append(self.say("secrets", holder=name, facts=", ".join(facts)))
+        return lines
 
     def pause(self, race: Race, due: Sequence[int]) -> str:
         if not due:
             return self.say("last pause")
+        if self._setup.shares_racers:
+            return self.say("shared pause", player=self.players[self._setup.player_of(due[0])])
         racers = listed([race.names(self._lang)[seat] for seat in due], self.say("or"))
         return self.say("pause", player=self._owner(due[0]), racers=racers)
 
@@ -177,11 +212,9 @@ class Commentator:
 
     def _question(self, decision: events.PowerPick) -> Menu:
         question, race = decision.question, decision.turn.race
-        racer, candidates = race.names(self._lang)[question.decider], question.candidates
-        lines = [f"  {self._power(question.rule)}"] if question.rule else []
-        lines.append(
-            self.say("offer" if question.is_offer else "choice", player=self.players[decision.player], racer=racer)
-        )
+        candidates, narrator, rule = question.candidates, self._narrator(race), question.rule or question.asker
+        names = [narrator.part(ir.Constant(question.type, each)) for each in candidates]
+        lines = [*([f"  {self._power(rule)}"] if rule else []), self._request(decision, narrator)]
         if question.is_offer:
             menu = Menu([*lines, self.say("yes or no")])
         elif question.type == ir.RACER:
@@ -192,15 +225,30 @@ class Commentator:
             menu = Menu([*lines, self.say("a number", numbers=listed(list(map(str, candidates)), self.say("or")))])
             menu.answers = {answer_key(str(number)): index for index, number in enumerate(candidates)}
         else:
-            narrator = Narrator(as_outcome(decision.turn), self._lang)
-            names = [narrator.part(ir.Constant(question.type, each)) for each in candidates]
             menu = self._numbered(lines, [(name, [name]) for name in names])
+        declining: list[tuple[str, int | None]] = [(phrase(self._lang, "no"), None)] * question.optional
+        options = [*zip(names, candidates, strict=True), *declining]
+        previews = [(name, preview(decision.turn, option)) for name, option in options]
+        menu.lines[-1:-1] = preview_lines(race, previews, self._lang)
         if question.optional:
             menu.lines[-1] += "" if question.is_offer else f" {self.say('or decline')}"
             menu.accept(len(candidates), *(word for word, meaning in WORDS.items() if meaning == "no"))
         if len(candidates) == 1:
             menu.accept(0, *(word for word, meaning in WORDS.items() if meaning == "yes"))
         return menu
+
+    def _request(self, decision: events.PowerPick, narrator: Narrator) -> str:
+        """It says what is being chosen if a `word` line of the game does, and the question is no card's own."""
+        question = decision.question
+        is_a_cards = question.asker is not None and question.asker.card != ir.NO_CARD
+        words = {} if is_a_cards else self._program.words.get(name_key(question.name), {})
+        what = words.get(self._lang, words.get("en"))
+        wording = "offer" if question.is_offer else "named choice" if what else "choice"
+        racer = narrator.part(ir.Constant(self._program.policies.decider_type, question.decider))
+        player = self.players[decision.player]
+        return self.say(
+            f"own {wording}" if self._setup.shares_racers else wording, player=player, racer=racer, what=what
+        )
 
     def _cards(self, lines: list[str], cards: Sequence[int]) -> Menu:
         return self._numbered(lines, [(self._power(self._program.cards[at]), self._spellings(at)) for at in cards])
@@ -209,7 +257,8 @@ class Commentator:
         space, options = self._program.variable_named("space"), []
         for seat in seats:
             name, where = race.names(self._lang)[seat], phrase(self._lang, "on", space=race.read(space, seat))
-            options.append((f"{name} ({self._owner(seat)}), {where}", self._spellings(race.cards[seat])))
+            label = name if self._setup.shares_racers else f"{name} ({self._owner(seat)})"
+            options.append((f"{label}, {where}", self._spellings(race.cards[seat])))
         return self._numbered(lines, options)
 
     def _numbered(self, lines: list[str], options: Sequence[tuple[str, Sequence[str]]]) -> Menu:
@@ -234,7 +283,8 @@ class Commentator:
         return self.say("power", name=rule_label(rule, self._lang), text=self._text(rule))
 
     def _owner(self, seat: int) -> str:
-        return self.players[self._setup.owner(seat)]
+        """Shared racers are shown as nobody's."""
+        return "" if self._setup.shares_racers else self.players[self._setup.owner(seat)]
 
     def _listed(self, names: list[str]) -> str:
         return listed(names, phrase(self._lang, "and"))

@@ -410,6 +410,8 @@ class Choose:
     domain: Domain
     optional: bool
     rule: Rule
+    # What the rule calls the thing that is chosen.
+    name: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

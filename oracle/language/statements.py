@@ -222,7 +222,8 @@ class Statements:
     def _choose(self, node: Node, decider: ir.Expression | None = None) -> ir.Choose:
         name, source = subtrees(node)[-2:]
         decider = decider or self._decider(node)
-        return ir.Choose(decider, domain(self._name(name), source, self.scope), False, self.scope.rule)
+        called = self._name(name)
+        return ir.Choose(decider, domain(called, source, self.scope), False, self.scope.rule, " ".join(called))
 
     def _roll(self, node: Node) -> ir.Statement:
         if (die := self.scope.vocabulary.die) is None:

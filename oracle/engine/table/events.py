@@ -110,4 +110,4 @@ class Host(Protocol):
         """The index of the option that a person takes."""
 
     def pause(self, turn: Turn, due: tuple[int, ...]) -> None:
-        """The turn is over, and one of the racers `due` plays next."""
+        """The turn is over, and one of `due` plays next: racers, or a player where racers are shared."""

@@ -22,6 +22,7 @@ from oracle.engine.table.stalls import StallWatch
 from oracle.engine.table.turns import Turn
 from oracle.language import ir
 from oracle.language.errors import BadInput
+from oracle.language.program import Track
 
 MOST_TURNS = 2000
 MOST_ROLL_OFFS = MOST_FACES = 1000
@@ -98,7 +99,7 @@ class _Game:
         return value
 
     def answer(self, race: Race, question: Question) -> int | None:
-        names, player = Names(race, race.names()), self._setup.owner(question.decider)
+        names, player = Names(race, race.names()), self._setup.player_of(question.decider)
         options: list[int | None] = [*question.candidates, *[None] * question.optional]
 
         def bot(chance: random.Random) -> int:
@@ -123,6 +124,9 @@ class _Game:
             players = [player for player in players if worths[player] == max(worths.values())]
         raise LimitReached(f"{MOST_ROLL_OFFS:,} roll-offs in a row were tied")
 
+    def _first_among(self, players: Sequence[int]) -> int:
+        return players[0] if self._term.get(terms.NO_ROLL_OFF) else self._roll_off(players)
+
     # ---- Teams ----
 
     def _names(self, cards: Sequence[int]) -> list[str]:
@@ -133,7 +137,7 @@ class _Game:
 
     def _draft(self) -> None:
         count, size = len(self._players), self._setup.team_size
-        first, laps = self._roll_off(self._players), self._term.count(terms.LAPS, count, most=size)
+        first, laps = self._first_among(self._players), self._term.count(terms.LAPS, count, most=size)
         for round, held in enumerate(range(0, size, laps)):
             offer = self._drawn(min(laps, size - held) * count)
             self._tell(events.LaidOut(tuple(offer)))
@@ -163,15 +167,13 @@ class _Game:
         setup, track = self._setup, self._setup.tracks[number - 1]
         before = self._results[-1].scores if self._results else (0,) * len(self._players)
         self._tell(ahead := events.RaceAhead(number, track, before))
-        cards = tuple(card for player in self._players for card in self._entries(player, ahead))
-        self._tell(events.Revealed(cards))
-        starter = self._roll_off(self._entitled_to_start())
-        self._tell(events.Starts(starter))
-        race = Race.new(self._program, track, cards, setup.seats_of(starter)[0])
-        self._carry_over(race, number)
+        race = self._shared_field(track) if setup.shares_racers else self._teams_field(ahead)
+        self._carry_over(race, self._term.race_numbers(len(self._players))[number - 1])
         self._eliminated, self._is_repeating = [], False
-        race = self._played(Turn(race, self._program.policies.start))
+        race = self._played(opening := Turn(race, self._program.policies.start))
         rota, watch, call_off = Rota.opening(setup, race), StallWatch(race), self._term.action(terms.CALL_OFF)
+        active = opening.before.read(self._program.variable_named("active racer"))
+        starter = next(map(setup.player_of, rota.due), 0) if setup.shares_racers else setup.owner(active)
         self._pause(rota.due)
         turns, called_off = 0, False
         while not race.over:
@@ -181,14 +183,31 @@ class _Game:
                 break
             if (turns := turns + 1) > MOST_TURNS or not rota.due:
                 raise LimitReached(f"race {number} is not over after {turns - 1:,} turns, and no rule ends it")
-            self._is_repeating, names = watch.is_repeating, race.names()
-            pick = events.RacerPick(setup.owner(rota.due[0]), race, rota.due)
+            self._is_repeating, names = watch.is_repeating, Names(race, race.names()).deciders
+            pick = events.RacerPick(setup.player_of(rota.due[0]), race, rota.due)
             race = self._played(rota.turn(race, rota.due[self._decide(pick, [names[seat] for seat in rota.due])]))
             rota = rota.after(self._turn)
             self._pause(rota.due)
         scores = self._setup.scores(race)
         points = tuple(now - earlier for now, earlier in zip(scores, before, strict=True))
         return RaceResult(number, race, starter, turns, called_off, points, scores)
+
+    def _teams_field(self, ahead: events.RaceAhead) -> Race:
+        cards = tuple(card for player in self._players for card in self._entries(player, ahead))
+        self._tell(events.Revealed(cards))
+        starter = self._first_among(self._entitled_to_start())
+        self._tell(events.Starts(starter))
+        return Race.new(self._program, ahead.track, cards, self._setup.seats_of(starter)[0])
+
+    def _shared_field(self, track: Track) -> Race:
+        """Every seat is filled, by lot if there are more cards than seats. The rules say who starts."""
+        self._deck, most = list(range(len(self._program.cards))), self._program.seats[-1]
+        if len(self._deck) > most:
+            cards = self._drawn(most)
+        else:
+            cards, self._deck = self._deck, []
+        self._tell(events.Revealed(tuple(cards)))
+        return Race.new(self._program, track, tuple(cards))
 
     def _played(self, turn: Turn) -> Race:
         self._turn = turn

@@ -1,4 +1,4 @@
-"""Whose turn it is. With one racer a player the race itself says; with more, the table has to keep count."""
+"""Whose turn it is. With one racer a player the race itself says; with more, the table may have to keep count."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from oracle.language import ir
 @dataclass(frozen=True)
 class Rota:
     setup: Setup = field(compare=False)
-    # The racers who may play now. If there are several, their player chooses.
+    # The racers who may play now. If there are several, their player chooses. Where racers are shared, the player.
     due: tuple[int, ...] = ()
     player: int = 0
     # The player's racers who have not played in this turn, and how many more of them will.
@@ -24,12 +24,16 @@ class Rota:
 
     @classmethod
     def opening(cls, setup: Setup, race: Race) -> Rota:
+        if _race_says(setup):
+            return cls(setup)._onwards(race)
         first = setup.owner(race.read(race.program.variable_named("active racer")))
         return cls(setup, newcomers=frozenset(range(len(setup.players))))._turn_of(first)._onwards(race)
 
     def turn(self, race: Race, racer: int, with_steps: bool = True) -> Turn:
         """Bronze belongs to the player, so the racer who plays carries all of its team's."""
         race, program = race.copy(), race.program
+        if self.setup.shares_racers:
+            return Turn(race, program.policies.turn, with_steps)
         race.write(program.variable_named("active racer"), (), racer)
         bronze, team = program.variable_named("bronze"), self.setup.seats_of(self.setup.owner(racer))
         total = sum(race.read(bronze, seat) for seat in team)
@@ -41,7 +45,7 @@ class Rota:
         rota, claimant = self, turn.claimant
         if turn.racer in self.waiting:
             rota = replace(self, waiting=tuple(each for each in self.waiting if each != turn.racer), left=self.left - 1)
-        if self.setup.entries == 1 or claimant not in running(turn.race):
+        if _race_says(self.setup) or claimant not in running(turn.race):
             return rota._onwards(turn.race)
         if self.setup.owner(claimant) != self.player:
             rota = rota._turn_of(self.setup.owner(claimant))
@@ -56,10 +60,16 @@ class Rota:
 
     def _onwards(self, race: Race) -> Rota:
         setup, on_track = self.setup, running(race)
-        if setup.entries == 1 or race.over or not on_track:
+        if player := race.program.policies.player:
+            return Rota(setup, () if race.over else (setup.terms.value(player, race=race),))
+        if _race_says(setup) or race.over or not on_track:
             active = race.read(race.program.variable_named("active racer"))
             return Rota(setup, () if race.over or active == ir.NOBODY else (active,))
         rota = self
         while not (due := tuple(seat for seat in rota.waiting if seat in on_track and rota.left > 0)):
             rota = rota._turn_of((rota.player + 1) % len(setup.players))
         return replace(rota, due=due[:1] if setup.terms(terms.FIXED_ORDER) else due)
+
+
+def _race_says(setup: Setup) -> bool:
+    return setup.entries <= 1 or bool(setup.terms.get(terms.OWN_ORDER))

@@ -56,7 +56,7 @@ def can_end(race: Race, rota: Rota) -> bool | None:
 
 def _successors(race: Race, rota: Rota) -> Iterator[tuple[Race, Rota]]:
     for racer in rota.due:
-        branches = _Branches()
+        branches = Branches()
         while True:
             turn = rota.turn(race, racer, with_steps=False).play(branches)
             yield turn.race.copy(), rota.after(turn)
@@ -64,7 +64,7 @@ def _successors(race: Race, rota: Rota) -> Iterator[tuple[Race, Rota]]:
                 break
 
 
-class _Branches:
+class Branches:
     """Each way to play one turn, in turn. High dice and declined options come first, as they finish soonest."""
 
     def __init__(self) -> None:

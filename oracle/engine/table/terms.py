@@ -25,6 +25,18 @@ WHOLE_CLAIM = "a claimed turn brings team-mate along"
 SCORE = "score of (racer)"
 SHARED_WIN = "a tie is a shared win"
 CALL_OFF = "call race off"
+# A game can leave these out.
+ALWAYS_DRAFTED = "teams is always drafted"
+RACES_FOR = "races for (number) players"
+NUMBER_OF_RACE = "number of race (number) for (number) players"
+NO_ROLL_OFF = "first player always starts"
+OWN_ORDER = "rules call each racer in turn"
+FACE_DOWN = "{} is face down"
+# For a game whose players are not its racers. The slot takes the name of their kind.
+PLAYERS = "number of players"
+ENTRY = "entry of ({})"
+
+_MOST_RACES = 99
 
 
 class Terms:
@@ -36,7 +48,21 @@ class Terms:
     def __call__(self, wording: str, *arguments: int, race: Race | None = None) -> int:
         if (term := self.program.terms.get(wording)) is None:
             raise BadInput(f"{self.program.name} cannot be played as a whole game: no rule defines `{wording}`")
+        return self.value(term, *arguments, race=race)
+
+    def value(self, term: ir.Definition, *arguments: int, race: Race | None = None) -> int:
         return int(self._evaluators[term.body](Activation(race or self._no_race), [*arguments, *[0] * term.locals]))
+
+    def get(self, wording: str, *arguments: int, default: int = 0) -> int:
+        return self(wording, *arguments) if wording in self.program.terms else default
+
+    def race_numbers(self, players: int) -> list[int]:
+        """What the variable `race number` is in each race of a game."""
+        is_by_players = RACES_FOR in self.program.terms
+        races = (
+            self.count(RACES_FOR, players, most=_MOST_RACES) if is_by_players else self.count(RACES, most=_MOST_RACES)
+        )
+        return [self.get(NUMBER_OF_RACE, leg, players, default=leg) for leg in range(1, races + 1)]
 
     def count(self, wording: str, *arguments: int, most: int) -> int:
         """A term that a game could not be played with if it were 0 or huge."""
