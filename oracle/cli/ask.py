@@ -25,6 +25,10 @@ def ask(
     ] = None,
     odds: Annotated[bool, typer.Option("--odds", help="Give the exact odds of each outcome of the turn.")] = False,
     win: Annotated[bool, typer.Option("--win", help="Give each racer's chance of winning from here.")] = False,
+    can_win: Annotated[
+        str | None,
+        typer.Option(metavar="RACER", help="Say whether it can still win from here.", autocompletion=completion.cards),
+    ] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the answer to this file of cases.")] = None,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
@@ -48,7 +52,7 @@ def ask(
     if save:
         saved_cases(save)
     cases, question = read_cases(case) if case else [], " ".join(words or ())
-    wishes = Wishes(lang and lang.lower(), why, odds, win)
+    wishes = Wishes(lang and lang.lower(), why, odds, win, can_win)
     ruleset = Selection(game, edition, readings, extra, wishes.lang or "en").ruleset()
     reply = reply_to_cases(ruleset, cases, wishes) if case else reply_to_words(ruleset, question, wishes)
     added = save_cases(save, as_cases(reply.outcomes, question)) if save else []

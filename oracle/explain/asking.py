@@ -24,6 +24,7 @@ class Wishes:
     why: str | None = None
     odds: bool = False
     win: bool = False
+    can_win: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,9 @@ def reply_to_words(ruleset: Ruleset, text: str, wishes: Wishes) -> Reply:
     lang = wishes.lang or question.lang
     if not isinstance(question, Inquiry):
         return _situation(ruleset, question.case, wishes, lang, is_typed=True)
-    if wishes.odds or wishes.win:
-        raise BadInput("odds need a position: say which space each racer is on")
+    if wishes.odds or wishes.win or wishes.can_win:
+        needs = "--can-win needs" if wishes.can_win else "odds need"
+        raise BadInput(f"{needs} a position: say which space each racer is on")
     from oracle.explain.inquiries import inquiry_json, inquiry_lines
     from oracle.verify.questions.inquiries import investigate
 
@@ -57,13 +59,19 @@ def reply_to_cases(ruleset: Ruleset, cases: Sequence[Case], wishes: Wishes) -> R
     replies = [_case(ruleset, case, wishes, lang) for case in cases]
     entries = [entry for reply in replies for entry in reply.json]
     outcomes = [outcome for reply in replies for outcome in reply.outcomes]
-    return Reply("\n\n".join(reply.text for reply in replies), entries, lang, outcomes)
+    return Reply(
+        "\n\n".join(reply.text for reply in replies),
+        entries,
+        lang,
+        outcomes,
+        any(reply.is_undecided for reply in replies),
+    )
 
 
 def _case(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str) -> Reply:
     """Unless odds are asked for, a case has to give every die."""
     try:
-        if wishes.odds or wishes.win:
+        if wishes.odds or wishes.win or wishes.can_win:
             reply = _situation(ruleset, case, wishes, lang, is_typed=False)
             return replace(reply, text=f"{case.id}\n{reply.text}")
     except BadInput as error:
@@ -76,6 +84,8 @@ def _case(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str) -> Reply:
 
 
 def _situation(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str, *, is_typed: bool) -> Reply:
+    if wishes.can_win:
+        return _prospect(ruleset, case, wishes.can_win, wishes, lang)
     if wishes.win:
         return _chances(ruleset, case, wishes, lang)
     found = endings(ruleset.program, case, open_choices=not wishes.odds)
@@ -88,6 +98,17 @@ def _situation(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str, *, is_ty
     else:
         entries = [entry | noted for entry in reply.outcomes_json()]
     return Reply("\n".join(reply.odds_lines() if wishes.odds else reply.lines()), entries, lang, outcomes)
+
+
+def _prospect(ruleset: Ruleset, case: Case, racer: str, wishes: Wishes, lang: str) -> Reply:
+    from oracle.explain.prospects import prospect_json, prospect_lines
+    from oracle.verify.races.winning import prospect
+
+    if wishes.odds or wishes.why or wishes.win:
+        raise BadInput("--can-win is a question of its own, and cannot go with --odds, --win or --why")
+    found = prospect(ruleset.program, case, racer)
+    text, shown = "\n".join(prospect_lines(found, lang)), [found.race] if found.race else []
+    return Reply(text, [prospect_json(found, lang)], lang, shown, found.answer == "undecided")
 
 
 def _chances(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str) -> Reply:

@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from textwrap import fill
 
+from oracle.engine.assumptions import assumptions
 from oracle.engine.cases import Case, Json
 from oracle.engine.outcome import play
 from oracle.explain.answers import outcome_text
+from oracle.explain.changes import labels
+from oracle.explain.phrases import phrase
 from oracle.explain.witnesses import witness_lines
 from oracle.language.program import Program
 from oracle.language.text import listed
@@ -25,7 +28,13 @@ def report_json(report: Report) -> dict[str, Json]:
         | ({"line_ups": list(each.line_ups)} if each.line_ups else {})
         for each in report.properties
     ]
-    return {"findings": list(map(_finding_json, report.findings)), "properties": properties}
+    assumed = {"assumed": names} if (names := _assumed(report, "en")) else {}
+    return {"findings": list(map(_finding_json, report.findings)), "properties": properties} | assumed
+
+
+def _assumed(report: Report, lang: str) -> list[str]:
+    """A proof reads all the rules, so it rests on every assumption."""
+    return labels(report.program, assumptions(report.program, report.program.tracks), lang)
 
 
 def _finding_json(finding: Finding) -> dict[str, Json]:
@@ -54,7 +63,10 @@ def report_text(report: Report, lang: str) -> str:
         + fill(each.scope, _WIDTH, initial_indent=" " * 13, subsequent_indent=" " * 13)
         for each in report.properties
     )
-    return "\n\n".join(filter(None, [*blocks, "\n".join(properties), conclusion(report)]))
+    assumed = (
+        fill(phrase("en", "rests on", rules=", ".join(names)), _WIDTH) if (names := _assumed(report, lang)) else ""
+    )
+    return "\n\n".join(filter(None, [*blocks, "\n".join(properties), assumed, conclusion(report)]))
 
 
 def heading(program: Program, finding: Finding) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from oracle.engine.cases import Entrant
+from oracle.engine.cases import Entrant, Json
 from oracle.engine.outcome import Outcome
 from oracle.explain.answers import columns
 from oracle.explain.phrases import phrase
@@ -29,7 +29,15 @@ def position_text(outcome: Outcome, lang: str) -> str:
     """The racers clockwise, from the one whose turn it is."""
     finish = outcome.names.race.program.variable_named("space").range.high
     racers = zip(outcome.case.racers, Narrator(outcome, lang).racers, strict=True)
-    return ", ".join(_placed(racer, name, finish, lang) for racer, name in racers)
+    placed = ", ".join(_placed(racer, name, finish, lang) for racer, name in racers)
+    return f"{placed}; {state_text(outcome.case.state)}" if outcome.case.state else placed
+
+
+def state_text(state: dict[str, Json]) -> str:
+    def shown(value: Json) -> str:
+        return f"({state_text(value)})" if isinstance(value, dict) else "yes" if value is True else str(value)
+
+    return ", ".join(f"{name}: {shown(value)}" for name, value in state.items() if value is not None)
 
 
 def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, list[tuple[str, str]]]:

@@ -142,6 +142,17 @@ class Program:
         """The promises that say what is always so. A position that breaks one is not legal."""
         return tuple(promise for promise in self.promises if promise.always)
 
+    @cached_property
+    def has_a_table(self) -> bool:
+        """Whether its positions hold more than a verifier could go through one by one."""
+        return any(variable.indices for variable in self.table_variables)
+
+    @cached_property
+    def race_promises(self) -> tuple[ir.Promise, ...]:
+        """The promises of the game's own rules that are proved for whole races, by induction."""
+        own = (promise for promise in self.promises if promise.rule.card == ir.NO_CARD)
+        return tuple(each for each in own if self.has_a_table or each.always or each.lowers or each.measures)
+
     def track_named(self, name: str) -> Track:
         for track in self.tracks:
             if name_key(name) in map(name_key, (track.name, *track.rule.names.values())):

@@ -9,18 +9,22 @@ from typing import get_args
 
 from oracle.verify.findings import Finding, Kind, Property, Report, Severity
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
+from oracle.verify.races import cascades
+from oracle.verify.races import promises as race_promises
 from oracle.verify.subject import Subject
 from oracle.verify.variants import absences, can_replay, only_under, switched, variants
 from oracle.verify.workers import Plan, Progress, Results, hire
 
-KINDS = (loop, stall, order, conflict, promise, zero_move, warp, dead_rule, wording)
+KINDS = (race_promises, cascades, loop, stall, order, conflict, promise, zero_move, warp, dead_rule, wording)
+# The other kinds lay out spaces, trips and bronze alone.
+TABLE_KINDS = (race_promises, wording)
 
 
 def run_checks(
     subject: Subject, progress: Progress = lambda what, done, total: None, scheduler: str | None = None
 ) -> Report:
     with hire(subject, progress, scheduler) as workers:
-        results = workers.run([kind.plan(subject) for kind in KINDS])
+        results = workers.run([kind.plan(subject) for kind in (TABLE_KINDS if subject.program.has_a_table else KINDS)])
         findings = _findings(workers.run([_with_absences(subject, _findings(results))]))
     if subject.deep and subject.new:
         findings += _under_other_rules(subject, findings, progress, scheduler)

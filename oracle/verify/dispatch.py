@@ -67,7 +67,7 @@ class Dispatch(Execution):
         owners = sorted({owner for reaction in reactions for owner in scene.holders[reaction.clause.rule.card]})
         racers = [owner for owner in owners if owner != ir.NOBODY]
         first = View(self.state, ir.NOBODY).policy(self.policies.first) if len(racers) > 1 else ir.NOBODY
-        keys = {racer: [seats_between(scene, first, racer), scene.seats[racer]] for racer in racers}
+        keys = {racer: [seats_between(scene, first, racer), scene.tie_order[racer]] for racer in racers}
         turns = [turn for _, turn in in_order([(1, racer, keys[racer]) for racer in racers])]
         turns.insert(0 if self.policies.board_first else len(turns), ir.NOBODY)
         return [

@@ -141,7 +141,7 @@ class View:
         for racer, (member, value) in enumerate(zip(members, values, strict=True)):
             better = t.less(extreme, value) if fold.kind == "highest" else t.less(value, extreme)
             if fold.kind == "best":
-                earlier = t.less(scene.seats[racer], pick(scene, best, scene.seats, 0))
+                earlier = t.less(scene.tie_order[racer], pick(scene, best, scene.tie_order, 0))
                 better = t.either(better, t.both(t.equal(value, extreme), earlier))
             wins = t.both(member, t.either(t.negate(found), better))
             found, extreme, best = t.either(found, member), t.select(wins, value, extreme), t.select(wins, racer, best)

@@ -228,7 +228,7 @@ class Execution(ABC):
             frame.locals[domain.slot] = value
             if (present := view.single(domain.condition, frame.locals)) != 0:
                 ranks = [view.single(key, frame.locals) for key in keys]
-                ties = [self.scene.seats[value]] if keys and domain.range.type == ir.RACER else []
+                ties = [self.scene.tie_order[value]] if keys and domain.range.type == ir.RACER else []
                 found.append((present, value, ranks + ties))
         frame.locals[domain.slot] = None
         return found

@@ -31,6 +31,8 @@ class Scene:
     # The racers who might have each card's power. The game's own rules belong to nobody.
     holders: dict[int, tuple[int, ...]] = field(default_factory=dict)
     facts: list[Value] = field(default_factory=list)
+    # Of racers who tie, the lowest here comes first. Without it, that is the lowest seat.
+    precedence: tuple[Value, ...] = ()
     # Definitions that have been worked out, by their arguments and the tables that they read.
     applied: dict[tuple[object, ...], Symbolic] = field(default_factory=dict, init=False)
 
@@ -60,6 +62,10 @@ class Scene:
     @property
     def racers(self) -> range:
         return range(len(self.cards))
+
+    @property
+    def tie_order(self) -> tuple[Value, ...]:
+        return self.precedence or self.seats
 
     @property
     def count(self) -> Value:

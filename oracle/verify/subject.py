@@ -119,12 +119,13 @@ class Subject:
 
     def scope(self, racers: str = "", against: str = "", tracks: Sequence[Track] = ()) -> str:
         program = self.program
-        racers = racers or f"{program.seats[0]} to {program.seats[-1]} racers"
+        racers = racers or f"{program.seats_text} racers"
         where = tracks_text(program, [track.name for track in tracks or self.tracks])
         only = ", ".join(map(program.card_name, self.pool)) or "none"
         narrowed = f"only these cards: {only}" if len(self.pool) < len(program.cards) else ""
         edition = program.edition and f"edition {program.edition}"
-        return ", ".join(filter(None, (racers, against, where, edition, narrowed)))
+        readings = [f"{name}={value}" for name, value in program.readings.items() if program.has_a_table]
+        return ", ".join(filter(None, (racers, against, where, edition, *readings, narrowed)))
 
 
 def tracks_text(program: Program, names: Sequence[str]) -> str:

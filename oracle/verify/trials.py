@@ -36,7 +36,7 @@ class Improviser:
     def __init__(self, case: Case, names: Names, seed: int = 0, eagerness: float = 1) -> None:
         self._names, self._seed, self._eagerness = names, seed, eagerness
         self._dice = deque(case.dice)
-        self._answers: dict[str, deque[Answer]] = {name: deque() for name in names.racers}
+        self._answers: dict[str, deque[Answer]] = {name: deque() for name in names.deciders}
         for by, answer in case.choices:
             self._answers.setdefault(by, deque()).append(answer)
         self._chances: dict[str, random.Random] = {}
@@ -55,7 +55,7 @@ class Improviser:
         return self._chance("").choice(candidates)
 
     def answer(self, race: Race, question: Question) -> int | None:
-        name, options = self._names.racers[question.decider], self._by_name(question.type, question.candidates)
+        name, options = self._names.deciders[question.decider], self._by_name(question.type, question.candidates)
         if self._answers[name]:
             wanted = self._answers[name].popleft()
             if wanted is False and question.optional:

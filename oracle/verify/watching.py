@@ -43,13 +43,22 @@ class Watch:
 
 
 class Watched:
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, *, of_the_game: bool = False) -> None:
+        """It watches the cards under examination, or else the game's own claims about whole races."""
         self.subject, plain = subject, subject.program
         self._actions: dict[ir.Action, ir.Action] = {}
         self._powers = {each: replace(each, body=self._with_edges(each.body)) for each in plain.reactions}
         rules = subject.new or (*subject.cards, *plain.rules)
-        self.promises = [_promise_watch(promise) for promise in plain.promises if promise.rule in rules]
-        self.edges = [watch for card in subject.cards for watch in self._edge_watches(card)]
+        if of_the_game:
+            own = (each for each in plain.promises if plain.has_a_table and each.rule in subject.cards)
+            self.promises = list(map(_promise_watch, (*plain.race_promises, *own)))
+            self.edges = [
+                _edge_watch(edge) for edge in plain.edges if plain.has_a_table and not (edge.missed or edge.shaped_by)
+            ]
+        else:
+            own = (each for each in plain.promises if each.rule in rules and each not in plain.race_promises)
+            self.promises = list(map(_promise_watch, own))
+            self.edges = [watch for card in subject.cards for watch in self._edge_watches(card)]
         self.program = self._with_watches([*self.promises, *self.edges])
 
     @cached_property
@@ -123,6 +132,11 @@ class Watched:
         own_edges = (each for each in self.subject.program.edges if each.event in raised and not each.settled)
         text = "can go by the space or the points of a racer when there is no such racer"
         yield ir.Edge(card, next((each.kind for each in own_edges), "zero-move"), text, False, event, None, None)
+
+
+def _edge_watch(edge: ir.Edge) -> Watch:
+    alarm = ir.Clause(ir.Rule("edge", edge.rule.place), edge.rule.place, edge.text, quiet=True, watching=True)
+    return Watch(edge.rule, edge, alarm, (ir.Reaction(alarm, "when", edge.event, (), ir.YES, (ir.Begin(),), 1),))
 
 
 def _promise_watch(promise: ir.Promise) -> Watch:

@@ -85,7 +85,7 @@ def test_saved_answers_pass_as_tests(tmp_path):
         ((CHAIN, "--save", "README.md"), "not JSON"),
         (("Centaur passes Banana", "--odds"), "need a position"),
         (("Copycat on 1, Gunk on 5, Hare on 5", "--odds"), "has to choose Gunk or Hare, and the odds depend on it"),
-        ((CHAIN, "--lang", "de"), "no language"),
+        ((CHAIN, "--lang", "xx"), "no language"),
     ],
 )
 def test_bad_input(arguments, cause, tmp_path, monkeypatch):

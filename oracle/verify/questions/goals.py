@@ -48,7 +48,15 @@ class Goal:
     def of(cls, ruleset: Ruleset, inquiry: Inquiry) -> Goal:
         own = Path(ruleset.program.folder) / "questions.rules"
         file = own if own.is_file() else RULES / "questions" / "happenings.rules"
-        loaded = replace(ruleset, extra=(*ruleset.extra, file)).program
+        try:
+            loaded = replace(ruleset, extra=(*ruleset.extra, file)).program
+        except BadInput:
+            if file == own:
+                raise
+            raise BadInput(
+                f"{ruleset.program.name} has no `questions.rules` to say what can happen in it, so a question needs a "
+                "position: say which space each racer is on"
+            ) from None
         watched = [each for each in loaded.reactions if Path(each.clause.place.path) == file]
         program = replace(loaded, reactions=tuple(each for each in loaded.reactions if each not in watched))
         # Of several meanings, the first that is written is the one for a verb with no object.

@@ -1,0 +1,94 @@
+"""Puts one hard question to a new solver, which can then simplify the whole formula before it searches."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import z3
+
+from oracle.verify import terms as t
+from oracle.verify.prover import Prover
+from oracle.verify.scene import Scene
+from oracle.verify.solver import Ast, OutOfEffort, Solver
+from oracle.verify.terms import Term, Value
+
+_TRUTH = (0, 1)
+
+
+def may_hold(claim: Value) -> bool:
+    """Only False is a verdict: what Z3 cannot rule out may hold."""
+    if claim == 0:
+        return False
+    for theory, share in ((_Bits, 0.05), (_Integers, 0.7), (_Bits, 1.5), (_Integers, 3)):
+        solver = theory()
+        solver.allow(share)
+        solver.require(claim)
+        with suppress(OutOfEffort):
+            return solver.possible()
+    return True
+
+
+class BitProver(Prover):
+    """For long formulas over small numbers, which Z3's SAT core takes far better than its general one."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._solver = z3.SolverFor("QF_BV", ctx=self._context)
+
+
+class _Bits(Solver):
+    def __init__(self) -> None:
+        super().__init__()
+        self._solver = z3.SolverFor("QF_BV", ctx=self._context)
+
+
+class _Integers(Solver):
+    """Sums over many racers are far easier as whole numbers. It gives no model."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._solver = z3.Solver(ctx=self._context)
+
+    def _numeral(self, value: int) -> Ast:
+        return self._make(z3.Z3_mk_numeral, str(value), self._make(z3.Z3_mk_int_sort))
+
+    def _number(self, value: Value, number: int, width: int = 0) -> Ast:
+        if isinstance(value, int):
+            return self._numeral(value)
+        if t.bounds(value) == _TRUTH:
+            return self._make(z3.Z3_mk_ite, self._translated[value, number], self._numeral(1), self._numeral(0))
+        return self._translated[value, number]
+
+    def _translate(self, term: Term, number: int, inner: int) -> Ast:
+        if term.op == "less":
+            return self._make(z3.Z3_mk_lt, *(self._number(operand, number) for operand in term.operands))
+        return super()._translate(term, number, inner)
+
+    def _arithmetic(self, term: Term, number: int) -> Ast:
+        operands = [self._number(operand, number) for operand in term.operands]
+        if term.op == "narrow":
+            return operands[0]
+        if term.op == "multiply":
+            return self._product(term, number)
+        if term.op in ("add", "subtract"):
+            return self._make(z3.Z3_mk_add if term.op == "add" else z3.Z3_mk_sub, 2, (z3.Ast * 2)(*operands))
+        # Z3 rounds down for a divisor above 0, which is the only kind that the language has.
+        return self._make(z3.Z3_mk_div, *operands)
+
+    def _product(self, term: Term, number: int) -> Ast:
+        """Case by case over the factor with fewer values, so that the formula stays linear."""
+        few, many = sorted(term.operands, key=lambda each: t.bounds(each)[1] - t.bounds(each)[0])
+        (low, high), result = t.bounds(few), None
+        for value in range(low, high + 1):
+            part = self._make(z3.Z3_mk_mul, 2, (z3.Ast * 2)(self._numeral(value), self._number(many, number)))
+            is_it = self._make(z3.Z3_mk_eq, self._number(few, number), self._numeral(value))
+            result = part if result is None else self._make(z3.Z3_mk_ite, is_it, part, result)
+        return result
+
+    def _unknown(self, term: Term) -> Ast:
+        if t.bounds(term) == _TRUTH:
+            return super()._unknown(term)
+        ast = self._fresh(self._make(z3.Z3_mk_int_sort))
+        self._assert(self._make(z3.Z3_mk_le, self._numeral(term.low), ast))
+        self._assert(self._make(z3.Z3_mk_le, ast, self._numeral(term.high)))
+        return ast
