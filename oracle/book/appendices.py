@@ -26,7 +26,7 @@ from oracle.book.markup import (
 )
 from oracle.book.proofs import Check
 from oracle.book.rule_sections import BASES, RuleSections
-from oracle.explain.board import Pawn, board_svg
+from oracle.explain.board import Pawn
 from oracle.language import ir
 
 _OUR_CHOICES = ("assumed", "reading")
@@ -42,20 +42,25 @@ class Appendices:
         program, finish = book.program, book.program.variable_named("space").range.high
         track = max(program.tracks, key=lambda track: len(track.markings))
         racing = book.cards[:: max(len(book.cards) // 4, 1)][: min(4, program.seats[-1])]
-        pawns = [Pawn(book.names[card.name], finish * (2 * at + 1) // 10) for at, card in enumerate(racing)]
+        pawns = [
+            Pawn(book.names[card.name], finish * (2 * at + 1) // 10, colour=book.boards.colours.get(card.name, ""))
+            for at, card in enumerate(racing)
+        ]
         facts = [
             say("racers", fewest=program.seats[0], most=program.seats[-1]),
             say("card count", count=len(book.cards)),
         ]
-        facts += [say("in edition", edition=program.edition)] if program.edition else []
+        facts += [say("in edition", edition=self._language.option(program.edition))] if program.edition else []
         facts += [f"{name} = {option}" for name, option in book.request.readings.items()]
-        ways_in = [link("page", name, say(name), style="button") for name in ("cards", "what-if")]
+        ways_in = [link("page", name, say(name), style="button") for name in ("cards", "what-if") if book.has(name)]
+        preface = [self._language.entry("book", "preface", text) for text in [book.arrangement.preface] if text]
         return section(
             "cover",
             [book.title],
             paragraph(self._language.text(book.sources.game.labels), style="tagline"),
             paragraph(" · ".join(facts), style="facts"),
-            drawing(board_svg(program, track, pawns, self._language.code)),
+            drawing(book.boards.whole(track, pawns)),
+            *(paragraph(text, style="preface") for text in preface),
             paragraph(*joined(ways_in, " "), style=f"ways-in no-search {SCREEN_ONLY}"),
             style="cover",
         )
@@ -69,7 +74,7 @@ class Appendices:
             "readings": list(self._readings()),
             "bases": [bullets(bases, style="key")],
         }
-        for key in _OUR_CHOICES:
+        for key in () if book.has("assumptions") else _OUR_CHOICES:
             resting = [rule for rule in (*book.contents.rules, *book.cards) if key in rule.basis]
             parts[f"{key} list"] = [paragraph(*joined(map(self._links.to, resting), " · "))] if resting else []
         sections = (section(name.replace(" ", "-"), [say(name)], *part) for name, part in parts.items() if part)
@@ -87,11 +92,15 @@ class Appendices:
             differing = [rule for rule in (*book.contents.rules, *book.cards) if book.sources.of(rule) not in in_force]
             own = [" ", self._say("this edition")] if name == book.program.edition else []
             yield paragraph(
-                span(name, style="strong"), " · ", self._language.text(block.labels), *own, *self._changed(differing)
+                span(self._language.option(name), style="strong"),
+                " · ",
+                self._language.text(block.labels),
+                *own,
+                *self._changed(differing),
             )
 
     def _readings(self) -> Iterator[nodes.Node]:
-        book, sources = self._book, self._book.sources
+        book, sources, said = self._book, self._book.sources, self._language.option
         for block in sources.blocks("reading"):
             name = block.labels.name.lower()
             options = book.program.reading_options[name]
@@ -100,9 +109,11 @@ class Appendices:
                 for rule in (*book.contents.rules, *book.cards)
                 if any(name in dict(each.readings) for each in (sources.of(rule), *sources.variants(rule)))
             ]
-            choice = self._say("options", options=", ".join(options), chosen=book.program.readings[name])
+            choice = self._say(
+                "options", options=", ".join(map(said, options)), chosen=said(book.program.readings[name])
+            )
             words = self._language.text(block.labels), " ", choice, *self._changed(switched)
-            yield paragraph(span(name, style="strong"), " · ", *words)
+            yield paragraph(span(self._language.option(name), style="strong"), " · ", *words)
 
     def proofs(self) -> nodes.Element:
         say, checks = self._say, self._book.checks

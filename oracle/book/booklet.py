@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from docutils import nodes
 
 from oracle.book.content import Book
@@ -18,6 +20,9 @@ def _tree(node: nodes.Node, level: int = 0) -> Json:
         return node.astext()
     tree: dict[str, Json] = {"tag": node.tagname, "styles": node["classes"], "ids": node["ids"], "level": level}
     if isinstance(node, nodes.raw):
+        width, height = map(int, re.findall(r'viewBox="0 0 (\d+) (\d+)"', node.astext())[0])
+        # At full width, it would leave no room on its page for a heading.
+        tree["is_tall"] = height > 0.9 * width and "moment" not in node.parent["classes"]
         # The booklet's own face is the one font that every machine is sure to have.
         return tree | {"svg": node.astext().replace('font-family="sans-serif"', 'font-family="Libertinus Serif"')}
     if isinstance(node, nodes.reference):

@@ -52,12 +52,12 @@ class CardSections:
             [name],
             index_entry(anchor, name),
             *(index_entry(anchor, term, name) for term in self._links.terms_in(text)),
-            box(face, plain, style="side-by-side"),
+            box(face, *[plain] * bool(sentences), style="side-by-side"),
             *self._rules.basis(card),
             *self._rules.variants(card),
             *self._rules.formal_text(card),
             *self._part(card, "notes", notes),
-            *self._interactions(card),
+            *(self._interactions(card) if self._book.has("interactions") else ()),
             *self._part(card, "strength", list(self._strength(card))),
             style="card",
         )
@@ -115,6 +115,8 @@ class CardSections:
         method = paragraph(self._say("simulated", races=language.figure(RACES), racers=strengths.racers))
         ranking = section("ranking", [self._say("strength")], method, table(head, rows, "ranking no-search"))
         gallery = box(*faces, style=f"gallery no-search {SCREEN_ONLY}")
+        if not self._book.has("strength"):
+            return page("cards", self._say("cards"), gallery)
         return page("cards", self._say("cards"), gallery, ranking)
 
     def matrix(self) -> nodes.Element:

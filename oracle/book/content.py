@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from oracle.book import proofs
+from oracle.book.arrangement import Arrangement
+from oracle.book.boards import Boards
 from oracle.book.contents import Contents
 from oracle.book.examples import Example, Examples, case_files, played_cases
 from oracle.book.language import Language
@@ -25,7 +27,9 @@ class Book:
         self.request, self.progress = request, progress
         self.program = request.program
         self.sources = Sources(request)
-        self.language = Language(request.lang, dict.fromkeys(path.parent for path in self.sources.paths))
+        self.arrangement = Arrangement(self.program.folder)
+        folders = dict.fromkeys(path.parent for path in self.sources.paths)
+        self.language = Language(request.lang, folders, self.arrangement)
 
     @property
     def title(self) -> str:
@@ -69,7 +73,23 @@ class Book:
 
     @cached_property
     def contents(self) -> Contents:
-        return Contents(self.program, self.language)
+        return Contents(self.program, self.arrangement, self.language)
+
+    @cached_property
+    def boards(self) -> Boards:
+        return Boards(self.program, self.arrangement, self.language)
+
+    def has(self, part: str) -> bool:
+        """A part is there if it has something to say, and `book.toml` does not leave it out."""
+        program = self.program
+        rules = (*program.rules, *program.cards, *(track.rule for track in program.tracks))
+        if part == "assumptions" and not any({ir.ASSUMED, "reading"} & set(rule.basis) for rule in rules):
+            return False
+        return self.arrangement.wants(part)
+
+    def notes(self, rule: ir.Rule) -> list[str]:
+        """Those of a rule that is borrowed from another game speak of that game."""
+        return [] if self.sources.parts(rule)[-1].source.is_assumed else self.language.notes(rule)
 
     @cached_property
     def cases(self) -> list[Example]:
@@ -85,7 +105,7 @@ class Book:
 
     def examples_of(self, rule: ir.Rule) -> list[Example]:
         if rule not in self.contents.examples:
-            return self.examples.citing(rule)
+            return self.examples.written_for(rule) or self.examples.citing(rule)
         try:
             return [self.examples.named(name) for name in self.contents.examples[rule] if self._is_in_force(name)]
         except BadInput as error:
@@ -103,6 +123,8 @@ class Book:
 
     @cached_property
     def strengths(self) -> Strengths:
+        if not self.has("strength"):
+            return Strengths(0, {})
         return proofs.remembered(f"strengths {self.meaning}", lambda: strengths(self.program))
 
     @cached_property
@@ -120,5 +142,5 @@ class Book:
     def prepare(self) -> None:
         """The quick refusals come before the slow work."""
         self.note_untranslated_steps()
-        for part in ("contents", "cases", "checks", "strengths"):
+        for part in ("contents", "boards", "cases", "checks", "strengths"):
             getattr(self, part)

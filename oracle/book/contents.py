@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 
+from oracle.book.arrangement import Arrangement
 from oracle.book.language import Language
 from oracle.book.sources import slug
-from oracle.book.tables import items, read_tables
+from oracle.book.tables import items
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.program import Program
@@ -38,10 +38,9 @@ def _in_order(rule: ir.Rule) -> tuple[bool, list[int]]:
 
 
 class Contents:
-    def __init__(self, program: Program, language: Language) -> None:
-        self.file = Path(program.folder) / "book.toml"
+    def __init__(self, program: Program, arrangement: Arrangement, language: Language) -> None:
+        self.file, tables = arrangement.file, arrangement.tables
         self.rules = sorted(program.rules, key=_in_order)
-        tables = read_tables(self.file, ("chapters", "terms", "examples"))
         self.chapters = self._chapters(tables["chapters"], language)
         terms = [
             Term(slug(forms.split("/")[0]), tuple(language.entry("terms", forms, forms).split("/")), self._named(rule))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -19,6 +20,8 @@ from oracle.language.text import name_key
 from oracle.verify.findings import Finding
 
 _LARGEST_PLAIN_CAST = 3
+# A case's `why` may open with the rules that it is written for, as in "4.4, 4.5: …".
+_RULE_NUMBERS = re.compile(r"(\d+\.\d+(?:, \d+\.\d+)*): ")
 
 
 class BrokenExample(Exception):
@@ -40,6 +43,21 @@ class Example:
     @property
     def program(self) -> Program:
         return self.outcomes[0].names.race.program
+
+    @property
+    def rule_numbers(self) -> list[str]:
+        return match[1].split(", ") if (match := _RULE_NUMBERS.match(self.why)) else []
+
+    @property
+    def point(self) -> str:
+        """Its `why`, without the numbers."""
+        rest = self.why.partition(": ")[2]
+        return rest[:1].upper() + rest[1:] if self.rule_numbers else self.why
+
+    @property
+    def shows_a_turn(self) -> bool:
+        """A case that expects only `terms` tests definitions, and its turn is beside the point."""
+        return set(self.case.expect) != {"terms"}
 
     @property
     def length(self) -> int:
@@ -129,9 +147,14 @@ class Examples:
                 return example
         raise BadInput(unknown("case", name, [example.case.id for example in self.cases]))
 
+    def written_for(self, rule: ir.Rule) -> list[Example]:
+        """Those that name the rule first lead, and of them those under the book's own edition and readings."""
+        cases = (each for each in self.cases if rule.number in each.rule_numbers and each.shows_a_turn)
+        return sorted(cases, key=lambda each: (each.rule_numbers[0] != rule.number, each.program is not self._program))
+
     def citing(self, rule: ir.Rule) -> list[Example]:
         """The shortest explained case in which the rule acts."""
-        explained = (each for each in self.cases if each.why and each.program is self._program)
+        explained = (each for each in self.cases if each.why and each.shows_a_turn and each.program is self._program)
         citing = (each for each in explained if any(step.rule is rule for step in each.outcomes[0].trace.steps))
         return sorted(citing, key=lambda each: (len(each.cast), each.length))[:1]
 
@@ -139,7 +162,9 @@ class Examples:
         return [example for example in self.findings if card.name in example.cast]
 
     def edge_cases(self, card: ir.Rule) -> list[Example]:
-        cases = (example for example in self.cases if example.why and card.name in example.cast)
+        cases = (
+            example for example in self.cases if example.why and example.shows_a_turn and card.name in example.cast
+        )
         return sorted(cases, key=lambda example: len(example.cast))
 
     @cached_property

@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from oracle.book.patterns import Known, Patterns, words
+from oracle.book.arrangement import Arrangement
+from oracle.book.patterns import Known, Patterns, filled, words
 from oracle.book.tables import Table, read_tables
 from oracle.explain.phrases import polished
 from oracle.language import ir
+from oracle.language.errors import BadInput, unknown
 from oracle.language.locations import short_path
 from oracle.language.text import listed
 
@@ -17,11 +19,11 @@ ENGLISH = "en"
 
 _PHRASES = Path(__file__).parent / "phrases"
 _OWN_TABLES = ("book", "plain", "checks", "mending")
-_GAME_TABLES = ("chapters", "terms", "cases", "wordings", "checks")
+_GAME_TABLES = ("book", "chapters", "terms", "cases", "names", "phrases", "wordings", "checks")
 
 
 class Language:
-    def __init__(self, code: str, folders: Iterable[Path]) -> None:
+    def __init__(self, code: str, folders: Iterable[Path], arrangement: Arrangement) -> None:
         """Each of the folders may translate what it holds, in a file such as `book.fr.toml`."""
         self.code = code
         self.missing: dict[str, None] = {}
@@ -35,16 +37,29 @@ class Language:
         for file in self.files:
             for name, table in read_tables(file, _GAME_TABLES).items():
                 self._game[name] |= table
+                self._refuse_strange_phrases(file, table if name == "phrases" else {})
+        self._refuse_strange_phrases(arrangement.file, arrangement.tables["phrases"])
+        self._reworded = (arrangement.tables["phrases"] if code == ENGLISH else {}) | self._game["phrases"]
         self._wordings = Patterns(self._game["wordings"])
         self._checks = Patterns(self._own["checks"] | self._game["checks"])
+
+    def _refuse_strange_phrases(self, file: Path, phrases: Table) -> None:
+        for key, wording in phrases.items():
+            if not self.can_say(key):
+                raise BadInput(f"{file}: under [phrases], {unknown('phrase', key, self._english['book'])}")
+            for hole in re.findall(r"\{\w+\}", wording):
+                if hole not in (usual := self._english["book"][key]):
+                    raise BadInput(f'{file}: under [phrases], `{key}` has no {hole}; it is usually "{usual}"')
 
     def lacks(self, what: str) -> None:
         self.missing[what] = None
 
     def table(self, name: str) -> Table:
-        return self._english[name] | self._own[name]
+        return self._english[name] | self._own[name] | (self._reworded if name == "book" else {})
 
     def say(self, key: str, /, **values: object) -> str:
+        if key in self._reworded:
+            return filled(self._reworded[key], {f"{{{hole}}}": str(value) for hole, value in values.items()})
         return (self._own["book"].get(key) or self._english["book"][key]).format(**values)
 
     def can_say(self, key: str) -> bool:
@@ -84,6 +99,14 @@ class Language:
         if self.code != ENGLISH and key not in self._game[table]:
             self.lacks(f"`{key}` under [{table}] in book.{self.code}.toml")
         return self._game[table].get(key, english)
+
+    def named(self, english: str) -> str:
+        """A part of the board."""
+        return self.entry("names", english, english)
+
+    def option(self, key: str) -> str:
+        """An edition, a reading or one of its options, which may go by one key in every language."""
+        return self._game["names"].get(key, key)
 
     def wording(self, run: Sequence[str | Known], english: str, owner: str) -> str:
         """A phrase of a card's formal text."""

@@ -8,6 +8,7 @@ from docutils import nodes
 
 from oracle.book import what_if
 from oracle.book.appendices import Appendices
+from oracle.book.assumption_page import assumption_page
 from oracle.book.card_sections import CardSections
 from oracle.book.content import Book
 from oracle.book.example_blocks import ExampleBlocks
@@ -52,6 +53,7 @@ class Pages:
             "cards": self._cards.gallery,
             "interactions": self._cards.matrix,
             "what-if": self._what_if,
+            "assumptions": lambda: assumption_page(self.book, self._links),
             "editions": self._appendices.editions,
             "proofs": self._appendices.proofs,
             "glossary": self._appendices.glossary,

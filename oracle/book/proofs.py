@@ -81,12 +81,16 @@ def checks(request: Request, progress: Progress) -> list[Check]:
 def _checks(request: Request, paths: Sequence[Path], progress: Progress) -> list[Check]:
     program, sources = request.program, Sources(request)
     files = {file.resolve() for path in paths for file in rules_files(path)}
-    blocks = [sources.game, *sources.blocks("track"), *map(sources.of, (*program.rules, *program.cards))]
+    parts = (part for rule in (*program.rules, *program.cards) for part in sources.parts(rule))
+    blocks = [sources.game, *sources.blocks("track"), *parts]
     examined = [block for block in blocks if not paths or block.source.path.resolve() in files]
     if not examined:
         return []
     cards = [block for block in examined if block.node.data == "card"]
-    now = {card.labels.name: meaning(program, [card]) for card in cards}
+    now = {
+        name: meaning(program, (card for card in cards if card.labels.name == name))
+        for name in (card.labels.name for card in cards)
+    }
     shared = [member for card in cards for member in card.members if member.data not in _PRIVATE]
     others = meaning(program, (block for block in blocks if block not in cards))
     setting = digest(code_digest("verify/**/*.py", "book/proofs.py"), others, _plain(shared), bool(paths))

@@ -26,7 +26,6 @@ from oracle.book.markup import (
     target,
 )
 from oracle.book.sources import Written
-from oracle.explain.board import board_svg
 from oracle.language import ir
 from oracle.language.program import Track
 
@@ -49,6 +48,9 @@ class RuleSections:
 
     def rule(self, rule: ir.Rule) -> nodes.Element:
         name, anchor, examples = self._language.name(rule), anchor_of(rule), self._book.examples_of(rule)
+        # One that is written for several rules lies open under the first of them.
+        is_open = bool(examples) and examples[0].rule_numbers[:1] in ([], [rule.number])
+        is_open |= rule in self._book.contents.examples
         shown = section(
             anchor,
             [span(rule.number, style="number"), " ", name] if rule.number else [name],
@@ -57,7 +59,7 @@ class RuleSections:
             *self.notes(rule),
             *self.basis(rule),
             *self.variants(rule),
-            *(self._examples.block(example, is_open=True) for example in examples[:1]),
+            *(self._examples.block(example, is_open=is_open) for example in examples[:1]),
             box(*map(self._examples.block, examples[1:]), style=SCREEN_ONLY),
             *self.formal_text(rule),
             style="rule",
@@ -66,11 +68,11 @@ class RuleSections:
 
     def track(self, track: Track) -> nodes.Element:
         caption = span(self._language.name(track.rule), style="strong"), " · ", self._language.text(track.rule)
-        svg = board_svg(self._book.program, track, lang=self._language.code)
+        svg = self._book.boards.whole(track)
         return box(paragraph(*caption), drawing(svg), *self.basis(track.rule), style="track")
 
     def notes(self, rule: ir.Rule) -> Iterator[nodes.Node]:
-        return (paragraph(*self._links.running(note, rule), style="note") for note in self._language.notes(rule))
+        return (paragraph(*self._links.running(note, rule), style="note") for note in self._book.notes(rule))
 
     def basis(self, rule: ir.Rule) -> Iterator[nodes.Node]:
         if rule.basis:
@@ -95,7 +97,8 @@ class RuleSections:
             taken = {edition for other in others for edition in self._editions(other)}
             left = [edition for edition in self._book.program.editions if edition not in taken]
             return self._under(left) if taken and left else say("usual reading")
-        readings = [say("under reading", name=name, option=option) for name, option in variant.readings]
+        said = self._language.option
+        readings = [say("under reading", name=said(name), option=said(option)) for name, option in variant.readings]
         editions = [self._under(self._editions(variant))] if self._editions(variant) else []
         return " · ".join([*editions, *readings])
 
@@ -110,12 +113,16 @@ class RuleSections:
 
     def _under(self, editions: list[str]) -> str:
         return self._say(
-            "under editions" if editions[1:] else "under edition", editions=self._language.listed(editions)
+            "under editions" if editions[1:] else "under edition",
+            editions=self._language.listed(map(self._language.option, editions)),
         )
 
     def formal_text(self, rule: ir.Rule) -> Iterator[nodes.Node]:
         sources = self._book.sources
-        blocks = [block for block in (sources.of(rule), *sources.variants(rule)) if block.members]
-        if text := "\n\n".join(block.formal_text for block in blocks):
+        first, *amendments = sources.parts(rule)
+        amendments = [block for block in amendments if block.members[1:]]
+        texts = [first.formal_text_under(amendments)] if first.members else []
+        texts += [block.formal_text for block in (*amendments, *sources.variants(rule)) if block.members]
+        if text := "\n\n".join(texts):
             code = nodes.literal_block(text, text, language=LEXER)
             yield folded([self._say("formal text")], code, style=f"formal no-search {SCREEN_ONLY}")

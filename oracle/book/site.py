@@ -45,7 +45,8 @@ def sources(book: Book, *, on_screen: bool) -> dict[str, str]:
     """The pages in reading order. They hold directives and slugs, and no word of a user's."""
     chapters = {f"rules/{each.slug}": f".. oracle:chapter:: {each.slug}" for each in book.contents.chapters}
     cards = {f"cards/{slug(card.name)}": f".. oracle:card:: {slug(card.name)}" for card in book.cards}
-    at_table, reference = ["cards", *["interactions", "what-if"] * on_screen], ["editions", "proofs", "glossary"]
+    at_table = list(filter(book.has, ["cards", *["interactions", "what-if"] * on_screen]))
+    reference = list(filter(book.has, ["assumptions", "editions", "proofs", "glossary"]))
     pages = {name: f".. oracle:page:: {name}" for name in (*at_table, *reference)}
     pages["cards"] += _contents("", list(cards), ":hidden:")
     parts = {"learn": list(chapters), "at the table": at_table, "look up": reference}

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from oracle.engine.rulesets import Ruleset
@@ -14,7 +16,7 @@ from oracle.language.files import Files
 from oracle.language.locations import game_file
 from oracle.language.syntax import Node, Source, subtrees, tokens
 from oracle.language.text import fold, name_key
-from oracle.language.variants import labelled
+from oracle.language.variants import labelled, subject_of
 
 _LABELS = ("translation", "text", "note", "basis")
 _LONGEST_SLUG = 48
@@ -62,14 +64,25 @@ class Written:
         return [(tokens(line)[0].lower(), tokens(line)[1].lower()) for line in lines]
 
     @property
+    def is_amendment(self) -> bool:
+        return bool(subtrees(self.node, "for_game"))
+
+    @property
     def formal_text(self) -> str:
-        """Without its labels, which the book has shown already."""
+        return self.formal_text_under([])
+
+    def formal_text_under(self, amendments: Sequence[Written]) -> str:
+        """Without what these replace, and without its labels, which the book has shown already."""
         labels = {label.meta.line for label in subtrees(self.node, *_LABELS)}
+        replaced = {subject_of(member) for block in amendments for member in block.members}
         first = self.node.meta.line
         last = max((token.line or first for token in self.node.scan_values(bool)), default=first)
         lines = self.source.lines
         while last < len(lines) and lines[last].startswith(" "):
             last += 1
+        starts = [*(member.meta.line for member in subtrees(self.node)), last + 1]
+        for member, (start, end) in zip(subtrees(self.node), pairwise(starts), strict=True):
+            labels.update(range(start, end) if replaced and subject_of(member) in replaced else ())
         return "\n".join(lines[at - 1].rstrip() for at in range(first, last + 1) if at not in labels).rstrip()
 
 
@@ -93,11 +106,23 @@ class Sources:
     def of(self, rule: ir.Rule) -> Written:
         return self._by_place[_place(rule)]
 
+    def _namesakes(self, rule: ir.Rule) -> list[Written]:
+        blocks = self.blocks(self.of(rule).node.data)
+        return [block for block in blocks if name_key(block.labels.name) == name_key(rule.name)]
+
+    def parts(self, rule: ir.Rule) -> list[Written]:
+        """Its block, or the imported one and then the one `for this game` that amends it."""
+        own = self.of(rule)
+        usual = [] if own.editions or own.readings else self._namesakes(rule)
+        parts = (block for block in usual if not (block.editions or block.readings))
+        return sorted(parts, key=lambda block: block.is_amendment) or [own]
+
     def variants(self, rule: ir.Rule) -> list[Written]:
         """The other blocks of this name, which hold under another edition or reading."""
-        own = self.of(rule)
-        rivals = (block for block in self.blocks(own.node.data) if block is not own)
-        return [block for block in rivals if name_key(block.labels.name) == name_key(rule.name)]
+        own, namesakes = self.parts(rule), self._namesakes(rule)
+        is_amended = any(block.is_amendment for block in namesakes)
+        others = (block for block in namesakes if block not in own)
+        return [block for block in others if not is_amended or block.is_amendment or block.editions or block.readings]
 
 
 def _place(rule: ir.Rule) -> tuple[Path, int]:

@@ -17,7 +17,7 @@ from oracle.engine.compiled.journal import WATCHED, Entry
 from oracle.engine.compiled.module import compile_program
 from oracle.engine.compiled.protocol import Phase, Status
 from oracle.engine.compiled.reach import Scope
-from oracle.explain.board import PAWN_COLOURS, board_svg
+from oracle.explain.board import PAWN_COLOURS
 from oracle.explain.phrases import phrases_of
 from oracle.explain.steps import rule_label
 from oracle.language import ir
@@ -31,7 +31,7 @@ def form(book: Book) -> str:
     template = jinja2.Template(_FORM.read_text(encoding="utf-8"), autoescape=True)
     program, language = book.program, book.language
     tracks = [
-        {"key": track.name, "name": language.name(track.rule), "svg": board_svg(program, track, lang=language.code)}
+        {"key": track.name, "name": language.name(track.rule), "svg": book.boards.whole(track)}
         for track in program.tracks
     ]
     html: str = template.render(
@@ -92,11 +92,14 @@ def _engine(program: Program, lang: str) -> dict[str, Json]:
         wordings = dict(tell.wordings)
         values = module.journal.values(tell)
         parts = wordings.get(lang) or wordings.get("en") or tell.wordings[0][1]
-        slots = [part if isinstance(part, str) else _type(part.type) | {"at": values.index(part)} for part in parts]
+        slots = [
+            part if isinstance(part, str) else _type(part.type, program, lang) | {"at": values.index(part)}
+            for part in parts
+        ]
         return {"rule": cited(tell.rule), "parts": slots, "values": len(values)}
 
     sites = [
-        _type(site.type)
+        _type(site.type, program, lang)
         | {"first": site.candidates[0] if site.candidates else None}
         | {"isChance": site.is_chance, "isOptional": site.optional, "isOffer": site.is_offer}
         for site in module.sites
@@ -114,8 +117,8 @@ def _engine(program: Program, lang: str) -> dict[str, Json]:
         "clauses": [cited(clause.rule) for clause in module.journal.clauses],
         "loopRule": cited(policies.loop_rule),
         "happeningRule": cited(policies.happening_rule),
-    }
+    } | ({"capRule": cited(policies.cap_rule)} if policies.cap_rule else {})
 
 
-def _type(type: ir.Type) -> dict[str, Json]:
-    return {"type": type.name, "options": type.options}
+def _type(type: ir.Type, program: Program, lang: str) -> dict[str, Json]:
+    return {"type": type.name, "options": [program.word(option, lang) for option in type.options]}

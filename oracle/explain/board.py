@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from html import escape
@@ -15,8 +15,8 @@ from oracle.language.program import Program, Track
 # By seat. Each carries white letters, and the letters tell pawns apart where colour does not.
 PAWN_COLOURS = ("#b3372b", "#1f5f9e", "#2c7444", "#7a3f98", "#9a5a00", "#3c4650")
 _MARKING_COLOURS = ("#fbe08a", "#f6bdb1", "#b9dcf2", "#c9e6b8", "#e0cdf0")
-_INK, _PLAIN, _ROAD, _ENDS = "#2b2622", "#fffaf0", "#d9c9a8", "#e9dfc8"
-_WIDTH, _HEIGHT, _GAP, _KEY_LINE = 56, 62, 6, 22
+INK, _PLAIN, ROAD, ENDS = "#2b2622", "#fffaf0", "#d9c9a8", "#e9dfc8"
+CARD_WIDTH, CARD_HEIGHT, GAP, _KEY_LINE = 56, 62, 6, 22
 
 # XML has no way to write these.
 _CONTROL = re.compile(r"[\x00-\x1f\ufffe\uffff]")
@@ -28,6 +28,9 @@ class Pawn:
     # None for a racer who is eliminated.
     at: int | None
     tripped: bool = False
+    lane: int = 0
+    # In place of its seat's.
+    colour: str = ""
 
 
 def board_svg(
@@ -37,28 +40,40 @@ def board_svg(
     lang: str = "en",
     spaces: range | None = None,
     columns: int = 8,
+    colours: Mapping[str, str] | None = None,
 ) -> str:
     """The whole track, or only `spaces`, winding in rows. A key under it names the pawns."""
     finish = program.variable_named("space").range.high
     shown = range(finish + 1) if spaces is None else spaces
     corners = {space: _corner(at, columns) for at, space in enumerate(shown)}
-    road = " ".join(f"{x + _WIDTH // 2},{y + _HEIGHT // 2}" for x, y in corners.values())
-    shapes = [f'<polyline points="{road}" fill="none" stroke="{_ROAD}" stroke-width="26"/>']
+    road = " ".join(f"{x + CARD_WIDTH // 2},{y + CARD_HEIGHT // 2}" for x, y in corners.values())
+    shapes = [f'<polyline points="{road}" fill="none" stroke="{ROAD}" stroke-width="26"/>']
     for space, (x, y) in corners.items():
-        inside = _space(program, track, space, finish, lang) + _crowd(pawns, space)
-        shapes.append(f'<g data-space="{space}" transform="translate({x} {y})">{inside}</g>')
-    width = columns * (_WIDTH + _GAP) + _GAP
-    bottom = max(y for _, y in corners.values()) + _HEIGHT + _GAP
+        shapes.append(placed(space, x, y, card_shape(program, track, space, pawns, lang, colours or {})))
+    width = columns * (CARD_WIDTH + GAP) + GAP
+    bottom = max(y for _, y in corners.values()) + CARD_HEIGHT + GAP
+    return framed(program, track, pawns, lang, shapes, width, bottom)
+
+
+def placed(space: int, x: int, y: int, inside: str) -> str:
+    return f'<g data-space="{space}" transform="translate({x} {y})">{inside}</g>'
+
+
+def framed(
+    program: Program, track: Track, pawns: Sequence[Pawn], lang: str, drawn: Sequence[str], width: int, bottom: int
+) -> str:
+    """A whole drawing, with the key below what is drawn."""
+    finish, shapes = program.variable_named("space").range.high, list(drawn)
     captions = [_caption(pawn, finish, lang) for pawn in pawns]
     for seat, caption in enumerate(captions):
-        x, y = _GAP + 10 + seat % 2 * width // 2, bottom + 12 + seat // 2 * _KEY_LINE
-        shapes.append(_pawn(pawns, seat, x, y, 9) + _text(x + 15, y + 5, 14, caption, width // 2 - 34, "start"))
+        x, y = GAP + 10 + seat % 2 * width // 2, bottom + 12 + seat // 2 * _KEY_LINE
+        shapes.append(_pawn(pawns, seat, x, y, 9) + text_shape(x + 15, y + 5, 14, caption, width // 2 - 34, "start"))
     height = bottom + (len(pawns) + 1) // 2 * _KEY_LINE + 4
     label = _escaped("; ".join([track.rule.names.get(lang, track.name), *captions]))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="board" role="img" aria-label="{label}"'
         f' viewBox="0 0 {width} {height}" width="{width}" height="{height}" font-family="sans-serif"'
-        f' fill="{_INK}">{"".join(shapes)}</svg>'
+        f' fill="{INK}">{"".join(shapes)}</svg>'
     )
 
 
@@ -97,36 +112,50 @@ def _markings_in(node: object) -> Iterator[str]:
 def _corner(at: int, columns: int) -> tuple[int, int]:
     row, column = divmod(at, columns)
     column = columns - 1 - column if row % 2 else column
-    return _GAP + column * (_WIDTH + _GAP), _GAP + row * (_HEIGHT + _GAP)
+    return GAP + column * (CARD_WIDTH + GAP), GAP + row * (CARD_HEIGHT + GAP)
 
 
-def _space(program: Program, track: Track, space: int, finish: int, lang: str) -> str:
-    fill, labels = _ENDS if space in (0, finish) else _PLAIN, []
+def look_of(program: Program, track: Track, space: int, lang: str, colours: Mapping[str, str]) -> tuple[str, str]:
+    """A space's colour, and the words for its markings."""
+    fill, labels = ENDS if space in (0, program.variable_named("space").range.high) else _PLAIN, []
     for at, (name, values) in enumerate(track.markings.items()):
         if value := values.get(space):
             rule = marking_rules(program).get(name)
             known_as = rule.names.get(lang, rule.name) if rule else name
-            fill = _MARKING_COLOURS[at % len(_MARKING_COLOURS)]
+            fill = colours.get(name, _MARKING_COLOURS[at % len(_MARKING_COLOURS)])
             labels.append(known_as if set(values.values()) == {1} else f"{known_as} {value:+}".replace("-", "−"))
-    box = f'<rect width="{_WIDTH}" height="{_HEIGHT}" rx="7" fill="{fill}" stroke="{_INK}" stroke-opacity=".35"/>'
-    if space == finish:
-        return box + "".join(
-            f'<rect x="{4 + 6 * at}" y="{4 + at % 2 * 6}" width="6" height="6"/>' for at in range(_WIDTH // 6 - 1)
-        )
-    label = _text(_WIDTH // 2, _HEIGHT - 4, 9, ", ".join(labels), _WIDTH - 4) if labels else ""
-    return box + _text(5, 14, 12, str(space), _WIDTH, "start") + label
+    return fill, ", ".join(labels)
 
 
-def _crowd(pawns: Sequence[Pawn], space: int) -> str:
+def card_shape(
+    program: Program, track: Track, space: int, pawns: Sequence[Pawn], lang: str, colours: Mapping[str, str]
+) -> str:
     seats = [seat for seat, pawn in enumerate(pawns) if pawn.at == space]
     radius, across = (15, 1) if len(seats) == 1 else (12, 2) if len(seats) == 2 else (9, 3)
+    face = _face(space, program.variable_named("space").range.high, *look_of(program, track, space, lang, colours))
+    return face + crowd(pawns, seats, (CARD_WIDTH // 2, 34), radius, across)
+
+
+def _face(space: int, finish: int, fill: str, words: str) -> str:
+    box = (
+        f'<rect width="{CARD_WIDTH}" height="{CARD_HEIGHT}" rx="7" fill="{fill}" stroke="{INK}" stroke-opacity=".35"/>'
+    )
+    if space == finish:
+        return box + "".join(
+            f'<rect x="{4 + 6 * at}" y="{4 + at % 2 * 6}" width="6" height="6"/>' for at in range(CARD_WIDTH // 6 - 1)
+        )
+    label = text_shape(CARD_WIDTH // 2, CARD_HEIGHT - 4, 9, words, CARD_WIDTH - 4) if words else ""
+    return box + text_shape(5, 14, 12, str(space), CARD_WIDTH, "start") + label
+
+
+def crowd(pawns: Sequence[Pawn], seats: Sequence[int], middle: tuple[int, int], radius: int, across: int) -> str:
     rows = [seats[at : at + across] for at in range(0, len(seats), across)]
     return "".join(
         _pawn(
             pawns,
             seat,
-            _WIDTH // 2 + (2 * column + 1 - len(row)) * radius,
-            34 + (2 * line + 1 - len(rows)) * radius,
+            middle[0] + (2 * column + 1 - len(row)) * radius,
+            middle[1] + (2 * line + 1 - len(rows)) * radius,
             radius,
         )
         for line, row in enumerate(rows)
@@ -136,14 +165,21 @@ def _crowd(pawns: Sequence[Pawn], space: int) -> str:
 
 def _pawn(pawns: Sequence[Pawn], seat: int, x: int, y: int, radius: int) -> str:
     """A tripped pawn lies on its side, and is hollow."""
-    colour, letters = PAWN_COLOURS[seat % len(PAWN_COLOURS)], _escaped(initials([pawn.name for pawn in pawns])[seat])
-    fill, ink, turn = ("#fff", colour, -90) if pawns[seat].tripped else (colour, "#fff", 0)
+    colour = pawns[seat].colour or PAWN_COLOURS[seat % len(PAWN_COLOURS)]
+    letters = _escaped(initials([pawn.name for pawn in pawns])[seat])
+    line, on_colour = (INK, INK) if _is_light(colour) else (colour, "#fff")
+    fill, ink, turn = ("#fff", line, -90) if pawns[seat].tripped else (colour, on_colour, 0)
     return (
         f'<g class="pawn" transform="translate({x} {y}) rotate({turn})">'
-        f'<circle r="{radius - 1}" fill="{fill}" stroke="{colour}" stroke-width="1.5"/>'
+        f'<circle r="{radius - 1}" fill="{fill}" stroke="{line}" stroke-width="1.5"/>'
         f'<text y="{radius / 3:.1f}" font-size="{radius - 1}" font-weight="bold" text-anchor="middle" fill="{ink}">'
         f"{letters}</text></g>"
     )
+
+
+def _is_light(colour: str) -> bool:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return 0.3 * red + 0.59 * green + 0.11 * blue > 140
 
 
 def _caption(pawn: Pawn, finish: int, lang: str) -> str:
@@ -151,7 +187,7 @@ def _caption(pawn: Pawn, finish: int, lang: str) -> str:
     return f"{pawn.name} {where}" + (f", {phrase(lang, 'tripped')}" if pawn.tripped else "")
 
 
-def _text(x: int, y: int, size: int, text: str, room: int, anchor: str = "middle") -> str:
+def text_shape(x: int, y: int, size: int, text: str, room: int, anchor: str = "middle") -> str:
     # The font is the reader's, so the width is a guess, and a long text is squeezed rather than cut.
     squeeze = f' textLength="{room}" lengthAdjust="spacingAndGlyphs"' if len(text) * size * 0.56 > room else ""
     return f'<text x="{x}" y="{y}" font-size="{size}" text-anchor="{anchor}"{squeeze}>{_escaped(text)}</text>'

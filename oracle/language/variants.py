@@ -156,12 +156,12 @@ def _chosen(rivals: dict[int, tuple[Node, Source]]) -> list[tuple[ir.Rule, Node,
     if subtrees(node) == subtrees(node, *_LABELS):
         return [(replace(base, place=plain.place, formal=plain.formal), *rivals[0])]
     imported, its_source = rivals[0]
-    given = set(map(_subject, subtrees(node)))
-    kept = [member for member in subtrees(imported) if _subject(member) not in given]
+    given = set(map(subject_of, subtrees(node)))
+    kept = [member for member in subtrees(imported) if subject_of(member) not in given]
     return [(base, Tree(imported.data, [*tokens(imported), *kept], imported.meta), its_source), (base, node, source)]
 
 
-def _subject(member: Node) -> object:
+def subject_of(member: Node) -> object:
     """What a declaration declares, whatever its slots are called. All the clauses of a rule count as one."""
     heads = subtrees(member, "pattern", "name")
     parts = (part for head in heads[:1] for part in head.children)

@@ -18,8 +18,10 @@
   setting: body => block(sticky: true, spacing: .6em, text(7.5pt, fill: soft, body)),
   note: body => block(stroke: (left: 1.5pt + rule), inset: (left: 6pt, y: 1pt), emph(body)),
   outcome: body => block(strong(body)),
+  on-table: body => block(above: .5em, par(justify: false, text(7pt, fill: soft, body))),
   card-name: body => [],
   tagline: body => block(text(14pt, emph(body))),
+  preface: body => block(text(9pt, body)),
   facts: body => block(below: 2.5em, text(9pt, fill: soft, tracking: .08em, upper(body))),
 )
 
@@ -49,7 +51,7 @@
 #let render(node, bare: false) = {
   if type(node) == str { return text(node) }
   let styled(table) = node.styles.find(style => style in table)
-  if node.tag == "raw" { return image(bytes(node.svg), format: "svg", width: 100%) }
+  if node.tag == "raw" { return image(bytes(node.svg), format: "svg", width: if node.is_tall { 72% } else { 100% }) }
   if node.tag == "table" {
     let rows = descendants(node, "row").map(row => row.children.map(render))
     return text(9pt, table(

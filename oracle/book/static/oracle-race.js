@@ -139,6 +139,8 @@ const OracleRace = (() => {
         [Entry.BEGAN]: (now) => chain.set(take(1)[0], now),
         [Entry.SKIPPED]: (now) =>
           this.add({ cause: latest(now), rule: this.engine.loopRule, skipped: now, repeats: chain.get(take(1)[0]) }),
+        [Entry.CAPPED]: (now) =>
+          this.add({ cause: latest(now), rule: this.engine.capRule, text: phrase("capped", { power: this.power(now) }) }),
         [Entry.ACTED]: (now) => now.last || this.note(now, null, phrase("acted", { power: this.power(now) })),
         [Entry.HAPPENED]: () => {
           const power = reactions.get(take(1)[0]);
@@ -211,7 +213,9 @@ const OracleRace = (() => {
     const answered = [];
     const described = (question) => {
       const { site, options } = question;
-      question.answers = options.map((value) => ({
+      // A weighted draw lists a candidate once for each of its chances.
+      question.answers = [...new Set(options)].map((value) => ({
+        index: options.indexOf(value),
         written: value === null ? false : site.type === "card" ? machine.engine.cards[value] : value,
         text: value !== null ? narrator.value(site, value) : site.isOffer ? phrase("no") : game.words.decline,
       }));
@@ -219,10 +223,10 @@ const OracleRace = (() => {
       return question.answers;
     };
     const answer = (question) => {
-      if (question.options.length === 1) return 0;
-      const index = described(question).findIndex((each) => each.written === position.answers[answered.length]);
-      if (index >= 0) answered.push({ racer: question.racer, ...question.answers[index] });
-      return index;
+      if (new Set(question.options).size === 1) return 0;
+      const given = described(question).find((each) => each.written === position.answers[answered.length]);
+      if (given) answered.push({ racer: question.racer, ...given });
+      return given?.index ?? -1;
     };
     let question = null;
     for (let phase = 0; phase <= position.turns && !question; phase++) {

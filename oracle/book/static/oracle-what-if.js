@@ -235,12 +235,13 @@
     for (const board of byId("boards").children) board.hidden = board.dataset.track !== position.track;
     for (const space of byId("boards").querySelectorAll(":scope > :not([hidden]) [data-space]")) {
       const seats = [...racers.keys()].filter((seat) => racers[seat].space === Number(space.dataset.space));
-      const [radius, across] = [[15, 1], [12, 2]][seats.length - 1] ?? [9, 3];
       const { width, height } = space.querySelector("rect");
+      const isFloor = width.baseVal.value > 2 * height.baseVal.value;
+      const [radius, across] = isFloor ? [14, seats.length] : ([[15, 1], [12, 2]][seats.length - 1] ?? [9, 3]);
       seats.forEach((seat, at) => {
         const row = Math.floor(at / across);
         const x = width.baseVal.value / 2 + (2 * (at % across) + 1 - Math.min(across, seats.length - row * across)) * radius;
-        const y = height.baseVal.value / 2 + 3 + (2 * row + 1 - Math.ceil(seats.length / across)) * radius;
+        const y = height.baseVal.value / 2 + (isFloor ? 0 : 3) + (2 * row + 1 - Math.ceil(seats.length / across)) * radius;
         const [fill, ink, turn] = racers[seat].tripped ? ["#fff", colourOf(seat), -90] : [colourOf(seat), "#fff", 0];
         const disc = shape("circle", { r: radius - 1, fill, stroke: colourOf(seat), "stroke-width": 1.5 });
         const text = shape("text", { y: radius / 3, "font-size": radius - 1, fill: ink }, letters[seat]);
