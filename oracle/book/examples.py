@@ -153,9 +153,10 @@ class Examples:
         return sorted(cases, key=lambda each: (each.rule_numbers[0] != rule.number, each.program is not self._program))
 
     def citing(self, rule: ir.Rule) -> list[Example]:
-        """The shortest explained case in which the rule acts."""
+        """The shortest explained case in which the rule acts, and that is not written for another."""
         explained = (each for each in self.cases if each.why and each.shows_a_turn and each.program is self._program)
-        citing = (each for each in explained if any(step.rule is rule for step in each.outcomes[0].trace.steps))
+        free = (each for each in explained if not each.rule_numbers)
+        citing = (each for each in free if any(step.rule is rule for step in each.outcomes[0].trace.steps))
         return sorted(citing, key=lambda each: (len(each.cast), each.length))[:1]
 
     def found_about(self, card: ir.Rule) -> list[Example]:

@@ -49,8 +49,9 @@ class RuleSections:
     def rule(self, rule: ir.Rule) -> nodes.Element:
         name, anchor, examples = self._language.name(rule), anchor_of(rule), self._book.examples_of(rule)
         # One that is written for several rules lies open under the first of them.
-        is_open = bool(examples) and examples[0].rule_numbers[:1] in ([], [rule.number])
-        is_open |= rule in self._book.contents.examples
+        is_own = rule in self._book.contents.examples or all(
+            example.rule_numbers[:1] in ([], [rule.number]) for example in examples[:1]
+        )
         shown = section(
             anchor,
             [span(rule.number, style="number"), " ", name] if rule.number else [name],
@@ -59,8 +60,8 @@ class RuleSections:
             *self.notes(rule),
             *self.basis(rule),
             *self.variants(rule),
-            *(self._examples.block(example, is_open=is_open) for example in examples[:1]),
-            box(*map(self._examples.block, examples[1:]), style=SCREEN_ONLY),
+            *(self._examples.block(example, is_open=True) for example in examples[:is_own]),
+            box(*map(self._examples.block, examples[is_own:]), style=SCREEN_ONLY),
             *self.formal_text(rule),
             style="rule",
         )

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from html import escape
+from textwrap import wrap
 
 from oracle.explain.phrases import phrase
 from oracle.language import ir
@@ -17,6 +18,8 @@ PAWN_COLOURS = ("#b3372b", "#1f5f9e", "#2c7444", "#7a3f98", "#9a5a00", "#3c4650"
 _MARKING_COLOURS = ("#fbe08a", "#f6bdb1", "#b9dcf2", "#c9e6b8", "#e0cdf0")
 INK, _PLAIN, ROAD, ENDS = "#2b2622", "#fffaf0", "#d9c9a8", "#e9dfc8"
 CARD_WIDTH, CARD_HEIGHT, GAP, _KEY_LINE = 56, 62, 6, 22
+# A longer label takes two lines.
+_LABEL_LETTERS = 16
 
 # XML has no way to write these.
 _CONTROL = re.compile(r"[\x00-\x1f\ufffe\uffff]")
@@ -144,7 +147,11 @@ def _face(space: int, finish: int, fill: str, words: str) -> str:
         return box + "".join(
             f'<rect x="{4 + 6 * at}" y="{4 + at % 2 * 6}" width="6" height="6"/>' for at in range(CARD_WIDTH // 6 - 1)
         )
-    label = text_shape(CARD_WIDTH // 2, CARD_HEIGHT - 4, 9, words, CARD_WIDTH - 4) if words else ""
+    lines = wrap(words, max(len(words) * 2 // 3, _LABEL_LETTERS))
+    label = "".join(
+        text_shape(CARD_WIDTH // 2, CARD_HEIGHT - 4 - 9 * (len(lines) - 1 - at), 9, line, CARD_WIDTH - 4)
+        for at, line in enumerate(lines)
+    )
     return box + text_shape(5, 14, 12, str(space), CARD_WIDTH, "start") + label
 
 

@@ -129,7 +129,7 @@ def test_a_second_build_is_the_same_and_drops_only_its_own_stale_page(folder, tm
         ("game/book.toml", '[examples]\nPassing = "over-the-lake"', (), "did you mean `over-the-rake`?"),
         ("other", "", ("--format", "epub"), "no format `epub`"),
         ("other", "", ("--paper", "b5"), "no paper `b5`"),
-        ("other", "", ("--lang", "de"), "no language `de`"),
+        ("other", "", ("--lang", "it"), "no language `it`"),
     ],
 )
 def test_bad_input(file, text, options, problem, folder, tmp_path):
