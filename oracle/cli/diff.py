@@ -51,7 +51,11 @@ def diff(
     if sides[0].revised or sides[1].revised:
         _match_cards(left, right)
     own = Path(left.folder) / "cases"
-    files = [file for path in cases or [own] * own.is_dir() for file in files_under(path, ".json")]
+    files = [
+        file
+        for path in cases or [own] * (own.is_dir() and left.name == right.name)
+        for file in files_under(path, ".json")
+    ]
     pool = None if cards is None else [left.card_named(name.strip()) for name in cards.split(",") if name.strip()]
     with progress() as report:
         result = compare(left, right, [case for file in files for case in read_cases(file)], pool, report)

@@ -20,8 +20,9 @@ _MOST_CASES = 20
 
 
 def comparison_json(result: Comparison, labels: tuple[str, str], lang: str) -> dict[str, Json]:
-    parting = [
-        answer_json(side, lang) | {"prizes": prizes(side), "case": side.case.to_json()} for side in result.parting or ()
+    causes = [
+        {"rules": [rule.name for rule in each.rules], "parting": _sides_json(each.sides, lang)}
+        for each in result.causes
     ]
     changed = [
         {"id": case.id, "file": case.file, "outcomes": [side and side.summary() for side in sides]}
@@ -31,21 +32,32 @@ def comparison_json(result: Comparison, labels: tuple[str, str], lang: str) -> d
         "sides": list(labels),
         "verdict": result.verdict,
         "reworded": [rule.name for rule in result.reworded],
-        "parting": parting or None,
+        "parting": result.parting and _sides_json(result.parting, lang),
         "properties": properties_json(result.properties),
         "cases": result.saved,
         "changed": changed,
-    }
+    } | ({"causes": causes} if causes else {})
+
+
+def _sides_json(sides: tuple[Outcome, Outcome], lang: str) -> list[Json]:
+    return [answer_json(side, lang) | {"prizes": prizes(side), "case": side.case.to_json()} for side in sides]
+
+
+def _sides_lines(sides: tuple[Outcome, Outcome], labels: tuple[str, str], lang: str) -> Iterator[str]:
+    one, other = sides
+    yield f"{position_text(one, lang)}. {setting(one, lang, with_edition=False)}."
+    for label, side in zip(labels, sides, strict=True):
+        paid = [_prizes(side, lang)] if prizes(one) != prizes(other) else []
+        yield from ("", f"{label}{colon(lang)}{sentence(side, lang)}", *paid, *told(side, lang))
 
 
 def comparison_lines(result: Comparison, labels: tuple[str, str], lang: str) -> Iterator[str]:
     yield say(lang, {"equivalent": "same", "different": "different", "undecided": "no difference"}[result.verdict])
     if result.parting:
-        one, other = result.parting
-        yield f"{position_text(one, lang)}. {setting(one, lang, with_edition=False)}."
-        for label, side in zip(labels, result.parting, strict=True):
-            paid = [_prizes(side, lang)] if prizes(one) != prizes(other) else []
-            yield from ("", f"{label}{colon(lang)}{sentence(side, lang)}", *paid, *told(side, lang))
+        yield from _sides_lines(result.parting, labels, lang)
+    for cause in result.causes:
+        rules = listed([rule_label(rule, lang) for rule in cause.rules], say(lang, "and"))
+        yield from ("", say(lang, "also part", rules=rules), *_sides_lines(cause.sides, labels, lang))
     yield from property_lines(result.properties)
     yield from [""] * bool(result.reworded or result.saved)
     if result.reworded:

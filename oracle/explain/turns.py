@@ -43,7 +43,10 @@ def sentence(outcome: Outcome, lang: str) -> str:
             verb = {before.at: "stays on", None: "is out", finish: "has finished"}.get(at, "ends on")
             aside = f" ({listed(facts, tell('and'))})" if facts else ""
             changes.append(tell(verb, racer=shown[name], space=at) + aside)
-    clauses = [listed(changes, tell("and")) or tell("no change"), *[tell("loop")] * summary["loop"]]
+    clauses = [
+        listed(changes, tell("and")) or tell("no change"),
+        *[tell("loop" if outcome.trace.cuts else "capped")] * summary["loop"],
+    ]
     over = tell("over")
     ending = tell("next", racer=shown[summary["next"]]) if summary["next"] else over[0].lower() + over[1:]
     return f"{(' ; ' if lang == 'fr' else '; ').join([*clauses, ending])} {changes_text(outcome, lang)}".rstrip()

@@ -16,7 +16,8 @@ from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed, read_text
 from oracle.verify.findings import Property
-from oracle.verify.footprints import lasting_memory
+from oracle.verify.footprints import lasting_memory, nodes
+from oracle.verify.questions.causes import Cause, causes
 from oracle.verify.questions.layouts import is_closed, room_for_terms, seatings, variable_key
 from oracle.verify.questions.lockstep import in_lockstep
 from oracle.verify.questions.partings import Rivals
@@ -46,6 +47,8 @@ class Comparison:
     # The same case on each side, replayed.
     parting: tuple[Outcome, Outcome] | None = None
     properties: list[Property] = field(default_factory=list)
+    # Between two games, further partings, each with the rules that make it.
+    causes: list[Cause] = field(default_factory=list)
     saved: int = 0
     changed: list[tuple[Case, Outcome | None, Outcome | None]] = field(default_factory=list)
 
@@ -73,6 +76,7 @@ def compare(
         hunt = _Hunt(rivals, cards, pool, progress)
         leads = sorted((case for case, *_ in result.changed), key=lambda case: len(case.racers))
         if case := hunt.find([case for case in leads if pool is None]):
+            result.causes = causes(rivals, result.reworded) if left.name != right.name else []
             return replace(result, verdict="different", parting=_smallest_parting(rivals, case))
     is_settled = pool is not None and bool(hunt.proved) and hunt.proved[-1] == hunt.sizes[:2][-1]
     return replace(result, verdict="equivalent" if is_settled else "undecided", properties=hunt.properties())
@@ -81,6 +85,12 @@ def compare(
 def _is_same_card(shapes: Shapes, rivals: Rivals, card: int) -> bool:
     one, other = (shapes.of_rule(program, program.cards[card]) for program in (rivals.left, rivals.right))
     return one == other or in_lockstep(shapes, (rivals.left, rivals.right), card)
+
+
+def _is_beyond_twins(program: Program) -> bool:
+    """They lay out no table, and see what a die can show but not how often."""
+    code = [each.body for each in program.actions.values()] + [each.body for each in program.reactions]
+    return program.has_a_table or any(isinstance(node, ir.Draw) and node.weight for node in nodes(tuple(code)))
 
 
 def _reworded(rivals: Rivals) -> list[ir.Rule]:
@@ -163,7 +173,7 @@ class _Hunt:
     def _suspects(self, racers: int) -> Iterator[Case]:
         left, right = self._rivals.left, self._rivals.right
         positions = [[variable_key(each, each.variable_named(name)) for name in POSITION] for each in (left, right)]
-        if racers > _MOST_RACERS or positions[0] != positions[1]:
+        if racers > _MOST_RACERS or positions[0] != positions[1] or any(map(_is_beyond_twins, (left, right))):
             return
         picks = (pick for count in range(racers + 1) for pick in combinations(self._solved_for, count))
         line_ups = (pick + (ir.NO_CARD,) * (racers - len(pick)) for pick in picks)
