@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from oracle.engine.cases import Json
+from oracle.engine.compiled.glue import game_variable
 from oracle.engine.compiled.protocol import MOST_TURNS
+from oracle.engine.compiled.reach import parts
 from oracle.engine.simulation.estimates import Estimate, average, rate
 from oracle.engine.simulation.plan import Plan
 from oracle.engine.simulation.run import Simulation
 from oracle.engine.simulation.tally import CardRecord
 from oracle.explain.steps import rule_label
 from oracle.language import ir
+from oracle.language.program import Program
 from oracle.language.text import listed
 
 _POLICIES = {
@@ -163,7 +166,7 @@ def _table(rows: Sequence[Row], plan: Plan, lang: str) -> Iterator[str]:
         ["Card", *(plan.program.card_name(row.card, lang) + " (new)" * row.is_new for row in rows)],
         ["Races", *(f"{row.record.races:,}" for row in rows)],
     ]
-    for name in rows[0].estimates:
+    for name in (name for name in rows[0].estimates if name not in _never_won(plan.program)):
         cells = [_figures(row.estimates[name], percent=name != "bronze") for row in rows]
         widest = max(len(interval) for _, interval in cells)
         columns.append([titles[name], *(f"{value} {interval:<{widest}}" for value, interval in cells)])
@@ -173,6 +176,14 @@ def _table(rows: Sequence[Row], plan: Plan, lang: str) -> Iterator[str]:
             cell.ljust(width) if at == 1 else cell.rjust(width)
             for at, (cell, width) in enumerate(zip(line, widths, strict=True))
         ).rstrip()
+
+
+def _never_won(program: Program) -> set[str]:
+    """The columns for which no rule of the game gives anything."""
+    bodies = (*(each.body for each in program.actions.values()), *(each.body for each in program.reactions))
+    written = {part.variable for part in parts(bodies) if isinstance(part, ir.Write) and len(part.variable.range) > 1}
+    columns = {"second": "runner-up", "bronze": "bronze"}
+    return {column for column, name in columns.items() if game_variable(program, name) not in written}
 
 
 def _figures(estimate: Estimate, percent: bool) -> tuple[str, str]:
@@ -216,9 +227,11 @@ def _endings(simulation: Simulation) -> Iterator[str]:
 def _cuts(simulation: Simulation, lang: str) -> Iterator[str]:
     tally, cuts = simulation.tally, list(simulation.cuts.items())
     if not cuts:
-        yield "The loop rule never had to cut."
+        yield f"{'The cap' if simulation.plan.program.policies.cap_rule else 'The loop rule'} never had to cut."
         return
-    yield f"The loop rule cut in {_share(tally.with_a_cut.races, tally.races)}. It skipped:"
+    # A cap counts only powers, so what stops a space is still the loop rule.
+    cutters = sorted({"the cap" if clause.cap else "the loop rule" for clause, _ in cuts})
+    yield f"{' or '.join(cutters).capitalize()} cut in {_share(tally.with_a_cut.races, tally.races)}. It skipped:"
     for clause, cut in cuts[:_MOST_CUTS_SHOWN]:
         yield f"  {_clause_name(clause, lang)}, in {_share(cut.races, tally.races)}"
     if rest := len(cuts[_MOST_CUTS_SHOWN:]):

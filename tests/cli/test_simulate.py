@@ -172,3 +172,16 @@ def test_bad_input_is_refused(tmp_path, monkeypatch, arguments, message):
     run = oracle("simulate", *arguments)
     assert (run.code, run.out, os.listdir(tmp_path)) == (2, "", [])
     assert message in run.err
+
+
+def test_the_report_has_only_what_the_game_has():
+    cars = oracle("simulate", "--game", "jerrycan-race", "--races", 20, "--policy", "random").out
+    assert "First %" in cars and "Second %" not in cars and "Bronze" not in cars
+    tower = oracle("simulate", "--game", "office-tower", "--games", 50, "--policy", "random").out
+    assert "50 games of 4 races" in tower and "Second %" in tower and "Bronze" in tower
+    assert "The cap cut in" in tower and "loop rule" not in tower
+
+
+def test_a_series_that_differs_for_so_many_players_is_refused():
+    run = oracle("simulate", "--game", "office-tower", "--games", 10, "--racers", 2)
+    assert run.code == 2 and "for 2 players, a game of Office Tower is races 2 and 4" in run.err

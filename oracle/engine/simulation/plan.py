@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 from oracle.engine.compiled.glue import RACE_NUMBER, game_variable
 from oracle.engine.compiled.module import MOST_IN_POOL
+from oracle.engine.table.terms import NUMBER_OF_RACE, RACES_FOR, Terms
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.program import BLANK, Program, Track
+from oracle.language.text import listed
 
 POLICIES = ("lookahead", "random", "always", "never")
 MOST_RACES = 2_000_000_000
@@ -59,6 +61,11 @@ class Plan:
             racers = max(min(_USUAL_RACERS, len(pool) // length, seats[-1]), seats[0])
         if racers not in seats:
             raise BadInput(f"a race has {seats[0]} to {seats[-1]} racers, not {racers}")
+        if whole_games and (numbers := _race_numbers(program, racers, length)) != [*range(1, length + 1)]:
+            raise BadInput(
+                f"for {racers} players, a game of {program.name} is races {listed(list(map(str, numbers)))}, but"
+                f" --games plays all {length}; give another --racers, or let bots play it with `oracle play`"
+            )
         if len(pool) < racers * length:
             need = f"a game of {length} races for {racers} players needs" if whole_games else f"{racers} racers need"
             raise BadInput(f"{need} {racers * length} cards, but the pool has {len(pool)}; {BLANK} can fill it up")
@@ -77,6 +84,12 @@ def _game_length(program: Program) -> int:
             f"{program.name} has no series of races; that takes a line like `variable the race number: 1 to 4`"
         )
     return number.range.high
+
+
+def _race_numbers(program: Program, players: int, length: int) -> list[int]:
+    if not program.terms.keys() & {RACES_FOR, NUMBER_OF_RACE}:
+        return [*range(1, length + 1)]
+    return Terms(program).race_numbers(players)
 
 
 def _pool(program: Program, cards: tuple[int, ...] | None, featured: tuple[int, ...]) -> tuple[int, ...]:
