@@ -7,7 +7,17 @@ import pytest
 
 from tests.support import ROOT, game, oracle, write
 
-PAGES = ["first-card.md", "starting.md", "cards.md", "language.md", "cases.md", "ask.md", "diff.md"]
+PAGES = [
+    "first-card.md",
+    "starting.md",
+    "cards.md",
+    "language.md",
+    "cases.md",
+    "ask.md",
+    "diff.md",
+    "first-game.md",
+    "other-games.md",
+]
 # A block is a file if the sentence before it ends with the file's name.
 BLOCK = re.compile(r"(?:`(?P<file>[\w-]+\.\w+)`:\n\n)?```(?P<kind>\w+)\n(?P<text>.*?)```", re.DOTALL)
 

@@ -17,14 +17,20 @@ ENGLISH = re.compile(
 def test_every_rule_card_and_track_has_its_basis_and_both_languages(edition):
     program = load(edition=edition, extra=[EXAMPLES, COOKBOOK])
     for rule in (*program.rules, *program.cards, *(track.rule for track in program.tracks)):
-        assert rule.basis and "fr" in rule.names and rule.texts.keys() == {"en", "fr"}, rule.name
+        assert rule.basis and "fr" in rule.names and rule.texts.keys() >= {"en", "fr"}, rule.name
         assert len(rule.notes.get("en", ())) == len(rule.notes.get("fr", ())), rule.name
 
 
-def test_every_step_that_a_rule_tells_has_a_french_wording():
-    lines = [line for file in (ROOT / "rules").rglob("*.rules") for line in file.read_text("utf-8").splitlines()]
-    told = [line for line in lines if re.search(r'\btell \w+ "', line)]
-    assert told and [line for line in told if ' fr "' not in line] == []
+def test_every_step_that_a_rule_tells_is_worded_in_the_languages_of_its_game():
+    """A starter is the user's to translate."""
+    languages = {"biathlon": ["de"], "bare": ["fr", "de"], "starters": []}
+    told = [
+        (line, languages.get(file.relative_to(ROOT / "rules").parts[0], ["fr"]))
+        for file in (ROOT / "rules").rglob("*.rules")
+        for line in file.read_text("utf-8").splitlines()
+        if re.search(r'\btell \w+ "', line)
+    ]
+    assert told and [line for line, wanted in told if not all(f' {lang} "' in line for lang in wanted)] == []
 
 
 def test_no_french_answer_has_an_english_word():

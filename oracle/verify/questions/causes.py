@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 
 from oracle.engine.cases import Case
@@ -14,6 +15,7 @@ from oracle.engine.outcome import Outcome, play
 from oracle.engine.race import Race
 from oracle.language import ir
 from oracle.language.program import Program
+from oracle.verify.footprints import nodes
 from oracle.verify.questions.partings import Rivals
 from oracle.verify.questions.smallest import smallest
 from oracle.verify.sampling import Sampler
@@ -64,8 +66,8 @@ def causes(rivals: Rivals, reworded: Collection[ir.Rule]) -> list[Cause]:
 
     def acting(sides: tuple[Outcome, Outcome]) -> dict[str, ir.Rule]:
         rules = [step.rule for side in sides for step in side.trace.steps]
-        # A step is told under the card that took it, so the rules whose words the card uses count too.
-        rules += [used for rule in rules if rule.card != ir.NO_CARD for used in rule.rests_on]
+        # A step is told under the card that took it, so the rules whose actions the card uses count too.
+        rules += (rule for side in sides for each in side.trace.firings for rule in _tellers(each.reaction))
         return {rule.name: rule for rule in rules if rule.card == ir.NO_CARD and rule.name not in shared}
 
     plain = both(Sampler(narrow, track, [ir.NO_CARD] * _RACERS).case([1] * _RACERS, range(_RACERS), ({},) * _RACERS), 0)
@@ -94,6 +96,17 @@ def causes(rivals: Rivals, reworded: Collection[ir.Rule]) -> list[Cause]:
     for names in sorted(found, key=len):
         kept += [names] * (not names <= frozenset().union(*kept))
     return [shrunk(names, *found[names]) for names in kept]
+
+
+@cache
+def _tellers(code: ir.Reaction | ir.Action) -> tuple[ir.Rule, ...]:
+    found: dict[ir.Rule, None] = {}
+    for node in nodes(code.body):
+        if isinstance(node, ir.Tell):
+            found[node.rule] = None
+        elif isinstance(node, ir.Call):
+            found |= dict.fromkeys(_tellers(node.action))
+    return tuple(found)
 
 
 def _length(program: Program) -> int:

@@ -19,8 +19,18 @@ def may_hold(claim: Value) -> bool:
     """Only False is a verdict: what Z3 cannot rule out may hold."""
     if claim == 0:
         return False
-    for theory, share in ((_Bits, 0.05), (_Integers, 0.7), (_Bits, 1.5), (_Integers, 3)):
-        solver = theory()
+    # How long a search takes is much a matter of luck, so several short ones come before a long one.
+    tries = (
+        (_Bits, 0.05),
+        (_Integers, 0.5),
+        (_Integers, 0.7),
+        (_Bits, 0.5),
+        (_Integers, 1),
+        (_Integers, 3),
+        (_Bits, 1.5),
+    )
+    for seed, (theory, share) in enumerate(tries):
+        solver = theory(seed)
         solver.allow(share)
         solver.require(claim)
         with suppress(OutOfEffort):
@@ -37,17 +47,19 @@ class BitProver(Prover):
 
 
 class _Bits(Solver):
-    def __init__(self) -> None:
+    def __init__(self, seed: int = 0) -> None:
         super().__init__()
         self._solver = z3.SolverFor("QF_BV", ctx=self._context)
+        self._solver.set("random_seed", seed)
 
 
 class _Integers(Solver):
     """Sums over many racers are far easier as whole numbers. It gives no model."""
 
-    def __init__(self) -> None:
+    def __init__(self, seed: int = 0) -> None:
         super().__init__()
         self._solver = z3.Solver(ctx=self._context)
+        self._solver.set("random_seed", seed)
 
     def _numeral(self, value: int) -> Ast:
         return self._make(z3.Z3_mk_numeral, str(value), self._make(z3.Z3_mk_int_sort))
