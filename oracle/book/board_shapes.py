@@ -45,8 +45,9 @@ class Course:
     marking_names: Mapping[str, str]
 
 
-def _box(width: int, height: int, fill: str, y: int = 0) -> str:
-    return f'<rect y="{y}" width="{width}" height="{height}" fill="{fill}" stroke="{INK}" stroke-opacity=".35"/>'
+def _box(width: int, height: int, fill: str, y: int = 0, lane: int | None = None) -> str:
+    size = f'y="{y}" width="{width}" height="{height}"' + ("" if lane is None else f' data-lane="{lane}"')
+    return f'<rect {size} fill="{fill}" stroke="{INK}" stroke-opacity=".35"/>'
 
 
 def _chequers(left: int, top: int, across: int, down: int) -> str:
@@ -158,7 +159,7 @@ def _row(scene: Scene, course: Course, row: int) -> str:
     if set(marked) & set(course.undivided):
         return _box(_ROW_WIDTH, height, fill) + _huddle(scene, seats, _ROW_WIDTH, height)
     return "".join(
-        _box(_ROW_WIDTH, _LANE_HEIGHT, fill, at * _LANE_HEIGHT)
+        _box(_ROW_WIDTH, _LANE_HEIGHT, fill, at * _LANE_HEIGHT, lane)
         + _huddle(scene, [s for s in seats if scene.pawns[s].lane == lane], _ROW_WIDTH, _LANE_HEIGHT, at * _LANE_HEIGHT)
         for at, lane in enumerate(course.lanes)
     )

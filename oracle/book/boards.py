@@ -72,6 +72,10 @@ class Boards:
             raise self._arrangement.problem("board", f"`lanes` should name each of {', '.join(options)} once")
         return variable, [options.index(option) for option in items(written)]
 
+    @property
+    def lane_name(self) -> str:
+        return self._lane.name if self._lane else ""
+
     def lane(self, race: Race, seat: int) -> int:
         return race.read(self._lane, seat) if self._lane else 0
 

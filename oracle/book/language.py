@@ -124,7 +124,8 @@ class Language:
         run: list[str | Known] = []
         for at, piece in enumerate(re.split(rf"(?<!\w)({any_name}|`[^`]*`|“[^”]*”)(?!\w)", english)):
             run += [Known(names.get(piece, piece))] if at % 2 else words(piece)
-        if (translation := self._checks.translate(run, {})) is None:
+        # A promise's own words may happen to hold a rule's name.
+        if (translation := self._checks.translate(run, {}) or self._checks.translate(words(english), {})) is None:
             self.lacks(f"`{english}` under [checks] in book.{self.code}.toml")
             return english
         return self.mended(translation[:1].upper() + translation[1:] if english[0].isupper() else translation)

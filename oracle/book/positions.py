@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote
 
+from oracle.book.table_fields import filled_in, table_fields
 from oracle.engine.cases import Answer, Case, Json
 from oracle.engine.inputs import Question
 from oracle.engine.layout import lay_out
 from oracle.engine.outcome import Outcome, play
 from oracle.engine.race import Race
 from oracle.engine.script import Script
+from oracle.engine.tables import variable_for
 from oracle.language import ir
 from oracle.language.program import Program
 
@@ -24,17 +26,27 @@ class Played(Outcome):
 
     @property
     def position(self) -> dict[str, Json] | None:
-        """None where a card remembers something, which the page has no field for."""
+        """None where the case needs a reading, or sets something that the page has no field for."""
         case, race = self.case, self.names.race
-        if any(racer.memory for racer in case.racers):
+        given = [
+            variable_for(self.names, seat, name) for seat, racer in enumerate(case.racers) for name in racer.memory
+        ]
+        given += [variable_for(self.names, None, name) for name in case.state]
+        if case.readings or not set(given) <= {field.variable for field in table_fields(race.program)}:
             return None
+        laid_out = lay_out(race.program, case).race
+
+        def table(seat: int | None) -> dict[str, Json]:
+            return {"table": values} if (values := filled_in(laid_out, seat)) else {}
+
         racers = [
             {"card": race.program.card_name(card), "at": racer.at}
             | {key: value for key, value in (("tripped", racer.tripped), ("bronze", racer.bronze)) if value}
-            for card, racer in zip(race.cards, case.racers, strict=True)
+            | table(seat)
+            for seat, (card, racer) in enumerate(zip(race.cards, case.racers, strict=True))
         ]
         position = {"edition": race.program.edition, "track": race.track.name, "racers": racers}
-        return position | {"answers": self.answers, "start": case.start, "turns": case.turns}
+        return position | table(None) | {"answers": self.answers, "start": case.start, "turns": case.turns}
 
     @property
     def address(self) -> str:
@@ -58,7 +70,7 @@ class _Answers:
 
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
         value = self._script.draw(race, type, candidates)
-        if len(candidates) > 1:
+        if len(set(candidates)) > 1:
             self.given.append(self._written(type, value))
         return value
 

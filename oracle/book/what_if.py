@@ -12,12 +12,14 @@ import jinja2
 from oracle.book.content import Book
 from oracle.book.links import anchor_of
 from oracle.book.proofs import remembered
+from oracle.book.table_fields import Field, table_fields
 from oracle.engine.cases import Json
 from oracle.engine.compiled.journal import WATCHED, Entry
 from oracle.engine.compiled.module import compile_program
 from oracle.engine.compiled.protocol import Phase, Status
 from oracle.engine.compiled.reach import Scope
-from oracle.explain.board import PAWN_COLOURS
+from oracle.engine.tables import is_personal
+from oracle.explain.board import PAWN_COLOURS, inks_for
 from oracle.explain.phrases import phrases_of
 from oracle.explain.steps import rule_label
 from oracle.language import ir
@@ -35,7 +37,11 @@ def form(book: Book) -> str:
         for track in program.tracks
     ]
     html: str = template.render(
-        say=language.say, phrases=phrases_of(language.code), editions=list(book.editions), tracks=tracks
+        say=language.say,
+        phrases=phrases_of(language.code),
+        editions={edition: language.option(edition) for edition in book.editions},
+        tracks=tracks,
+        has={name: program.variable_named(name).range.high > 0 for name in ("tripped", "bronze")},
     )
     return html
 
@@ -48,11 +54,13 @@ def engines(book: Book) -> dict[str, Json]:
         return {edition: _engine(program, lang) for edition, program in book.editions.items()}
 
     labels = [(block.labels.number, block.labels.names) for block in book.sources.blocks("rule", "card")]
-    return remembered(f"engines {book.meaning} {lang} {book.request.readings} {labels}", compiled)
+    words = book.program.words
+    return remembered(f"engines {book.meaning} {lang} {book.request.readings} {labels} {words}", compiled)
 
 
 def game_script(book: Book, addresses: Mapping[str, str]) -> str:
     program, language = book.program, book.language
+    laws = (law for each in book.editions.values() for law in each.laws)
     game = {
         "engines": engines(book),
         "addresses": addresses,
@@ -62,9 +70,13 @@ def game_script(book: Book, addresses: Mapping[str, str]) -> str:
         "cards": [{"key": card.name, "name": language.name(card), "text": language.text(card)} for card in book.cards],
         "blank": BLANK,
         "colours": PAWN_COLOURS,
+        "cardColours": {name: [colour, *inks_for(colour)] for name, colour in book.boards.colours.items()},
+        "lane": book.boards.lane_name,
+        "laws": {law.text: book.verifier_says(law.text.removesuffix(".")) for law in laws},
         "seats": [program.seats[0], program.seats[-1]],
         "finish": program.variable_named("space").range.high,
         "mostBronze": program.variable_named("bronze").range.high,
+        "canTrip": program.variable_named("tripped").range.high > 0,
         "opening": _opening(book),
         "protocol": {names.__name__: {each.name: each.value for each in names} for names in (Entry, Phase, Status)},
     }
@@ -98,6 +110,24 @@ def _engine(program: Program, lang: str) -> dict[str, Json]:
         ]
         return {"rule": cited(tell.rule), "parts": slots, "values": len(values)}
 
+    def described(field: Field) -> dict[str, Json]:
+        variable, cells = field.variable, memory.cells[field.variable]
+        seats = len(variable.indices[0]) if is_personal(variable) else 0
+        cell = variable.cell(*[0] * bool(seats), *field.entry) or 0
+        return _type(variable.range.type, program, lang) | {
+            "key": field.key,
+            "label": field.label(program, lang),
+            "range": [variable.range.low, variable.range.high],
+            "initial": variable.initial,
+            "isPersonal": bool(seats),
+            # Where the first racer's is, how wide it is, and how many such widths lie between two racers'.
+            "cell": [
+                cells.address + (cell - variable.offset) * cells.width,
+                cells.width,
+                variable.size // (seats or 1),
+            ],
+        }
+
     sites = [
         _type(site.type, program, lang)
         | {"first": site.candidates[0] if site.candidates else None}
@@ -113,8 +143,12 @@ def _engine(program: Program, lang: str) -> dict[str, Json]:
         "cards": [card.name for card in program.cards],
         "tracks": [track.name for track in program.tracks],
         "sites": sites,
+        "fields": [described(field) for field in table_fields(program)],
+        "deciders": _type(policies.decider_type, program, lang),
+        "laws": [{"text": law.text, "tracks": law.tracks} for law in program.laws],
         "tells": [told(tell) for tell in module.journal.tells],
         "clauses": [cited(clause.rule) for clause in module.journal.clauses],
+        "askers": [cited(rule) if rule else None for rule in module.journal.askers],
         "loopRule": cited(policies.loop_rule),
         "happeningRule": cited(policies.happening_rule),
     } | ({"capRule": cited(policies.cap_rule)} if policies.cap_rule else {})

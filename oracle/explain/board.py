@@ -174,7 +174,7 @@ def _pawn(pawns: Sequence[Pawn], seat: int, x: int, y: int, radius: int) -> str:
     """A tripped pawn lies on its side, and is hollow."""
     colour = pawns[seat].colour or PAWN_COLOURS[seat % len(PAWN_COLOURS)]
     letters = _escaped(initials([pawn.name for pawn in pawns])[seat])
-    line, on_colour = (INK, INK) if _is_light(colour) else (colour, "#fff")
+    line, on_colour = inks_for(colour)
     fill, ink, turn = ("#fff", line, -90) if pawns[seat].tripped else (colour, on_colour, 0)
     return (
         f'<g class="pawn" transform="translate({x} {y}) rotate({turn})">'
@@ -184,9 +184,10 @@ def _pawn(pawns: Sequence[Pawn], seat: int, x: int, y: int, radius: int) -> str:
     )
 
 
-def _is_light(colour: str) -> bool:
+def inks_for(colour: str) -> tuple[str, str]:
+    """For the outline and the letters of a pawn of this colour."""
     red, green, blue = bytes.fromhex(colour[1:])
-    return 0.3 * red + 0.59 * green + 0.11 * blue > 140
+    return (INK, INK) if 0.3 * red + 0.59 * green + 0.11 * blue > 140 else (colour, "#fff")
 
 
 def _caption(pawn: Pawn, finish: int, lang: str) -> str:

@@ -54,11 +54,12 @@ def test_the_french_book_is_whole(tmp_path):
     assert "(cette valeur − la case de l'obstacle)" in Page(tmp_path / "cards" / "leaptoad.html").text
 
 
+@pytest.mark.parametrize("lang", ["fr", "de"])
 @pytest.mark.parametrize("table", ["book", "plain"])
-def test_the_books_own_phrases_are_all_translated(table):
+def test_the_books_own_phrases_are_all_translated(table, lang):
     tables = ("book", "plain", "checks", "mending")
-    english, french = (read_tables(ROOT / "oracle/book/phrases" / f"{lang}.toml", tables) for lang in ("en", "fr"))
-    assert english[table].keys() == french[table].keys()
+    english, other = (read_tables(ROOT / "oracle/book/phrases" / f"{each}.toml", tables) for each in ("en", lang))
+    assert english[table].keys() == other[table].keys()
 
 
 def test_a_switched_reading_leaves_out_the_cases_that_it_changes():

@@ -44,6 +44,35 @@ const OracleRace = (() => {
         this.write("tripped", seat, Number(racer.tripped));
         this.write("bronze", seat, racer.bronze);
       });
+      this.eachField((field, seat) => {
+        const [address, width, stride] = field.cell;
+        const { table } = field.isPersonal ? position.racers[seat] : position;
+        this.view[`setInt${8 * width}`](address + seat * stride * width, table?.[field.key] ?? field.initial, true);
+      });
+      exports.seat(...this.seating);
+    }
+
+    // Racer by racer, then the game's own.
+    eachField(visit) {
+      const { fields } = this.engine;
+      const seats = Array.from({ length: this.seating[1] }, (_, seat) => seat);
+      const personal = seats.flatMap((seat) => fields.filter((each) => each.isPersonal).map((each) => visit(each, seat)));
+      return [...personal, ...fields.filter((each) => !each.isPersonal).map((each) => visit(each, 0))];
+    }
+
+    table() {
+      return this.eachField((field, seat) => {
+        const [address, width, stride] = field.cell;
+        return { field, seat, value: this.view[`getInt${8 * width}`](address + seat * stride * width, true) };
+      });
+    }
+
+    lanes() {
+      return this.table().filter(({ field }) => field.key === game.lane).map(({ value }) => value);
+    }
+
+    toMove() {
+      return this.exports.player ? this.exports.player() : this.read("active racer");
     }
 
     read(name, index = 0) {
@@ -89,10 +118,11 @@ const OracleRace = (() => {
   }
 
   class Narrator {
-    constructor(engine, position) {
-      this.engine = engine;
+    constructor(machine, position) {
+      const lanes = machine.lanes();
+      this.engine = machine.engine;
       this.names = racerNames(position.racers);
-      this.board = position.racers.map(({ at, tripped, bronze }) => ({ space: at ?? -1, tripped, bronze }));
+      this.board = position.racers.map(({ at, tripped, bronze }, seat) => ({ space: at ?? -1, tripped, bronze, lane: lanes[seat] }));
       this.steps = [];
     }
 
@@ -120,7 +150,7 @@ const OracleRace = (() => {
     }
 
     // The entries are described in oracle/engine/compiled/journal.py.
-    read({ journal, asked }) {
+    read({ journal, asked }, lanes) {
       const running = [{ owner: NOBODY }];
       const reactions = new Map();
       const chain = new Map();
@@ -155,16 +185,19 @@ const OracleRace = (() => {
         },
         [Entry.ASKED]: (now) => {
           const { site, decider, options, index } = asked[questions++];
+          const asker = this.engine.askers[take(1)[0]];
           if (site.isChance || options.length === 1) return;
           const kind = options[index] === null ? "declined" : site.isOffer ? "accepted" : "chose";
           const choice = this.value(site, options[index] ?? 0);
-          this.note(now, this.engine.happeningRule, phrase(kind, { decider: this.names[decider], choice }));
+          this.note(now, asker, phrase(kind, { decider: this.value(this.engine.deciders, decider), choice }));
         },
         [Entry.WROTE]: () => {
           const [variable, seat, value] = take(3);
           const name = this.engine.watched[variable];
           if (!this.board[seat]) return;
           this.board[seat][name] = value;
+          // The journal has no lanes, so a racer that moves takes the one in which it will end.
+          if (name === "space") this.board[seat].lane = lanes[seat];
           // A fall is told just before it is written down.
           if (name === "tripped" && value && this.steps.length) this.steps.at(-1).board[seat].tripped = value;
         },
@@ -201,15 +234,35 @@ const OracleRace = (() => {
         const where = phrase(space < 0 ? "eliminated" : space === game.finish ? "finished" : "on", { space });
         return `${name} ${where}${facts.length ? ` (${listed(facts)})` : ""}`;
       });
-      const ending = machine.read("over") ? phrase("over") : phrase("next", { racer: this.names[machine.read("active racer")] });
+      const next = this.value(this.engine.deciders, machine.toMove());
+      const ending = machine.read("over") ? phrase("over") : phrase("next", { racer: next });
       return `${phrase("outcome", { racers: racers.join(", ") })} ${ending}`;
     }
+
+    changes(before, after) {
+      const changed = after.filter(({ value }, at) => value !== before[at].value);
+      const worded = (own) => own.map(({ field, value }) => `${field.label} = ${this.value(field, value)}`).join(", ");
+      const personal = this.names.map((name, racer) => {
+        const own = worded(changed.filter(({ field, seat }) => field.isPersonal && seat === racer));
+        return own && `${name} (${own})`;
+      });
+      const changes = [...personal, worded(changed.filter(({ field }) => !field.isPersonal))].filter(Boolean).join(", ");
+      return changes && phrase("changes", { changes });
+    }
+  }
+
+  // What the game promises of every position, and this one goes against.
+  function brokenLaw(position) {
+    const { engine, exports } = new Machine(position);
+    const applies = ({ tracks }) => !position.start && (!tracks.length || tracks.includes(position.track));
+    return game.laws[engine.laws.find((law, at) => applies(law) && !exports[`law ${at}`]())?.text];
   }
 
   // Plays as far as the position's answers fit. Gives the steps, and then an open question or the outcome.
   function play(position) {
     const machine = new Machine(position);
-    const narrator = new Narrator(machine.engine, position);
+    const narrator = new Narrator(machine, position);
+    const before = machine.table();
     const answered = [];
     const described = (question) => {
       const { site, options } = question;
@@ -219,7 +272,7 @@ const OracleRace = (() => {
         written: value === null ? false : site.type === "card" ? machine.engine.cards[value] : value,
         text: value !== null ? narrator.value(site, value) : site.isOffer ? phrase("no") : game.words.decline,
       }));
-      question.racer = narrator.names[question.decider];
+      question.racer = site.isChance ? "" : narrator.value(machine.engine.deciders, question.decider);
       return question.answers;
     };
     const answer = (question) => {
@@ -231,12 +284,14 @@ const OracleRace = (() => {
     let question = null;
     for (let phase = 0; phase <= position.turns && !question; phase++) {
       const played = machine.run(phase ? Phase.TURN : position.start ? Phase.START : Phase.RESUME, answer);
-      narrator.read(played);
+      narrator.read(played, machine.lanes());
       question = played.question;
     }
     const outcome = question ? "" : narrator.outcome(machine);
-    return { steps: narrator.lines(), board: narrator.board, answered, question, outcome, isOver: machine.read("over") };
+    const changes = question ? "" : narrator.changes(before, machine.table());
+    const isOver = machine.read("over");
+    return { steps: narrator.lines(), board: narrator.board, answered, question, outcome, changes, isOver };
   }
 
-  return { load, play, racerNames, cardName, phrase, fill };
+  return { load, play, brokenLaw, racerNames, cardName, phrase, fill };
 })();

@@ -31,17 +31,26 @@
 
   // ---- The position ----
 
+  const rangeOf = ({ type, range }, racers) => (type === "racer" ? [-1, racers.length - 1] : range);
+
   // Throws unless it is a position of this game.
-  function checked({ edition, track, racers, answers = [], start = false, turns = 1 }) {
+  function checked({ edition, track, racers, table, answers = [], start = false, turns = 1 }) {
     const engine = Object.hasOwn(game.engines, edition) && game.engines[edition];
-    const whole = racers.map(({ card, at, tripped = false, bronze = 0 }) => ({ card, at, tripped: !!tripped, bronze }));
+    const kept = (values, isPersonal) => {
+      const given = engine.fields.filter((field) => field.isPersonal === isPersonal && values?.[field.key] !== undefined);
+      if (!given.every((field) => isWithin(values[field.key], ...rangeOf(field, racers)))) throw new RangeError("no position");
+      return given.length ? { table: Object.fromEntries(given.map(({ key }) => [key, values[key]])) } : {};
+    };
+    const whole = racers.map(({ card, at, tripped = false, bronze = 0, table }) => ({
+      card, at, tripped: !!tripped && game.canTrip, bronze, ...kept(table, true),
+    }));
     const fits = ({ card, at, bronze }) =>
       (card === game.blank || engine.cards.includes(card)) &&
       (at === null || isWithin(at, 0, game.finish)) &&
       isWithin(bronze, 0, game.mostBronze);
     const isWhole = engine.tracks.includes(track) && isWithin(whole.length, ...game.seats) && whole.every(fits);
     if (!isWhole || !Array.isArray(answers) || !isWithin(turns, 0, MOST_TURNS)) throw new RangeError("no position");
-    return { edition, track, racers: whole, answers, start: !!start, turns };
+    return { edition, track, racers: whole, ...kept(table, false), answers, start: !!start, turns };
   }
 
   function problemOf({ racers, edition }) {
@@ -49,8 +58,12 @@
     const twice = cards.find((card, at) => cards.indexOf(card) !== at);
     if (twice) return say("twice", { racer: OracleRace.cardName(twice) });
     if (!cards.every((card) => game.engines[edition].cards.includes(card))) return say("bad link");
-    if ([null, game.finish].includes(racers[0].at)) return say("cannot play");
-    return racers.filter((racer) => racer.at === game.finish).length > 1 ? say("already over") : "";
+    if (game.engines[edition].deciders.type === "racer") {
+      if ([null, game.finish].includes(racers[0].at)) return say("cannot play");
+      if (racers.filter((racer) => racer.at === game.finish).length > 1) return say("already over");
+    }
+    const law = OracleRace.brokenLaw(position);
+    return law ? say("illegal", { law }) : "";
   }
 
   function open() {
@@ -74,10 +87,30 @@
       const field = (name) => row.querySelector(`[name=${name}]`);
       const bronze = Math.min(Math.max(Math.trunc(field("bronze").value) || 0, 0), game.mostBronze);
       const at = start ? 0 : field("at").value === ELIMINATED ? null : Number(field("at").value);
-      return { card: field("card").value, at, tripped: field("tripped").checked, bronze };
+      return { card: field("card").value, at, tripped: field("tripped").checked, bronze, table: readTable(row) };
     });
+    position.table = readTable(byId("table"));
     position = { ...position, edition: byId("edition").value, track: byId("track").value, racers, start, turns: 1 };
     update();
+  }
+
+  function readTable(holder) {
+    const changed = [...holder.querySelectorAll("[data-key]")].filter((select) => select.value !== select.dataset.initial);
+    return changed.length ? Object.fromEntries(changed.map((select) => [select.dataset.key, Number(select.value)])) : undefined;
+  }
+
+  function tableFields(table, isPersonal) {
+    const fields = game.engines[position.edition].fields.filter((field) => field.isPersonal === isPersonal);
+    return fields.map((field) => {
+      const [low, high] = rangeOf(field, position.racers);
+      const names = { racer: [phrase("nobody"), ...racerNames(position.racers)], truth: [phrase("no"), phrase("yes")] };
+      const words = names[field.type] ?? field.options;
+      const options = Array.from({ length: high - low + 1 }, (_, at) => new Option(words[at] ?? low + at, low + at));
+      const select = element("select", {}, ...options);
+      Object.assign(select.dataset, { key: field.key, initial: field.initial, type: field.type });
+      select.value = table?.[field.key] ?? field.initial;
+      return element("label", {}, field.label, select);
+    });
   }
 
   function drawForm() {
@@ -85,6 +118,7 @@
     byId("track").value = position.track;
     byId("start").checked = position.start;
     byId("racers").replaceChildren(...position.racers.map(racerRow));
+    byId("table").replaceChildren(...tableFields(position.table, false));
     byId("add-racer").disabled = position.racers.length >= game.seats[1];
   }
 
@@ -98,11 +132,22 @@
     field("tripped").checked = racer.tripped;
     field("bronze").value = racer.bronze;
     field("remove").disabled = position.racers.length <= game.seats[0];
-    field("remove").onclick = () => reseat(position.racers.filter((_, other) => other !== seat));
+    field("remove").onclick = () => unseat(seat);
+    row.querySelector(".own-table").append(...tableFields(racer.table, true));
+    row.querySelector("details").hidden = !row.querySelector("[data-key]");
     row.querySelector("[role=group]").setAttribute("aria-label", `${say("racer")} ${seat + 1}`);
-    row.querySelector(".token").style.background = colourOf(seat);
     row.addEventListener("focusin", () => (touched = seat));
     return row;
+  }
+
+  // Fields that name a racer go by its seat.
+  function unseat(seat) {
+    for (const { table } of [position, ...position.racers]) {
+      for (const { key, type } of game.engines[position.edition].fields) {
+        if (type === "racer" && table?.[key] >= seat) table[key] = table[key] === seat ? -1 : table[key] - 1;
+      }
+    }
+    reseat(position.racers.filter((_, other) => other !== seat));
   }
 
   function reseat(racers) {
@@ -146,18 +191,25 @@
 
   function describeRacers() {
     const letters = initials();
+    const names = racerNames(position.racers);
+    for (const select of byId("position").querySelectorAll("[data-type=racer]")) {
+      names.forEach((name, seat) => (select.options[seat + 1].text = name));
+    }
     position.racers.forEach((racer, seat) => {
+      const [background, , color] = coloursOf(seat);
       const row = byId("racers").children[seat];
       row.querySelector(".token").textContent = letters[seat];
+      Object.assign(row.querySelector(".token").style, { background, color });
       row.querySelector("p").textContent = game.cards.find((card) => card.key === racer.card)?.text ?? "";
       Object.assign(row.querySelector("[name=at]"), { value: racer.at ?? ELIMINATED, disabled: position.start });
     });
   }
 
   function drawTurn() {
-    const { steps = [], answered = [], question, outcome = "", isOver } = result ?? {};
+    const { steps = [], answered = [], question, outcome = "", changes = "", isOver } = result ?? {};
     byId("steps").replaceChildren(...steps.map(stepItem));
     byId("outcome").textContent = outcome;
+    byId("changes").textContent = changes;
     byId("another-turn").hidden = !outcome || isOver || position.turns >= MOST_TURNS;
     byId("question").hidden = !question;
     byId("question").querySelector("legend").textContent = question ? wordingOf(question) : "";
@@ -205,13 +257,29 @@
     byId("current").textContent = current ? `${current.number}. ${current.text}` : "";
     byId("slowly").textContent = say(timer ? "pause" : "slowly");
     byId("player").hidden = !steps.length;
-    const laidOut = position.racers.map(({ at, tripped }) => ({ space: at, tripped }));
+    const laidOut = position.racers.map(({ at, tripped, table }) => ({ space: at, tripped, lane: table?.[game.lane] ?? firstLane() }));
     drawBoard(!shown ? laidOut : shown === steps.length ? result.board : steps[shown - 1].board);
   }
 
   // ---- The board ----
 
-  const colourOf = (seat) => game.colours[seat % game.colours.length];
+  const firstLane = () => game.engines[position.edition].fields.find(({ key }) => key === game.lane)?.initial;
+
+  // A pawn's fill, its outline and its letters.
+  function coloursOf(seat) {
+    const usual = game.colours[seat % game.colours.length];
+    const { card } = position.racers[seat];
+    return Object.hasOwn(game.cardColours, card) ? game.cardColours[card] : [usual, usual, "#fff"];
+  }
+
+  // The radius of the pawns in one box, how many stand abreast, and how far they keep below its middle.
+  function huddle(count, box) {
+    const [width, height] = [box.width.baseVal.value, box.height.baseVal.value];
+    if (box.hasAttribute("rx")) return [...([[15, 1], [12, 2]][count - 1] ?? [9, 3]), 3];
+    const radius = (across) => Math.floor(Math.min(width / across / 2, height / Math.ceil(count / across) / 2, 14));
+    const across = Array.from({ length: count }, (_, at) => count - at).reduce((a, b) => (radius(b) > radius(a) ? b : a), count);
+    return [radius(across), across, 0];
+  }
 
   function initials() {
     const short = racerNames(position.racers).map((name) => {
@@ -233,17 +301,19 @@
     const letters = initials();
     byId("boards").querySelectorAll(".pawn").forEach((pawn) => pawn.remove());
     for (const board of byId("boards").children) board.hidden = board.dataset.track !== position.track;
-    for (const space of byId("boards").querySelectorAll(":scope > :not([hidden]) [data-space]")) {
-      const seats = [...racers.keys()].filter((seat) => racers[seat].space === Number(space.dataset.space));
-      const { width, height } = space.querySelector("rect");
-      const isFloor = width.baseVal.value > 2 * height.baseVal.value;
-      const [radius, across] = isFloor ? [14, seats.length] : ([[15, 1], [12, 2]][seats.length - 1] ?? [9, 3]);
+    for (const box of byId("boards").querySelectorAll(":scope > :not([hidden]) [data-space] > :is(:first-child, [data-lane])")) {
+      const space = box.parentNode;
+      const isHere = (racer) => racer.space === Number(space.dataset.space) && (!box.dataset.lane || !game.lane || racer.lane === Number(box.dataset.lane));
+      const seats = [...racers.keys()].filter((seat) => isHere(racers[seat]));
+      const [radius, across, lowered] = huddle(seats.length, box);
+      const middle = box.y.baseVal.value + box.height.baseVal.value / 2 + lowered;
       seats.forEach((seat, at) => {
         const row = Math.floor(at / across);
-        const x = width.baseVal.value / 2 + (2 * (at % across) + 1 - Math.min(across, seats.length - row * across)) * radius;
-        const y = height.baseVal.value / 2 + (isFloor ? 0 : 3) + (2 * row + 1 - Math.ceil(seats.length / across)) * radius;
-        const [fill, ink, turn] = racers[seat].tripped ? ["#fff", colourOf(seat), -90] : [colourOf(seat), "#fff", 0];
-        const disc = shape("circle", { r: radius - 1, fill, stroke: colourOf(seat), "stroke-width": 1.5 });
+        const x = box.width.baseVal.value / 2 + (2 * (at % across) + 1 - Math.min(across, seats.length - row * across)) * radius;
+        const y = middle + (2 * row + 1 - Math.ceil(seats.length / across)) * radius;
+        const [colour, stroke, onColour] = coloursOf(seat);
+        const [fill, ink, turn] = racers[seat].tripped ? ["#fff", stroke, -90] : [colour, onColour, 0];
+        const disc = shape("circle", { r: radius - 1, fill, stroke, "stroke-width": 1.5 });
         const text = shape("text", { y: radius / 3, "font-size": radius - 1, fill: ink }, letters[seat]);
         space.append(shape("g", { class: "pawn", transform: `translate(${x} ${y}) rotate(${turn})` }, disc, text));
       });
@@ -252,7 +322,13 @@
 
   // ---- Wiring ----
 
-  byId("position").onchange = readForm;
+  byId("position").onchange = (event) => {
+    readForm();
+    // Another edition may put other things on the table.
+    if (event.target.id !== "edition") return;
+    drawForm();
+    readForm();
+  };
   byId("position").onsubmit = (event) => event.preventDefault();
   byId("add-racer").onclick = () => reseat([...position.racers, { card: game.blank, at: 0, tripped: false, bronze: 0 }]);
   byId("another-turn").onclick = () => goOn({ turns: position.turns + 1 });
@@ -265,6 +341,8 @@
     const row = byId("racers").children[touched];
     if (!space || !row) return;
     row.querySelector("[name=at]").value = space.dataset.space;
+    const lane = [...row.querySelectorAll("[data-key]")].find((select) => select.dataset.key === game.lane);
+    if (lane && event.target.dataset.lane) lane.value = event.target.dataset.lane;
     readForm();
   };
   byId("copy").onclick = () => {

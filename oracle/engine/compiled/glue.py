@@ -6,6 +6,7 @@ They name variables of the shared `race` vocabulary. A game that lacks one reads
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 
 from oracle.engine.compiled import terms
 from oracle.engine.compiled.code import Code
@@ -35,6 +36,8 @@ class Glue:
     def functions(self) -> Iterator[str]:
         yield from (self._perform(), self._find_holders(), self._forget_turn(), self._carry_over(), self._progress())
         yield self._standing()
+        if self._reach.scope.is_traced:
+            yield from self._queries()
         yield self._getter("card", self._memory.cards, 1)
         yield self._setter("card", self._memory.cards, 1)
         for name, indices in (("bronze", 1), ("prize", 1), ("winner", 0), ("runner-up", 0)):
@@ -88,6 +91,16 @@ class Glue:
         if policies.standing:
             standing = self._values.policy(policies.standing, code, decider)
         return code.render("$standing", standing, every_parameter=True)
+
+    def _queries(self) -> Iterator[str]:
+        """What a page asks of a position: `player`, who is to move, and `law 0` and on, whether it is legal."""
+        player = self._program.policies.player
+        queries = {f"law {at}": law.always for at, law in enumerate(self._program.laws)}
+        for name, definitions in (queries | ({"player": (player,)} if player else {})).items():
+            code = Code()
+            value = reduce(terms.both, [self._values.policy(each, code) for each in definitions])
+            yield code.render(f"$query_{_identifier(name)}", value)
+            yield f'(export "{name}" (func $query_{_identifier(name)}))'
 
     def _progress(self) -> str:
         """How well a racer stands, in half spaces. A trip costs an average roll, and the next turn is worth one."""

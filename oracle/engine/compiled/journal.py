@@ -34,7 +34,7 @@ class Entry(IntEnum):
     HAPPENED = 5
     # The `tell`, then its values.
     TOLD = 6
-    # The next die or choice on the tape was used.
+    # The next die or choice on the tape was used: the rule that asked, which is none for a die.
     ASKED = 7
     # The watched variable, the racer, the new value.
     WROTE = 8
@@ -48,6 +48,7 @@ class Journal:
         # What the numbers in entries stand for.
         self.clauses: dict[ir.Clause, int] = {}
         self.tells: dict[ir.Tell, int] = {}
+        self.askers: dict[ir.Rule | None, int] = {}
 
     def note(self, code: Code, entry: Entry, *numbers: Term) -> None:
         if self.is_kept:
@@ -74,6 +75,9 @@ class Journal:
         if self.is_kept:
             number = fixed(self.tells.setdefault(tell, len(self.tells)))
             self.note(at.code, Entry.TOLD, number, *self._expressions.values(self.values(tell), at))
+
+    def asked(self, code: Code, asker: ir.Rule | None) -> None:
+        self.note(code, Entry.ASKED, fixed(self.askers.setdefault(asker, len(self.askers))))
 
     def wrote(self, code: Code, variable: ir.Variable, indices: Sequence[Term], value: Term) -> None:
         if variable.card == ir.NO_CARD and variable.name in WATCHED and len(indices) == 1:

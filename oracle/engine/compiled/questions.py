@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from oracle.engine.compiled import terms
 from oracle.engine.compiled.expressions import Expressions
 from oracle.engine.compiled.frames import UNWIND, Frame
-from oracle.engine.compiled.journal import Entry, Journal
+from oracle.engine.compiled.journal import Journal
 from oracle.engine.compiled.terms import ANY_NUMBER, ANY_TRUTH, NO, NOBODY, YES, Term, bounded, fixed
 from oracle.language import ir
 
@@ -37,7 +37,7 @@ class Questions:
         site = Site(ir.TRUTH, range(1, 2), optional=True, leads_to_choice=offer.leads_to_choice, is_offer=True)
         accepted = code.copy(NO, ANY_TRUTH)
         with code.when(terms.less(NOBODY, decider)):
-            code.set(accepted, terms.equal(self._pick(site, YES, decider, frame), NO))
+            code.set(accepted, terms.equal(self._pick(site, YES, decider, frame, offer.rule), NO))
         return accepted
 
     def picked(self, statement: ir.Choose | ir.Draw, frame: Frame) -> Term:
@@ -55,7 +55,7 @@ class Questions:
         if count.low <= 0:
             with code.when(terms.equal(count, NO)):
                 frame.leave()
-        index = self._pick(site, count, decider, frame)
+        index = self._pick(site, count, decider, frame, None if isinstance(statement, ir.Draw) else statement.rule)
         if site.optional:
             with code.when(terms.equal(index, count)):
                 frame.leave()
@@ -73,12 +73,12 @@ class Questions:
             code.set(count, terms.plus(count, YES))
         return count
 
-    def _pick(self, site: Site, count: Term, decider: Term, frame: Frame) -> Term:
+    def _pick(self, site: Site, count: Term, decider: Term, frame: Frame, asker: ir.Rule | None) -> Term:
         number = fixed(self.sites.setdefault(site, len(self.sites)))
         index = frame.code.copy(Term(f"(call $pick {number} {count} {fixed(int(site.optional))} {decider})"))
         with frame.code.when(terms.less(index, NO)):
             frame.code.do(UNWIND)
-        self._journal.note(frame.code, Entry.ASKED)
+        self._journal.asked(frame.code, asker)
         return index
 
     @contextmanager
