@@ -24,6 +24,7 @@ from oracle.explain.phrases import phrases_of
 from oracle.explain.steps import rule_label
 from oracle.language import ir
 from oracle.language.program import BLANK, Program
+from oracle.language.text import name_key
 
 _FORM = Path(__file__).parent / "templates" / "what-if.html"
 _READ = (*WATCHED, "winner", "runner-up", "active racer")
@@ -110,6 +111,10 @@ def _engine(program: Program, lang: str) -> dict[str, Json]:
         ]
         return {"rule": cited(tell.rule), "parts": slots, "values": len(values)}
 
+    def subject(name: str) -> str:
+        """What is being chosen, if the game has a `word` for it."""
+        return program.words.get(name_key(name), {}).get(lang, "")
+
     def described(field: Field) -> dict[str, Json]:
         variable, cells = field.variable, memory.cells[field.variable]
         seats = len(variable.indices[0]) if is_personal(variable) else 0
@@ -148,7 +153,7 @@ def _engine(program: Program, lang: str) -> dict[str, Json]:
         "laws": [{"text": law.text, "tracks": law.tracks} for law in program.laws],
         "tells": [told(tell) for tell in module.journal.tells],
         "clauses": [cited(clause.rule) for clause in module.journal.clauses],
-        "askers": [cited(rule) if rule else None for rule in module.journal.askers],
+        "askers": [{"rule": rule and cited(rule), "subject": subject(name)} for rule, name in module.journal.askers],
         "loopRule": cited(policies.loop_rule),
         "happeningRule": cited(policies.happening_rule),
     } | ({"capRule": cited(policies.cap_rule)} if policies.cap_rule else {})

@@ -184,12 +184,14 @@ const OracleRace = (() => {
           this.note(now, tell.rule, parts.join(""));
         },
         [Entry.ASKED]: (now) => {
+          const { rule, subject } = this.engine.askers[take(1)[0]];
+          this.subject = subject;
+          if (questions === asked.length) return;
           const { site, decider, options, index } = asked[questions++];
-          const asker = this.engine.askers[take(1)[0]];
           if (site.isChance || options.length === 1) return;
           const kind = options[index] === null ? "declined" : site.isOffer ? "accepted" : "chose";
           const choice = this.value(site, options[index] ?? 0);
-          this.note(now, asker, phrase(kind, { decider: this.value(this.engine.deciders, decider), choice }));
+          this.note(now, rule, phrase(kind, { decider: this.value(this.engine.deciders, decider), choice }));
         },
         [Entry.WROTE]: () => {
           const [variable, seat, value] = take(3);
@@ -285,7 +287,7 @@ const OracleRace = (() => {
     for (let phase = 0; phase <= position.turns && !question; phase++) {
       const played = machine.run(phase ? Phase.TURN : position.start ? Phase.START : Phase.RESUME, answer);
       narrator.read(played, machine.lanes());
-      question = played.question;
+      question = played.question && { ...played.question, subject: narrator.subject };
     }
     const outcome = question ? "" : narrator.outcome(machine);
     const changes = question ? "" : narrator.changes(before, machine.table());

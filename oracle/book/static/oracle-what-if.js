@@ -224,9 +224,9 @@
     byId("answers").querySelector("div").replaceChildren(...given);
   }
 
-  function wordingOf({ site, racer }) {
+  function wordingOf({ site, racer, subject }) {
     if (site.isChance) return say(site.type === "number" ? "die" : "draw");
-    return say(site.isOffer ? "offer" : "choice", { racer });
+    return say(site.isOffer ? "offer" : "choice", { racer }) + (subject ? ` (${subject})` : "");
   }
 
   function stepItem({ text, cause, depth, rule }) {

@@ -34,7 +34,7 @@ class Entry(IntEnum):
     HAPPENED = 5
     # The `tell`, then its values.
     TOLD = 6
-    # The next die or choice on the tape was used: the rule that asked, which is none for a die.
+    # A die or choice is wanted, which is the next on the tape or else the open question: who asks, and for what.
     ASKED = 7
     # The watched variable, the racer, the new value.
     WROTE = 8
@@ -48,7 +48,7 @@ class Journal:
         # What the numbers in entries stand for.
         self.clauses: dict[ir.Clause, int] = {}
         self.tells: dict[ir.Tell, int] = {}
-        self.askers: dict[ir.Rule | None, int] = {}
+        self.askers: dict[tuple[ir.Rule | None, str], int] = {}
 
     def note(self, code: Code, entry: Entry, *numbers: Term) -> None:
         if self.is_kept:
@@ -76,7 +76,9 @@ class Journal:
             number = fixed(self.tells.setdefault(tell, len(self.tells)))
             self.note(at.code, Entry.TOLD, number, *self._expressions.values(self.values(tell), at))
 
-    def asked(self, code: Code, asker: ir.Rule | None) -> None:
+    def asked(self, code: Code, statement: ir.May | ir.Choose | ir.Draw) -> None:
+        rule = None if isinstance(statement, ir.Draw) else statement.rule
+        asker = rule, statement.name if isinstance(statement, ir.Choose) else ""
         self.note(code, Entry.ASKED, fixed(self.askers.setdefault(asker, len(self.askers))))
 
     def wrote(self, code: Code, variable: ir.Variable, indices: Sequence[Term], value: Term) -> None:

@@ -37,7 +37,7 @@ class Questions:
         site = Site(ir.TRUTH, range(1, 2), optional=True, leads_to_choice=offer.leads_to_choice, is_offer=True)
         accepted = code.copy(NO, ANY_TRUTH)
         with code.when(terms.less(NOBODY, decider)):
-            code.set(accepted, terms.equal(self._pick(site, YES, decider, frame, offer.rule), NO))
+            code.set(accepted, terms.equal(self._pick(site, YES, decider, frame, offer), NO))
         return accepted
 
     def picked(self, statement: ir.Choose | ir.Draw, frame: Frame) -> Term:
@@ -55,7 +55,7 @@ class Questions:
         if count.low <= 0:
             with code.when(terms.equal(count, NO)):
                 frame.leave()
-        index = self._pick(site, count, decider, frame, None if isinstance(statement, ir.Draw) else statement.rule)
+        index = self._pick(site, count, decider, frame, statement)
         if site.optional:
             with code.when(terms.equal(index, count)):
                 frame.leave()
@@ -73,12 +73,12 @@ class Questions:
             code.set(count, terms.plus(count, YES))
         return count
 
-    def _pick(self, site: Site, count: Term, decider: Term, frame: Frame, asker: ir.Rule | None) -> Term:
+    def _pick(self, site: Site, count: Term, decider: Term, frame: Frame, asker: ir.May | ir.Choose | ir.Draw) -> Term:
         number = fixed(self.sites.setdefault(site, len(self.sites)))
+        self._journal.asked(frame.code, asker)
         index = frame.code.copy(Term(f"(call $pick {number} {count} {fixed(int(site.optional))} {decider})"))
         with frame.code.when(terms.less(index, NO)):
             frame.code.do(UNWIND)
-        self._journal.asked(frame.code, asker)
         return index
 
     @contextmanager

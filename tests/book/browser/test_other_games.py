@@ -59,6 +59,7 @@ def test_a_tower_turn_is_two_dice_and_the_kept_face(browser, books):
     offered(browser)[2].click()
     offered(browser)[5].click()
     assert [button.text for button in offered(browser)] == ["3", "6"]
+    assert "(le dé à retenir)" in by_id(browser, "question").text
     offered(browser)[0].click()
     assert by_id(browser, "outcome").text.startswith("Résultat : Blank en 7 (à terre), Banane en 5.")
 
