@@ -66,7 +66,9 @@ class Book:
     def _quotable(self) -> dict[str, str]:
         """The verifier also quotes editions and the headings of clauses."""
         headings = (reaction.clause.heading for reaction in self.program.reactions)
-        return {each: each for each in (*headings, *self.program.editions) if not each.isdigit()} | self.names
+        editions = {each: self.language.option(each) for each in self.program.editions if not each.isdigit()}
+        quoted = {f"“{name}”": f"“{shown}”" for name, shown in self.names.items()}
+        return {each: each for each in headings if not each.isdigit()} | editions | self.names | quoted
 
     def verifier_says(self, english: str) -> str:
         return self.language.of_a_check(english, self._quotable)
