@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 
 from oracle.engine.cases import Case, Json
 from oracle.engine.endings import endings
-from oracle.engine.outcome import Outcome, play
+from oracle.engine.layout import lay_out
+from oracle.engine.outcome import Outcome, play, to_move
 from oracle.engine.questions.reading import Inquiry, read_question
 from oracle.engine.rulesets import Ruleset
 from oracle.engine.variations import variations
 from oracle.explain.answers import answer_json, answer_text
 from oracle.explain.situations import Because, SituationReply, chances_json, chances_lines
 from oracle.language.errors import BadInput
+from oracle.language.program import Program
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def reply_to_words(ruleset: Ruleset, text: str, wishes: Wishes) -> Reply:
     question = read_question(ruleset.program, text)
     lang = wishes.lang or question.lang
     if not isinstance(question, Inquiry):
-        return _situation(ruleset, question.case, wishes, lang, is_typed=True)
+        return _situation(ruleset, _by_the_player(ruleset.program, question.case), wishes, lang, is_typed=True)
     if wishes.odds or wishes.win or wishes.can_win:
         needs = "--can-win needs" if wishes.can_win else "odds need"
         raise BadInput(f"{needs} a position: say which space each racer is on")
@@ -52,6 +54,15 @@ def reply_to_words(ruleset: Ruleset, text: str, wishes: Wishes) -> Reply:
     why = _why(result.ways, wishes, lang)
     text = "\n".join(inquiry_lines(result, why, lang))
     return Reply(text, inquiry_json(result, why, lang), lang, result.ways, result.answer == "undecided")
+
+
+def _by_the_player(program: Program, case: Case) -> Case:
+    """Typed words name only racers. Where players choose, "A chooses B" is said of the player to move."""
+    if program.policies.player is None or not case.choices:
+        return case
+    names = lay_out(program, case)
+    player = names.deciders[to_move(names.race)]
+    return replace(case, choices=tuple((player, answer) for _, answer in case.choices))
 
 
 def reply_to_cases(ruleset: Ruleset, cases: Sequence[Case], wishes: Wishes) -> Reply:

@@ -97,3 +97,14 @@ def test_licences_that_are_left_out_can_lie_in_any_way(tmp_path):
 def test_a_question_with_no_position_is_refused_in_a_game_that_has_no_words_for_it():
     run = oracle("ask", "--game", "biathlon", "can White 1 pass Black 1")
     assert (run.code, "needs a position" in run.err, "happenings" in run.err) == (2, True, False)
+
+
+@pytest.mark.parametrize("question", ["can Flip Flop warp", "Centaur passes Banana"])
+def test_the_tower_answers_a_question_with_no_position(question):
+    assert oracle("ask", "--game", "office-tower", question, "--json").json["answer"] == "yes"
+
+
+def test_a_typed_choice_goes_to_the_player_to_move():
+    question = ", ".join(f"{car} on 2" for car in CARS) + "; Red chooses Blue"
+    (answer,) = oracle("ask", "--game", "jerrycan-race", question, "--json").json
+    assert answer["case"]["choices"] == [{"by": "Player 1", "answer": "Blue"}]

@@ -47,7 +47,8 @@ class Goal:
     @classmethod
     def of(cls, ruleset: Ruleset, inquiry: Inquiry) -> Goal:
         own = Path(ruleset.program.folder) / "questions.rules"
-        file = own if own.is_file() else RULES / "questions" / "happenings.rules"
+        shared = RULES / "questions" / "happenings.rules"
+        file = own if own.is_file() else shared
         try:
             loaded = replace(ruleset, extra=(*ruleset.extra, file)).program
         except BadInput:
@@ -57,7 +58,7 @@ class Goal:
                 f"{ruleset.program.name} has no `questions.rules` to say what can happen in it, so a question needs a "
                 "position: say which space each racer is on"
             ) from None
-        watched = [each for each in loaded.reactions if Path(each.clause.place.path) == file]
+        watched = [each for each in loaded.reactions if Path(each.clause.place.path) in (file, shared)]
         program = replace(loaded, reactions=tuple(each for each in loaded.reactions if each not in watched))
         # Of several meanings, the first that is written is the one for a verb with no object.
         meant = list(dict.fromkeys(each.clause.rule for each in watched if each.clause.rule.name in inquiry.happenings))
