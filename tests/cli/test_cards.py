@@ -49,9 +49,10 @@ def test_bad_input_is_named(arguments, message):
 
 
 def test_the_cookbook_lists_every_recipe():
-    assert {line.split()[0] for line in oracle("cookbook").out.splitlines()[:-2]} == {
-        file.stem for file in COOKBOOK.glob("*.rules")
-    }
+    listed = oracle("cookbook").out.split("\n\n")[0].splitlines()
+    # In a narrow terminal, an entry goes on in an indented line.
+    names = {line.split()[0] for line in listed if not line.startswith(" ")}
+    assert names == {file.stem for file in COOKBOOK.glob("*.rules")}
 
 
 @pytest.mark.parametrize(

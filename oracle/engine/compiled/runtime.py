@@ -43,6 +43,8 @@ class Binary:
 def _engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.max_wasm_stack = _STACK_BYTES
+    # Otherwise a module's memory is kept in a file, which a quota on files can refuse.
+    config.memory_init_cow = False
     config.parallel_compilation = not _is_forked
     return wasmtime.Engine(config)
 
