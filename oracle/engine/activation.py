@@ -19,7 +19,7 @@ class Group:
     held: list[Activation] = field(default_factory=list)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Activation:
     race: Race
     owner: int = ir.NOBODY

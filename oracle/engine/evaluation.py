@@ -33,8 +33,6 @@ _BINARY: dict[Op, Callable[[int, int], int]] = {
     Op.SUBTRACT: lambda left, right: held(left - right),
     Op.MULTIPLY: lambda left, right: held(left * right),
     Op.DIVIDE: operator.floordiv,
-    Op.EQUAL: operator.eq,
-    Op.LESS: operator.lt,
     Op.MEMBER: lambda racer, group: racer >= 0 and group >> racer & 1,
     Op.UNION: operator.or_,
     Op.WITHOUT: lambda group, others: group & ~others,
@@ -67,8 +65,16 @@ class Evaluators:
             case ir.Marking(name=name):
                 space = self[expression.space]
                 return lambda context, locals: context.race.track.markings.get(name, {}).get(space(context, locals), 0)
+            case ir.Read(indices=(ir.Local(slot=slot),)):
+                return _read_at_local(expression.variable, slot)
             case ir.Read():
                 return _read(expression.variable, [self[index] for index in expression.indices])
+            case ir.Operation(op=Op.LESS, operands=(left, ir.Constant(value=bound))):
+                value = self[left]
+                return lambda context, locals: value(context, locals) < bound
+            case ir.Operation(op=Op.EQUAL, operands=(left, ir.Constant(value=wanted))):
+                value = self[left]
+                return lambda context, locals: value(context, locals) == wanted
             case ir.Operation():
                 return _operation(expression.op, [self[operand] for operand in expression.operands])
             case ir.Apply(definition=definition):
@@ -96,12 +102,17 @@ def value_in(race: Race, definition: ir.Definition, *arguments: int) -> int:
 
 
 def _read(variable: ir.Variable, indices: list[Evaluator]) -> Evaluator:
-    if len(indices) != 1:
-        return lambda context, locals: context.race.read(variable, *[index(context, locals) for index in indices])
-    # Most reads are of one racer's entry, and are worth a short cut.
-    index, low, high = indices[0], variable.indices[0].low, variable.indices[0].high
+    if not indices:
+        offset = variable.offset
+        return lambda context, locals: context.race.state[offset]
+    return lambda context, locals: context.race.read(variable, *[index(context, locals) for index in indices])
+
+
+def _read_at_local(variable: ir.Variable, slot: int) -> Evaluator:
+    """Most reads are of one racer's entry, and are worth a short cut."""
+    low, high = variable.indices[0].low, variable.indices[0].high
     base, initial = variable.offset - low, variable.initial
-    return lambda c, locals: c.race.state[base + at] if low <= (at := index(c, locals)) <= high else initial
+    return lambda context, locals: context.race.state[base + at] if low <= (at := locals[slot]) <= high else initial
 
 
 def _operation(op: Op, operands: list[Evaluator]) -> Evaluator:
@@ -124,6 +135,10 @@ def _operation(op: Op, operands: list[Evaluator]) -> Evaluator:
             return lambda context, locals: left(context, locals) and right(context, locals)
         case Op.OR, [left, right]:
             return lambda context, locals: left(context, locals) or right(context, locals)
+        case Op.EQUAL, [left, right]:
+            return lambda context, locals: left(context, locals) == right(context, locals)
+        case Op.LESS, [left, right]:
+            return lambda context, locals: left(context, locals) < right(context, locals)
         case Op.SEATS, [left, right]:
             return lambda c, locals: seats_between(left(c, locals), right(c, locals), len(c.race.cards))
         case Op.IF, [test, then, otherwise]:
@@ -138,16 +153,35 @@ def seats_between(start: int, end: int, seats: int) -> int:
 
 def _apply(definition: ir.Definition, body: Evaluator, arguments: list[Evaluator]) -> Evaluator:
     spare = [0] * (definition.locals - len(arguments))
-    if len(arguments) == 1:
-        only = arguments[0]
-        return lambda context, locals: body(context, [only(context, locals), *spare])
+    match arguments:
+        case []:
+            return lambda context, locals: body(context, [*spare])
+        case [only]:
+            return lambda context, locals: body(context, [only(context, locals), *spare])
+        case [first, second]:
+            return lambda context, locals: body(context, [first(context, locals), second(context, locals), *spare])
     return lambda context, locals: body(context, [argument(context, locals) for argument in arguments] + spare)
+
+
+@lru_cache(maxsize=4096)
+def _seats_in(group: int) -> tuple[int, ...]:
+    return tuple(seat for seat in range(group.bit_length()) if group >> seat & 1)
 
 
 def _fold(fold: ir.Fold, source: Evaluator, value: Evaluator) -> Evaluator:
     slot = fold.slot
+
+    def kept(context: Context, locals: Locals) -> int:
+        group = source(context, locals)
+        for seat in _seats_in(group):
+            locals[slot] = seat
+            if not value(context, locals):
+                group ^= 1 << seat
+        return group
+
+    if fold.kind == "filter":
+        return kept
     results: dict[str, Callable[[dict[int, int]], int]] = {
-        "filter": lambda values: sum([1 << seat for seat, kept in values.items() if kept]),
         "lowest": lambda values: min(values.values(), default=0),
         "highest": lambda values: max(values.values(), default=0),
         "total": lambda values: held(sum(values.values())),
@@ -156,11 +190,10 @@ def _fold(fold: ir.Fold, source: Evaluator, value: Evaluator) -> Evaluator:
     result = results[fold.kind]
 
     def evaluate(context: Context, locals: Locals) -> int:
-        group, values = source(context, locals), {}
-        for seat in range(group.bit_length()):
-            if group >> seat & 1:
-                locals[slot] = seat
-                values[seat] = value(context, locals)
+        values = {}
+        for seat in _seats_in(source(context, locals)):
+            locals[slot] = seat
+            values[seat] = value(context, locals)
         return result(values)
 
     return evaluate

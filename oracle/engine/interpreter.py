@@ -13,7 +13,8 @@ from operator import itemgetter
 from typing import Any
 
 from oracle.engine.activation import Activation, Group
-from oracle.engine.evaluation import Evaluators, Locals, evaluators_of, seats_between
+from oracle.engine.audience import Audiences
+from oracle.engine.evaluation import Evaluators, Locals, evaluators_of
 from oracle.engine.inputs import Inputs, Question
 from oracle.engine.limits import MAX_FIRINGS as MAX_FIRINGS
 from oracle.engine.limits import MAX_STEPS
@@ -43,9 +44,9 @@ class _RaceOver(Exception):
 
 
 @lru_cache(maxsize=8)
-def _prepared(program: Program) -> tuple[Evaluators, Callable[[list[int]], object]]:
+def _prepared(program: Program) -> tuple[Evaluators, Audiences, Callable[[list[int]], object]]:
     compared = [v.offset + cell for v in program.variables if v.compared for cell in range(v.size)]
-    return evaluators_of(program), itemgetter(*compared)
+    return evaluators_of(program), Audiences(program), itemgetter(*compared)
 
 
 class Interpreter:
@@ -55,7 +56,7 @@ class Interpreter:
         self.race, self.inputs, self.limit = race, inputs, limit
         self.trace = trace or Trace()
         self.policies = race.program.policies
-        self._evaluators, self._compared = _prepared(race.program)
+        self._evaluators, self._audiences, self._compared = _prepared(race.program)
         self._chain: dict[object, Firing] = {}
         self._raised: list[Raised] = []
         self._firings_before = self._steps = 0
@@ -242,41 +243,26 @@ class Interpreter:
 
     # ---- Reactions ----
 
-    def _listeners(self, mode: ir.Mode, raised: list[Raised]) -> Iterator[tuple[int, ir.Reaction, list[int]]]:
-        """By racer, then by reaction in the order written, then by event in the order raised."""
-        program, seats = self.race.program, len(self.race.cards)
-        tables = [program.listeners[event] for event, _ in raised if event in program.listeners]
-        if not tables:
-            return
-        first = self._policy(self.policies.first)
-        racers = sorted(range(seats), key=lambda seat: seats_between(first, seat, seats))
-        for owner in [ir.NOBODY, *racers] if self.policies.board_first else [*racers, ir.NOBODY]:
-            if owner == ir.NOBODY:
-                cards = {ir.NO_CARD}
-            else:
-                cards = {self._policy(power, owner) for power in self.policies.powers} - {ir.NO_CARD}
-            held = {reaction for table in tables for card in cards for reaction in table.get(card, ())}
-            for reaction in sorted(held, key=program.reaction_order.__getitem__):
-                for event, fields in raised:
-                    if reaction.event is event and reaction.mode == mode:
-                        yield owner, reaction, fields
-
     def _offers(
         self, mode: ir.Mode, raised: list[Raised], parent: Firing | None, cause: Step | None, holder: Group | None
     ) -> Iterator[tuple[Activation, Locals]]:
         """The reactions that apply, each tested as late as the game allows. Who listens is fixed at the start."""
+        self._steps += self._audiences.steps_a_racer * len(self.race.cards)
+        if not (listeners := self._audiences.of(self.race, mode, tuple([event for event, _ in raised]))):
+            return
 
-        def tested(owner: int, reaction: ir.Reaction, fields: list[int]) -> Iterator[tuple[Activation, Locals]]:
-            subject = owner if owner != ir.NOBODY else _first_racer(reaction.event.fields, fields)
-            activation = Activation(self.race, owner, reaction, subject, parent, holder=holder, cause=cause)
-            locals = fields + [0] * (reaction.locals - len(fields))
-            for binding in reaction.bindings:
-                self._assign(binding, locals, activation)
-            if self._value(reaction.guard, locals, activation):
-                yield activation, locals
+        def tested() -> Iterator[tuple[Activation, Locals]]:
+            for owner, reaction, number in listeners:
+                fields = raised[number][1]
+                subject = owner if owner != ir.NOBODY else _first_racer(reaction.event.fields, fields)
+                activation = Activation(self.race, owner, reaction, subject, parent, holder=holder, cause=cause)
+                locals = fields + [0] * (reaction.locals - len(fields))
+                for binding in reaction.bindings:
+                    self._assign(binding, locals, activation)
+                if self._value(reaction.guard, locals, activation):
+                    yield activation, locals
 
-        offers = (offer for listener in list(self._listeners(mode, raised)) for offer in tested(*listener))
-        for activation, locals in list(offers) if self.policies.latched and mode == "when" else offers:
+        for activation, locals in list(tested()) if self.policies.latched and mode == "when" else tested():
             if self._is_able(activation):
                 yield activation, locals
 

@@ -10,7 +10,6 @@ from itertools import accumulate
 from oracle.engine.cases import Json
 from oracle.engine.compiled.glue import game_variable
 from oracle.engine.compiled.protocol import MOST_TURNS
-from oracle.engine.compiled.reach import parts
 from oracle.engine.simulation.estimates import Estimate, average, rate
 from oracle.engine.simulation.plan import Plan
 from oracle.engine.simulation.run import Simulation
@@ -19,6 +18,7 @@ from oracle.explain.steps import rule_label
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
+from oracle.language.walking import nodes
 
 _POLICIES = {
     "lookahead": "players look to the end of the turn and keep the best standing",
@@ -181,7 +181,7 @@ def _table(rows: Sequence[Row], plan: Plan, lang: str) -> Iterator[str]:
 def _never_won(program: Program) -> set[str]:
     """The columns for which no rule of the game gives anything."""
     bodies = (*(each.body for each in program.actions.values()), *(each.body for each in program.reactions))
-    written = {part.variable for part in parts(bodies) if isinstance(part, ir.Write) and len(part.variable.range) > 1}
+    written = {part.variable for part in nodes(bodies) if isinstance(part, ir.Write) and len(part.variable.range) > 1}
     columns = {"second": "runner-up", "bronze": "bronze"}
     return {column for column, name in columns.items() if game_variable(program, name) not in written}
 

@@ -8,7 +8,7 @@ from oracle.engine.outcome import Outcome
 from oracle.explain.steps import Narrator
 from oracle.language import ir
 from oracle.language.program import Program
-from oracle.verify.footprints import nodes
+from oracle.language.walking import nodes
 
 _CELL = 3
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields, is_dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cache
 
 from oracle.language import ir
 from oracle.language.program import Program
+from oracle.language.walking import nodes
 
 Channel = tuple[ir.Event, ir.Mode]
 
@@ -33,19 +34,6 @@ class Footprint:
         self.calls |= other.calls
         self.ends_race |= other.ends_race
         self.is_personal |= other.is_personal
-
-
-def nodes(root: object) -> Iterator[object]:
-    """Every statement and expression under the root, without entering what they refer to."""
-    stack = [root]
-    while stack:
-        node = stack.pop()
-        if isinstance(node, tuple):
-            stack += node
-        elif isinstance(node, ir.Statement | ir.Expression | ir.Domain) and is_dataclass(node):
-            yield node
-            if not isinstance(node, ir.Tell):
-                stack += (getattr(node, each.name) for each in fields(node))
 
 
 def of_code(code: object) -> Footprint:

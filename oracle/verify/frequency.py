@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from oracle.engine.cases import Case
+from oracle.engine.compiled.sweep import searching_module
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import lay_out
 from oracle.engine.outcome import Outcome, play
 from oracle.engine.script import Recorder, Script
-from oracle.engine.simulation.job import Job, module_for
+from oracle.engine.simulation.job import Job
 from oracle.engine.simulation.plan import Plan
 from oracle.engine.simulation.replay import race_as_case
 from oracle.engine.simulation.tally import Occurrence, Tally
@@ -49,7 +50,7 @@ def _simulated(
     assert finding.witness is not None and finding.witness.track
     cards, track = _line_up(program, finding), program.track_named(finding.witness.track)
     plan = Plan.of(program, _RACES, racers=len(cards), cards=cards, tracks=(track,), policy="random")
-    seen = count(plan, Job.of(plan).play(range(plan.races)).tally)
+    seen = count(plan, Job.of(plan, searching_module(program)).play(range(plan.races)).tally)
     finding = replace(finding, frequency=Frequency(seen.races, plan.races, len(cards)))
     with suppress(LimitReached):
         if (
@@ -79,7 +80,7 @@ def loop_frequency(subject: Subject, *, finding: Finding) -> Finding:
 
 
 def _cuts(plan: Plan, tally: Tally, clause: ir.Clause) -> Occurrence:
-    clauses = module_for(plan).clauses
+    clauses = searching_module(plan.program).clauses
     return next((seen for number, seen in tally.cuts.items() if clauses[number] is clause), Occurrence())
 
 

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from oracle.language import ir
+from oracle.language.walking import nodes
 from oracle.verify import terms as t
-from oracle.verify.footprints import Web, nodes, of_routine
+from oracle.verify.footprints import Web, of_routine
 from oracle.verify.scene import single
 from oracle.verify.summary import Change, Handover, Record, Signal
 from oracle.verify.survey import Source, Survey

@@ -9,7 +9,7 @@ from functools import partial, reduce
 from oracle.language import ir
 from oracle.language.ir import TRUTH, Op
 from oracle.language.kernel import ME, negation, operation
-from oracle.verify.footprints import nodes
+from oracle.language.walking import nodes
 
 NO = ir.Constant(TRUTH, 0)
 

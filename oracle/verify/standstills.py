@@ -9,10 +9,10 @@ from itertools import islice, permutations, product
 
 from oracle.engine.cases import Case
 from oracle.engine.compiled.protocol import Source
-from oracle.engine.compiled.sweep import Positions, unended
+from oracle.engine.compiled.sweep import Positions, searching_module, unended
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
-from oracle.engine.simulation.job import Job, module_for
+from oracle.engine.simulation.job import Job
 from oracle.engine.simulation.plan import Plan
 from oracle.language import ir
 from oracle.language.program import Program, Track
@@ -126,7 +126,8 @@ def simulate(subject: Subject, *, pool: tuple[int, ...], racers: int, races: int
     padded = pool + (ir.NO_CARD,) * max(racers - len(pool), 0)
     plan = Plan.of(subject.program, races, racers=racers, cards=padded, featured=featured, tracks=subject.tracks)
     plan, result, first = replace(plan, policy="random"), Scan(exhausted=False), 0
-    job, memory, looks = Job.of(plan), module_for(plan).memory, 0
+    module = searching_module(subject.program)
+    job, memory, looks = Job.of(plan, module), module.memory, 0
     while first < races and looks < _MOST_LOOKS and len(result.stalls) < _MOST_SUSPECTS:
         batch = range(first, min(first + _BATCH, races))
         endless = job.play(batch).tally.endless.first

@@ -17,10 +17,10 @@ from oracle.engine.compiled import terms
 from oracle.engine.compiled.code import Code
 from oracle.engine.compiled.expressions import Bindings
 from oracle.engine.compiled.frames import Frame, advance, push, top, word
-from oracle.engine.compiled.reach import parts
 from oracle.engine.compiled.terms import ANY_NUMBER, ANY_TRUTH, NO, NOBODY, YES, Term, fixed
 from oracle.language import ir
 from oracle.language.ir import Op
+from oracle.language.walking import nodes
 
 if TYPE_CHECKING:
     from oracle.engine.compiled.statements import Statements
@@ -96,7 +96,7 @@ class Dispatch:
         if len(moment.body) == 1 and isinstance(only := moment.body[0], ir.Raise):
             self.resolve([Raised(only.event, self._values.values(only.arguments, frame))], code)
             return
-        loops = tuple(part for part in parts(moment.body) if isinstance(part, ir.ForEach))
+        loops = tuple(part for part in nodes(moment.body) if isinstance(part, ir.ForEach))
         listed = {event for event, count in (heard + self._heard(loops)).items() if count > 1}
         base = top(code, "events")
         raised = {
@@ -127,7 +127,7 @@ class Dispatch:
             code.do(f"(global.set $events {base})")
 
     def _heard(self, block: ir.Block) -> Counter[ir.Event]:
-        events = (part.event for part in parts(block) if isinstance(part, ir.Raise))
+        events = (part.event for part in nodes(block) if isinstance(part, ir.Raise))
         return Counter(event for event in events if self._reach.listeners((event, "when")))
 
     def _collect(self, block: ir.Block, frame: Frame, note: Callable[[ir.Raise, Frame], None]) -> None:

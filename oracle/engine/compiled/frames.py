@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from oracle.engine.compiled.code import Code
 from oracle.engine.compiled.expressions import Bindings, Expressions
 from oracle.engine.compiled.protocol import Status
-from oracle.engine.compiled.reach import parts
 from oracle.engine.compiled.terms import NO, NOBODY, Term, fixed
 from oracle.language import ir
+from oracle.language.walking import nodes
 
 # Every function made from the rules returns whether the turn has halted, and its caller then returns too.
 UNWIND = "(return (i32.const 1))"
@@ -65,8 +65,8 @@ class Frame(Bindings):
 
     def enter(self, body: ir.Block, expressions: Expressions) -> None:
         """Call once the slots that the body starts with are bound."""
-        counts = Counter(part.slot for part in parts(body) if isinstance(part, ir.Assign | ir.Adjust))
-        for part in parts(body):
+        counts = Counter(part.slot for part in nodes(body) if isinstance(part, ir.Assign | ir.Adjust))
+        for part in nodes(body):
             if isinstance(part, ir.Assign) and (counts[part.slot] > 1 or part.slot in self.slots):
                 self.changing[part.slot] = part.value.type
         for slot, type in self.changing.items():

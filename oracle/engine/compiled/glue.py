@@ -12,11 +12,11 @@ from oracle.engine.compiled import terms
 from oracle.engine.compiled.code import Code
 from oracle.engine.compiled.frames import copy
 from oracle.engine.compiled.protocol import Phase
-from oracle.engine.compiled.reach import parts
 from oracle.engine.compiled.statements import Statements
 from oracle.engine.compiled.terms import NO, NOBODY, Term, fixed
 from oracle.language import ir
 from oracle.language.program import Program
+from oracle.language.walking import nodes
 
 RACE_NUMBER = "race number"
 # What a game's later races take over from the earlier ones.
@@ -126,7 +126,7 @@ class Glue:
         """Twice the average of the game's own die; a turn in a game without one is taken to gain a space."""
         turn = self._program.policies.turn
         bodies = tuple(action.body for action in (turn, *self._reach.effects(turn).actions))
-        dice = [part.domain.range for part in parts(bodies) if isinstance(part, ir.Draw)]
+        dice = [part.domain.range for part in nodes(bodies) if isinstance(part, ir.Draw)]
         return max((die.low + die.high for die in dice if die.type == ir.NUMBER), default=2)
 
     def _getter(self, name: str, variable: ir.Variable | None, indices: int) -> str:

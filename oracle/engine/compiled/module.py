@@ -12,13 +12,14 @@ from oracle.engine.compiled.journal import Journal
 from oracle.engine.compiled.memory import Memory
 from oracle.engine.compiled.protocol import LIMITS, Phase, Source, Status
 from oracle.engine.compiled.questions import Site
-from oracle.engine.compiled.reach import Reach, Scope, parts
+from oracle.engine.compiled.reach import Reach, Scope
 from oracle.engine.compiled.runtime import Binary
 from oracle.engine.compiled.statements import Statements
 from oracle.engine.interpreter import MAX_FIRINGS
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program
+from oracle.language.walking import nodes
 
 MOST_IN_POOL = 4096
 
@@ -78,7 +79,7 @@ def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> 
     seats = memory.program.seats[-1]
     lots = [
         len(part.domain.range) * (ir.MAX_WEIGHT if isinstance(part, ir.Draw) and part.weight else 1)
-        for part in parts(reach.bodies)
+        for part in nodes(reach.bodies)
         if isinstance(part, ir.Draw | ir.Choose)
     ]
     sizes = {

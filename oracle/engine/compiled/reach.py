@@ -3,21 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
-from typing import get_args
+from dataclasses import dataclass, field
 
 from oracle.language import ir
 from oracle.language.program import Program
+from oracle.language.walking import nodes, variables_read
 
 # The reactions of one mode to one event.
 Channel = tuple[ir.Event, ir.Mode]
-
-_FIELDS: dict[type, list[str]] = {
-    kind: [each.name for each in reversed(fields(kind))]
-    for kind in (*get_args(ir.Statement), *get_args(ir.Expression), ir.Domain)
-    if kind is not ir.Tell
-}
 
 
 @dataclass(frozen=True)
@@ -33,20 +26,8 @@ class Scope:
     is_traced: bool = False
 
 
-def parts(node: object) -> Iterator[object]:
-    """Every statement and expression within this one. It enters no action, definition or `tell`."""
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, tuple):
-            pending += reversed(node)
-        elif (names := _FIELDS.get(type(node))) is not None:
-            yield node
-            pending += [getattr(node, name) for name in names]
-
-
 def slots_read(node: object) -> set[int]:
-    return {part.slot for part in parts(node) if isinstance(part, ir.Local)}
+    return {part.slot for part in nodes(node) if isinstance(part, ir.Local)}
 
 
 @dataclass
@@ -74,10 +55,10 @@ class Reach:
         self._admit(scope.cards)
         if not all(map(self._is_printed_or_unused, policies.powers)):
             self._admit(None)
-        self.power_sources = {variable for power in policies.powers for variable in _variables_read(power)}
+        self.power_sources = {variable for power in policies.powers for variable in variables_read(power)}
         sources: tuple[ir.Action | ir.Reaction, ...] = (*self._everything.actions, *self.phases, *self.reactions)
         self.bodies = tuple(source.body for source in sources)
-        self.call_sites = Counter(part.action for part in parts(self.bodies) if isinstance(part, ir.Call))
+        self.call_sites = Counter(part.action for part in nodes(self.bodies) if isinstance(part, ir.Call))
 
     def _admit(self, cards: frozenset[int] | None) -> None:
         self.reactions = [
@@ -120,7 +101,7 @@ class Reach:
 
     def _effects_of(self, block: ir.Block) -> Effects:
         found = Effects()
-        for part in parts(block):
+        for part in nodes(block):
             match part:
                 case ir.Write():
                     found.writes.add(part.variable)
@@ -157,13 +138,5 @@ class Reach:
 
 def channels_of(statement: ir.Moment | ir.Attempt | ir.Adjust) -> set[Channel]:
     if isinstance(statement, ir.Moment):
-        return {(part.event, "when") for part in parts(statement.body) if isinstance(part, ir.Raise)}
+        return {(part.event, "when") for part in nodes(statement.body) if isinstance(part, ir.Raise)}
     return {(statement.raised.event, "instead" if isinstance(statement, ir.Attempt) else "modify")}
-
-
-def _variables_read(definition: ir.Definition) -> Iterator[ir.Variable]:
-    for part in parts(definition.body):
-        if isinstance(part, ir.Read):
-            yield part.variable
-        elif isinstance(part, ir.Apply):
-            yield from _variables_read(part.definition)

@@ -14,9 +14,9 @@ from oracle.engine.compiled.frames import Frame, Running, call, copy, first_race
 from oracle.engine.compiled.journal import Entry
 from oracle.engine.compiled.memory import aligned
 from oracle.engine.compiled.protocol import Status
-from oracle.engine.compiled.reach import parts
 from oracle.engine.compiled.terms import ANY_NUMBER, ANY_TRUTH, NO, NOBODY, YES, Term, fixed
 from oracle.language import ir
+from oracle.language.walking import nodes
 
 if TYPE_CHECKING:
     from oracle.engine.compiled.statements import Statements
@@ -44,7 +44,7 @@ class Reactions:
         if self._statements.is_light(reaction) and not any(map(self._reach.listeners, channels)):
             return self._react(reaction, Frame(at.code, dict(at.slots), at.me), holder)
         types = dict(enumerate(type for _, type in reaction.event.fields))
-        wanted = set(types) | {part.slot for part in parts(reaction.body) if isinstance(part, ir.Local)}
+        wanted = set(types) | {part.slot for part in nodes(reaction.body) if isinstance(part, ir.Local)}
         wanted |= {binding.slot for binding in reaction.bindings if self._journal.is_kept}
         types |= {binding.slot: binding.value.type for binding in reaction.bindings if binding.slot in wanted}
         bounds = {slot: self._statements.widened(type, at.slots[slot]) for slot, type in types.items()}

@@ -25,10 +25,11 @@ from oracle.engine.compiled.journal import Journal
 from oracle.engine.compiled.lanes import SEAT_NUMBERS
 from oracle.engine.compiled.memory import Memory
 from oracle.engine.compiled.questions import Questions
-from oracle.engine.compiled.reach import Reach, channels_of, parts
+from oracle.engine.compiled.reach import Reach, channels_of
 from oracle.engine.compiled.reactions import Reactions
 from oracle.engine.compiled.terms import ANY_NUMBER, NO, NOBODY, YES, Term, fixed
 from oracle.language import ir
+from oracle.language.walking import nodes
 
 # An action of up to this weight is inlined everywhere; a heavier one only if it is called from one place.
 _LIGHT = 12
@@ -194,7 +195,7 @@ class Statements:
     def _weight(self, source: ir.Action | ir.Reaction) -> int:
         if source not in self._weights:
             weight = 0
-            for part in parts(source.body):
+            for part in nodes(source.body):
                 match part:
                     case ir.Call():
                         weight += self._weight(part.action) if self._is_inlined(part.action) else 1

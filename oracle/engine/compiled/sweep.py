@@ -5,8 +5,9 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from oracle.engine.cases import Case, Entrant, Json
 from oracle.engine.compiled.module import Module, compile_program
@@ -21,6 +22,7 @@ from oracle.language import ir
 from oracle.language.program import Program, Track
 
 _MOST_POSITIONS = 2**31 - 1
+_ONWARDS = -1
 
 
 @dataclass(frozen=True)
@@ -104,49 +106,46 @@ def sweep(
 
     Of each stretch, it lists the first `listed` turns in which each clause is cut.
     """
-    (module, machine), found = _machine(positions, *stretches), Sweep()
-    machine["limit"] = limit
+    found = Sweep()
+    with _machine(positions, *stretches, limit=limit) as (module, machine):
 
-    def skip(reason: str) -> None:
-        found.undecided[machine["position"]] = reason
-        machine["position"], machine["branch"] = machine["position"] + 1, 0
+        def skip(reason: str) -> int:
+            found.undecided[position := machine["position"]] = reason
+            return position + 1
 
-    for numbers in stretches:
-        machine["position"], status = numbers.start, None
-        while status != Status.DONE:
-            try:
-                status = machine.call("sweep", numbers.stop, most_turns, listed)
-            except LimitReached as reached:
-                skip(str(reached))
-                continue
-            if status == Status.TOO_MANY_BRANCHES:
-                skip(f"the turn can go more than {most_turns:,} ways")
-            elif status == Status.CUT:
-                clauses = tuple(by_clause(module, machine.read("cut_clauses")))
-                found.listed.append(
-                    CutTurn(positions, machine["position"], machine.picks(), clauses, machine["firings"])
-                )
-        if any(counts := machine.read("swept_cuts", code="q")):
-            found.cuts.update(by_clause(module, counts))
-            machine.write("swept_cuts", [0, 0] * len(counts))
-    found.turns, found.turns_with_a_cut = machine["swept"], machine["swept_with_cut"]
+        for numbers in stretches:
+            start, status = numbers.start, None
+            while status != Status.DONE:
+                try:
+                    status, start = machine.call("sweep", start, numbers.stop, most_turns, listed), _ONWARDS
+                except LimitReached as reached:
+                    start = skip(str(reached))
+                    continue
+                if status == Status.TOO_MANY_BRANCHES:
+                    start = skip(f"the turn can go more than {most_turns:,} ways")
+                elif status == Status.CUT:
+                    clauses = tuple(by_clause(module, machine.read("cut_clauses")))
+                    found.listed.append(
+                        CutTurn(positions, machine["position"], machine.picks(), clauses, machine["firings"])
+                    )
+            if any(counts := machine.read("swept_cuts", code="q")):
+                found.cuts.update(by_clause(module, counts))
+                machine.write("swept_cuts", [0, 0] * len(counts))
+        found.turns, found.turns_with_a_cut = machine["swept"], machine["swept_with_cut"]
     return found
 
 
 def with_a_cut(positions: Positions, numbers: Iterable[int], *, most_turns: int, limit: int) -> set[int]:
     """Those from which some turn is cut, or passes the limit."""
-    (_, machine), found, cuts = _machine(positions), set(), 0
-    machine["limit"] = limit
-    for number in numbers:
-        machine["position"], machine["branch"] = number, 0
-        try:
-            machine.call("sweep", number + 1, most_turns, 0)
-        except LimitReached:
-            found.add(number)
-        before, cuts = cuts, machine["swept_with_cut"]
-        if cuts > before:
-            found.add(number)
-    return found
+    with _machine(positions, limit=limit) as (_, machine):
+
+        def has_a_cut(number: int) -> bool:
+            try:
+                return bool(machine.call("has_a_cut", number, most_turns))
+            except LimitReached:
+                return True
+
+        return set(filter(has_a_cut, numbers))
 
 
 def unended(
@@ -156,19 +155,19 @@ def unended(
 
     The race is None if a turn passed a limit. The racer in seat `finished`, unless that is 0, starts across the line.
     """
-    module, machine = _machine(positions, numbers)
-    machine["policy"], machine["position"] = policy, numbers.start
-    while machine["position"] < numbers.stop:
-        race: Race | None = Race.new(positions.program, positions.track, positions.cards)
-        try:
-            if machine.call("play_on", numbers.stop, finished, tries, most_turns) == Status.DONE:
-                return
-            assert race is not None
-            module.memory.update(race, machine.memory)
-        except LimitReached:
-            race = None
-        yield machine["position"], race
-        machine["position"] += 1
+    with _machine(positions, numbers) as (module, machine):
+        machine["policy"], machine["position"] = policy, numbers.start
+        while machine["position"] < numbers.stop:
+            race: Race | None = Race.new(positions.program, positions.track, positions.cards)
+            try:
+                if machine.call("play_on", numbers.stop, finished, tries, most_turns) == Status.DONE:
+                    return
+                assert race is not None
+                module.memory.update(race, machine.memory)
+            except LimitReached:
+                race = None
+            yield machine["position"], race
+            machine["position"] += 1
 
 
 def new_values(
@@ -178,38 +177,54 @@ def new_values(
 
     In some races players take every option, and in the others they toss a coin.
     """
-    (module, machine), chance, seen = _machine(positions), random.Random(0), set()
-    machine["limit"], memory = limit, module.memory
-    for number in range(races):
-        race = Race.new(positions.program, positions.track, positions.cards, number % len(positions.cards))
-        place(module, machine, race)
-        machine["policy"] = (Source.ALWAYS, Source.RANDOM)[number // len(positions.cards) % 2]
-        with suppress(LimitReached):
-            for phase in (Phase.START, *[Phase.TURN] * most_turns):
-                machine.call("play_phase", phase, chance.getrandbits(31))
-                if memory.values(memory.over, machine.memory)[0]:
-                    break
-                key = tuple(tuple(memory.values(variable, machine.memory)) for variable in variables)
-                if key in seen:
-                    yield None
-                else:
-                    seen.add(key)
-                    memory.update(race, machine.memory)
-                    yield race
+    with _machine(positions, limit=limit) as (module, machine):
+        memory, chance, seen = module.memory, random.Random(0), set()
+        for number in range(races):
+            race = Race.new(positions.program, positions.track, positions.cards, number % len(positions.cards))
+            place(module, machine, race)
+            machine["policy"] = (Source.ALWAYS, Source.RANDOM)[number // len(positions.cards) % 2]
+            with suppress(LimitReached):
+                for phase in (Phase.START, *[Phase.TURN] * most_turns):
+                    machine.call("play_phase", phase, chance.getrandbits(31))
+                    if memory.values(memory.over, machine.memory)[0]:
+                        break
+                    key = tuple(tuple(memory.values(variable, machine.memory)) for variable in variables)
+                    if key in seen:
+                        yield None
+                    else:
+                        seen.add(key)
+                        memory.update(race, machine.memory)
+                        yield race
 
 
-def _machine(positions: Positions, *stretches: range) -> tuple[Module, Machine]:
-    program, every = positions.program, positions.every
+def searching_module(program: Program) -> Module:
+    """One module for every line-up, because compiling takes longer than most searches."""
+    preset = frozenset(map(program.variable_named, ("space", "tripped", "active racer")))
+    return compile_program(program, Scope(preset=preset))
+
+
+@lru_cache(maxsize=4)
+def _idle_machines(program: Program) -> tuple[Module, list[Machine]]:
+    """Making a machine takes as long as thousands of turns."""
+    return searching_module(program), []
+
+
+@contextmanager
+def _machine(positions: Positions, *stretches: range, limit: int = MAX_FIRINGS) -> Iterator[tuple[Module, Machine]]:
     if not positions.can_be_swept:
         raise ValueError(f"the positions of {len(positions.cards)} racers cannot be swept")
+    every = positions.every
     for numbers in stretches:
         if numbers.step != 1 or not 0 <= numbers.start <= numbers.stop <= every.stop:
             raise ValueError(f"{numbers} is not a stretch of {every}")
-    # One module serves every line-up of this size, because compiling takes longer than most sweeps.
-    preset = frozenset(map(program.variable_named, ("space", "tripped", "active racer")))
-    module = compile_program(program, Scope(seats=len(positions.cards), preset=preset))
-    machine = Machine(module.binary)
-    place(module, machine, positions.race())
-    before = machine.regions["before"]
-    machine.memory[before.start : before.stop] = machine.memory[: len(before)]
-    return module, machine
+    module, idle = _idle_machines(positions.program)
+    try:
+        machine = idle.pop()
+    except IndexError:
+        machine = Machine(module.binary)
+    try:
+        place(module, machine, positions.race())
+        machine.call("begin_sweeps", limit)
+        yield module, machine
+    finally:
+        idle.append(machine)

@@ -45,8 +45,9 @@ class Job:
     settings: dict[str, int]
 
     @classmethod
-    def of(cls, plan: Plan) -> Job:
-        module = module_for(plan)
+    def of(cls, plan: Plan, module: Module | None = None) -> Job:
+        """A few races are not worth a module of their own, and play the same on a wider one."""
+        module = module or module_for(plan)
         settings = {
             # A race's number is added to this, so neighbouring seeds have to land far apart.
             "seed": int.from_bytes(hashlib.sha256(str(plan.seed).encode()).digest()[:8], "little", signed=True),

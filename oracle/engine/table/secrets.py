@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import lru_cache
 from itertools import product
 
-from oracle.engine.compiled.reach import parts
 from oracle.engine.race import Race
 from oracle.engine.table import terms
 from oracle.engine.table.setup import Setup
 from oracle.language import ir
 from oracle.language.program import Program
+from oracle.language.walking import nodes
 
 Entry = tuple[ir.Variable, tuple[int, ...]]
 
@@ -46,7 +46,7 @@ def reads_a_secret(node: object) -> bool:
     return any(
         (isinstance(part, ir.Read) and part.variable.on_table == "secret")
         or (isinstance(part, ir.Apply) and _is_secret(part.definition))
-        for part in parts(node)
+        for part in nodes(node)
     )
 
 

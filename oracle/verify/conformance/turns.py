@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 from oracle.engine.cases import Answer, Case
-from oracle.engine.compiled.reach import parts
 from oracle.engine.inputs import Question, RandomInputs
 from oracle.engine.interpreter import LimitReached
 from oracle.engine.layout import lay_out
@@ -18,6 +17,7 @@ from oracle.engine.table.turns import Turn, running
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program
+from oracle.language.walking import nodes
 from oracle.verify.trials import MOST_FIRINGS, Improviser
 
 # An implementation that rolls more often than we do then gives its own outcome, rather than running out.
@@ -102,7 +102,7 @@ def _cards_with_options(program: Program) -> set[int]:
         reaction.clause.rule.card
         for reaction in program.reactions
         if any(
-            isinstance(part, ir.May) or (isinstance(part, ir.Choose) and part.optional) for part in parts(reaction.body)
+            isinstance(part, ir.May) or (isinstance(part, ir.Choose) and part.optional) for part in nodes(reaction.body)
         )
     }
 

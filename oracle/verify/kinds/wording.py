@@ -17,8 +17,8 @@ from statistics import median_low
 from oracle.language import ir
 from oracle.language.locations import short_path
 from oracle.language.text import listed
+from oracle.language.walking import nodes
 from oracle.verify.findings import Finding
-from oracle.verify.footprints import nodes
 from oracle.verify.subject import Subject
 from oracle.verify.workers import Plan
 

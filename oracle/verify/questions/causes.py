@@ -15,7 +15,7 @@ from oracle.engine.outcome import Outcome, play
 from oracle.engine.race import Race
 from oracle.language import ir
 from oracle.language.program import Program
-from oracle.verify.footprints import nodes
+from oracle.language.walking import nodes
 from oracle.verify.questions.partings import Rivals
 from oracle.verify.questions.smallest import smallest
 from oracle.verify.sampling import Sampler

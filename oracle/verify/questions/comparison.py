@@ -15,8 +15,9 @@ from oracle.engine.outcome import Outcome, play
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed, read_text
+from oracle.language.walking import nodes
 from oracle.verify.findings import Property
-from oracle.verify.footprints import lasting_memory, nodes
+from oracle.verify.footprints import lasting_memory
 from oracle.verify.questions.causes import Cause, causes
 from oracle.verify.questions.layouts import is_closed, room_for_terms, seatings, variable_key
 from oracle.verify.questions.lockstep import in_lockstep

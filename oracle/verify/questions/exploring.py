@@ -16,13 +16,11 @@ from oracle.engine.activation import Activation
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.evaluation import Locals
 from oracle.engine.inputs import Inputs
-from oracle.engine.interpreter import Raised
 from oracle.engine.race import Race
 from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
 from oracle.verify.footprints import Web, lasting_memory, of_routine
 from oracle.verify.questions.goals import Goal, Lookout
-from oracle.verify.questions.layouts import borrowers
 from oracle.verify.shrinking import with_racers
 
 TRIALS = 5_000
@@ -74,12 +72,6 @@ class _Scout(Lookout):
     def __init__(self, goal: Goal, race: Race, inputs: Inputs, trace: Trace, limit: int) -> None:
         super().__init__(goal, race, inputs, trace, min(limit, _MOST_FIRINGS))
         self.marks: list[Mark] = []
-
-    def _listeners(self, mode: ir.Mode, raised: list[Raised]) -> Iterator[tuple[int, ir.Reaction, list[int]]]:
-        """Most events have no listener in a small line-up, and seeing that at once halves the time of a trial."""
-        cards, tables = {ir.NO_CARD, *self.race.cards}, self.race.program.listeners
-        is_heard = any(not cards.isdisjoint(tables.get(event, ())) for event, _ in raised)
-        return super()._listeners(mode, raised) if is_heard or cards & borrowers(self.race.program) else iter(())
 
     def _value(self, expression: ir.Expression, locals: Locals, now: Activation) -> int:
         value = self._evaluators[expression](now, locals)

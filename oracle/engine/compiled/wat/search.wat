@@ -55,14 +55,25 @@
 
 (global $position (export "position") (mut i32) (i32.const 0))
 ;; How many turns have been played from that position. If any have, the tape holds the last of them.
-(global $branch (export "branch") (mut i32) (i32.const 0))
+(global $branch (mut i32) (i32.const 0))
 (global $swept (export "swept") (mut i64) (i64.const 0))
 (global $swept_with_cut (export "swept_with_cut") (mut i64) (i64.const 0))
 
-;; The line-up is in `before`. It pauses for the host with $CUT, at each of the first `listed` turns in which
-;; a clause is cut, and with $TOO_MANY_BRANCHES at a position that has more than `most` turns.
-(func (export "sweep") (param $end i32) (param $most i32) (param $listed i32) (result i32)
+;; The state holds a line-up. This keeps it in `before`, and forgets whatever was swept earlier.
+(func (export "begin_sweeps") (param $most_firings i32)
+  (call $copy_state (global.get $before_start) (i32.const 0))
+  (global.set $limit (local.get $most_firings))
+  (global.set $swept (i64.const 0))
+  (global.set $swept_with_cut (i64.const 0))
+  (memory.fill (global.get $swept_cuts_start) (i32.const 0) (global.get $swept_cuts_bytes)))
+
+;; It pauses for the host with $CUT, at each of the first `listed` turns in which a clause is cut, and with
+;; $TOO_MANY_BRANCHES at a position that has more than `most` turns. With `from` below 0 it goes on after a pause.
+(func (export "sweep") (param $from i32) (param $end i32) (param $most i32) (param $listed i32) (result i32)
   (global.set $source (global.get $SEARCH))
+  (if (i32.ge_s (local.get $from) (i32.const 0)) (then
+    (global.set $position (local.get $from))
+    (global.set $branch (i32.const 0))))
   (loop $turns
     (if (global.get $branch) (then
       (if (i32.eqz (call $next_branch (global.get $tape_start))) (then
@@ -80,6 +91,19 @@
     (global.set $swept_with_cut (i64.add (global.get $swept_with_cut) (i64.const 1)))
     (br_if $turns (i32.eqz (call $count_cuts (local.get $listed)))))
   (global.get $CUT))
+
+;; Whether any of the first `most` turns from this position is cut.
+(func (export "has_a_cut") (param $number i32) (param $most i32) (result i32)
+  (global.set $source (global.get $SEARCH))
+  (call $lay_out (local.get $number))
+  (loop $turns
+    (call $rewind (global.get $tape_start))
+    (drop (call $run (global.get $RESUME)))
+    (drop (call $run (global.get $TURN)))
+    (if (global.get $cuts) (then (return (i32.const 1))))
+    (local.set $most (i32.sub (local.get $most) (i32.const 1)))
+    (br_if $turns (i32.and (call $next_branch (global.get $tape_start)) (i32.gt_s (local.get $most) (i32.const 0)))))
+  (i32.const 0))
 
 ;; Plays on from each position under the policy, and pauses with $CUT at one from which no try ended the race.
 ;; The racer in seat `finished`, unless that is 0, has crossed the line already.
