@@ -4,6 +4,7 @@ CPU time is summed over the command's processes. Memory is their highest total, 
 It needs Linux.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -43,6 +44,8 @@ def measure(label: str, *arguments: str) -> None:
 
 
 def main() -> None:
+    # As pip does when it installs the package.
+    compileall.compile_dir(EXAMPLES.parent.parent / "oracle", quiet=1)
     if sys.argv[1:] == ["--deep"]:
         measure("pinball, deep", str(EXAMPLES / "pinball.rules"), "--deep")
         return

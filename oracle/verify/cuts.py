@@ -40,11 +40,14 @@ def most_telling(turns: list[CutTurn], cards: Sequence[int], new: Sequence[int])
         yield from filter(None, chain.from_iterable(zip_longest(*sorts.values())))
 
 
-def _cut_without(positions: Positions, card: int, numbers: set[int]) -> set[int]:
+def without_card(positions: Positions, card: int) -> Positions:
     cards = tuple(ir.NO_CARD if each == card else each for each in positions.cards)
     memories = tuple({} if each == ir.NO_CARD else kept for each, kept in zip(cards, positions.memories, strict=False))
+    return replace(positions, cards=cards, memories=memories)
+
+
+def _cut_without(positions: Positions, card: int, numbers: set[int]) -> set[int]:
     # Another racer's memory may name the card.
     with suppress(BadInput):
-        blanked = replace(positions, cards=cards, memories=memories)
-        return with_a_cut(blanked, numbers, most_turns=MOST_WAYS, limit=MOST_FIRINGS)
+        return with_a_cut(without_card(positions, card), numbers, most_turns=MOST_WAYS, limit=MOST_FIRINGS)
     return set()

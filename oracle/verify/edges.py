@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import product
+from typing import cast
 
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
@@ -24,8 +25,14 @@ _DEPTH = 2
 
 def plan(subject: Subject, kind: Kind) -> Plan:
     cards = dict.fromkeys(watch.rule.card for watch in _watches(subject, kind))
-    batches = yield [partial(_examine, card=card, kind=kind) for card in cards]
-    return [result for batch in batches for result in batch]
+    batches = yield [partial(_examine_both, card=card) for card in cards]
+    return [result for batch in batches for result in batch[kind]]
+
+
+def _examine_both(subject: Subject, *, card: int) -> dict[str, Results]:
+    """The two kinds search the same turns, so they share one job."""
+    kinds = dict.fromkeys(_edge(watch).kind for watch in watched(subject).edges)
+    return {kind: _examine(subject, card, cast(Kind, kind)) for kind in kinds}
 
 
 def _edge(watch: Watch) -> ir.Edge:
@@ -39,9 +46,11 @@ def _watches(subject: Subject, kind: Kind) -> list[Watch]:
     return [watch for watch in of_kind if subject.new or not _edge(watch).settled]
 
 
-def _examine(subject: Subject, *, card: int, kind: Kind) -> Results:
+def _examine(subject: Subject, card: int, kind: Kind) -> Results:
     program, rule = watched(subject).program, subject.program.cards[card]
     watches = [watch for watch in _watches(subject, kind) if watch.rule is rule]
+    if not watches:
+        return []
     seen: dict[Watch, Outcome] = {}
     actives, is_decided = _solve(subject, rule, watches, seen)
     for watch in (watch for watch in watches if watch not in seen and subject.new):

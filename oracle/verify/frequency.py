@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from oracle.engine.cases import Case
 from oracle.engine.compiled.sweep import searching_module
-from oracle.engine.inputs import RandomInputs
+from oracle.engine.inputs import Inputs, RandomInputs
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import lay_out
 from oracle.engine.outcome import Outcome, play
-from oracle.engine.script import Recorder, Script
+from oracle.engine.race import Race
+from oracle.engine.script import Recorder
 from oracle.engine.simulation.job import Job
 from oracle.engine.simulation.plan import Plan
 from oracle.engine.simulation.replay import race_as_case
@@ -24,7 +25,7 @@ from oracle.verify.findings import Finding, Frequency
 from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.shrinking import fewest_turns
 from oracle.verify.subject import Subject
-from oracle.verify.trials import improvise, replayed
+from oracle.verify.trials import MOST_FIRINGS, improvise, replayed
 from oracle.verify.watching import Watch, watched
 
 _RACES = 2000
@@ -102,25 +103,26 @@ def turn_frequency(subject: Subject, *, finding: Finding, shows: Callable[[Outco
     track, hits, first = program.track_named(finding.witness.track), 0, None
     for seed in range(races):
         sampler = Sampler(program, track, cards, seed)
-        if not (whole := improvise(program, sampler.from_start(), inputs=RandomInputs(sampler.chance))):
-            continue
-        for turns, turn in _busy_turns(whole):
+        start = sampler.from_start()
+        recorder = Recorder(RandomInputs(sampler.chance))
+        for turns, turn in _turns_with_a_waiting_power(lay_out(program, start).race, recorder, start.turns):
             if shows(improvise(program, turn)):
-                hits, first = hits + 1, first or improvise(program, replace(whole.case, turns=turns))
+                so_far = replace(start, turns=turns, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
+                hits, first = hits + 1, first or improvise(program, so_far)
                 break
     finding = replace(finding, frequency=Frequency(hits, races, len(cards)))
     return _with_race(subject, finding, first.case) if first else finding
 
 
-def _busy_turns(whole: Outcome) -> Iterator[tuple[int, Case]]:
-    """Each turn in which something fired, with its number, as a case of its own."""
-    names = lay_out(whole.names.race.program, whole.case)
-    script, race = Script(whole.case, names), names.race
-    Interpreter(race, script).start()
-    for number in range(1, whole.case.turns + 1):
-        if race.over:
-            return
-        before, recorder, trace = race.copy(), Recorder(script), Trace(with_steps=False)
-        Interpreter(race, recorder, trace).turn()
-        if trace.firings:
-            yield number, replace(laid_out(before), dice=tuple(recorder.dice), choices=tuple(recorder.choices))
+def _turns_with_a_waiting_power(race: Race, inputs: Inputs, most_turns: int) -> Iterator[tuple[int, Case]]:
+    """Each turn in which the power of a racer who waits fired, with its number, as a case of its own."""
+    active = race.program.variable_named("active racer")
+    with suppress(LimitReached):
+        Interpreter(race, inputs, Trace(with_steps=False), MOST_FIRINGS).start()
+        for number in range(1, most_turns + 1):
+            if race.over:
+                return
+            before, recorder, trace = race.copy(), Recorder(inputs), Trace(with_steps=False)
+            Interpreter(race, recorder, trace, MOST_FIRINGS).turn()
+            if any(each.owner not in (ir.NOBODY, before.read(active)) for each in trace.firings):
+                yield number, replace(laid_out(before), dice=tuple(recorder.dice), choices=tuple(recorder.choices))

@@ -17,7 +17,7 @@ _NEARBY_TRIALS = 6
 _FIRST_TRIALS = 12
 _LAST_TRIALS = 100
 # Shares of Z3's effort: for a first look, and where a search has already said a good deal.
-_GLANCE = 0.005
+_GLANCE = 0.008
 _SECOND_OPINION = 0.05
 
 

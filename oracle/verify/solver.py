@@ -15,6 +15,7 @@ from oracle.verify.terms import Term, Value, bounds, equal, unknown
 
 # Z3's steps for all the questions put to one solver. It is about half a minute's work.
 EFFORT = 100_000_000
+_CONFLICTS_BEFORE_TIDYING = 100_000
 
 Ast = Any
 
@@ -39,7 +40,9 @@ class Solver:
     def __init__(self) -> None:
         self._context = z3.Context()
         self._raw = self._context.ref()
-        self._solver = z3.SimpleSolver(ctx=self._context)
+        self._solver = self._new_solver()
+        self._asserted: list[Ast] = []
+        self._was_stopped = False
         self._allowed = self.effort
         self._translated: dict[tuple[Term, int], Ast] = {}
         self._resized: dict[tuple[Value, int, int], Ast] = {}
@@ -54,6 +57,19 @@ class Solver:
         for ast in reversed(self._held):
             z3.Z3_dec_ref(self._raw, ast)
 
+    def _new_solver(self) -> Any:
+        solver = z3.SolverFor("QF_FD", ctx=self._context)
+        # Most questions are short, and tidying the clauses would take longer than answering them.
+        solver.set("sat.simplify.delay", _CONFLICTS_BEFORE_TIDYING)
+        solver.set("sat.restart", "luby")
+        return solver
+
+    def _begin_again(self) -> None:
+        """If Z3 is stopped while it turns numbers into bits, it may forget which bits were whose."""
+        self._solver, self._was_stopped = self._new_solver(), False
+        for ast in self._asserted:
+            z3.Z3_solver_assert(self._raw, self._solver.solver, ast)
+
     def require(self, truth: Value) -> None:
         if truth != 1:
             self._assert(self._truth(self._prepared(truth), 0))
@@ -65,10 +81,13 @@ class Solver:
         switches = [self._switch(truth) for truth in truths if isinstance(truth, Term)]
         if (left := self._allowed - self._spent()) <= 0:
             raise OutOfEffort
+        if self._was_stopped:
+            self._begin_again()
         self._solver.set("rlimit", min(left, 2**32 - 1))
         array = (z3.Ast * len(switches))(*switches)
         answer = z3.Z3_solver_check_assumptions(self._raw, self._solver.solver, len(switches), array)
         if answer == z3.Z3_L_UNDEF:
+            self._was_stopped = True
             raise OutOfEffort
         self._model = None
         return bool(answer == z3.Z3_L_TRUE)
@@ -116,6 +135,7 @@ class Solver:
         return ast
 
     def _assert(self, ast: Ast) -> None:
+        self._asserted.append(ast)
         z3.Z3_solver_assert(self._raw, self._solver.solver, ast)
 
     def _fresh(self, sort: Ast) -> Ast:

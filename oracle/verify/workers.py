@@ -82,15 +82,18 @@ class Workers:
     def __init__(self, submit: Callable[[Job], Future[Any]], journal: Journal, progress: Progress) -> None:
         self._submit, self._journal, self._progress = submit, journal, progress
         self._running: dict[Future[Any], Job] = {}
-        self._submitted = 0
+        self._started: dict[str, Future[Any]] = {}
 
     def _start(self, job: Job) -> Future[Any]:
-        self._submitted += 1
-        if self._journal.results and repr_of(job) in self._journal.results:
+        """A job that two plans ask for is done once."""
+        if (name := repr_of(job)) in self._started:
+            return self._started[name]
+        if name in self._journal.results:
             future: Future[Any] = Future()
-            future.set_result(self._journal.results[repr_of(job)])
+            future.set_result(self._journal.results[name])
         else:
             self._running[future := self._submit(job)] = job
+        self._started[name] = future
         return future
 
     def run(self, plans: Sequence[Plan]) -> Results:
@@ -109,7 +112,7 @@ class Workers:
                     batches[number] = list(map(self._start, jobs))
                 except StopIteration as finished:
                     results[number] = finished.value
-            self._progress("Checking", self._submitted - len(self._running), self._submitted)
+            self._progress("Checking", len(self._started) - len(self._running), len(self._started))
             for future in wait(self._running, timeout=0 if ready else 1, return_when=FIRST_COMPLETED).done:
                 self._journal.enter(self._running.pop(future), future.result())
         return [result for each in results for result in each]

@@ -21,6 +21,7 @@ from oracle.language.walking import nodes
 RACE_NUMBER = "race number"
 # What a game's later races take over from the earlier ones.
 CARRIED = ("prize", "bronze", "has won a race", "was dealt")
+_READ = (("space", 1), ("tripped", 1), ("bronze", 1), ("prize", 1), ("winner", 0), ("runner-up", 0))
 
 
 def game_variable(program: Program, name: str) -> ir.Variable | None:
@@ -35,12 +36,12 @@ class Glue:
 
     def functions(self) -> Iterator[str]:
         yield from (self._perform(), self._find_holders(), self._forget_turn(), self._carry_over(), self._progress())
-        yield self._standing()
+        yield from (self._standing(), self._copy_state())
         if self._reach.scope.is_traced:
             yield from self._queries()
         yield self._getter("card", self._memory.cards, 1)
         yield self._setter("card", self._memory.cards, 1)
-        for name, indices in (("bronze", 1), ("prize", 1), ("winner", 0), ("runner-up", 0)):
+        for name, indices in _READ:
             yield self._getter(name, game_variable(self._program, name), indices)
         for name, indices in (("space", 1), ("tripped", 1), ("was dealt", 1), ("active racer", 0), (RACE_NUMBER, 0)):
             yield self._setter(name, game_variable(self._program, name), indices)
@@ -68,6 +69,11 @@ class Glue:
                     entry = f"offset={holders.start} {code.let(terms.times(terms.plus(card, fixed(1)), fixed(4)))}"
                     code.do(f"(i32.store {entry} (i32.or (i32.load {entry}) {terms.only(racer)}))")
         return code.render("$find_holders", None)
+
+    def _copy_state(self) -> str:
+        code = Code()
+        copy(code, code.parameter(terms.ANY_NUMBER), code.parameter(terms.ANY_NUMBER), self._memory.state_bytes)
+        return code.render("$copy_state", None, every_parameter=True)
 
     def _forget_turn(self) -> str:
         code, initial = Code(), self._memory.regions["initial"].start

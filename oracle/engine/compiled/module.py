@@ -23,7 +23,7 @@ from oracle.language.walking import nodes
 
 MOST_IN_POOL = 4096
 
-_PARTS = ("kernel", "inputs", "players", "search", "races")
+_PARTS = ("kernel", "inputs", "players", "search", "sweeps", "races")
 _MIB = 1 << 20
 _INDEX_BYTES = 1 << 14
 # Regions that fill up as a turn or a search goes on. Only the pages that are touched take up memory.

@@ -148,6 +148,22 @@ def with_a_cut(positions: Positions, numbers: Iterable[int], *, most_turns: int,
         return set(filter(has_a_cut, numbers))
 
 
+def endings(positions: Positions, *rows: range, swapped: bool, most_turns: int, limit: int) -> list[int]:
+    """For each position, a digest of the set of boards that its turns leave. It is 0 if they could not all be played.
+
+    With `swapped`, the last two racers' results are taken in each other's place.
+    """
+    found: list[int] = []
+    with _machine(positions, *rows, limit=limit) as (_, machine):
+        for row in filter(None, rows):
+            try:
+                machine.call("endings", row.start, row.stop, most_turns, swapped)
+                found += machine.read("seen", len(row), "q")
+            except LimitReached:
+                found += [0] * len(row)
+    return found
+
+
 def unended(
     positions: Positions, numbers: range, policy: Source, *, finished: int = 0, tries: int = 1, most_turns: int = 300
 ) -> Iterator[tuple[int, Race | None]]:

@@ -9,13 +9,14 @@ turn, and the same turn with the waiting racers reseated.
 - `note`: both are printed cards.
 
 Z3 plays both seatings at once, from every position, with the same dice and choices. It compares spaces,
-trips, bronze, places and claims on the next turn.
+trips, bronze, places and claims on the next turn. It can follow only short chains, so the compiled engine also
+looks for a difference in chains of any length.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,7 +26,7 @@ from oracle.engine.cases import Case, Json
 from oracle.engine.layout import POSITION
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
-from oracle.language.program import Program
+from oracle.language.program import Program, Track
 from oracle.language.text import listed
 from oracle.verify import terms as t
 from oracle.verify.evaluation import pick, seats_between
@@ -34,6 +35,7 @@ from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, rivals
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import MOST_BRONZE, AnyPosition, starters
+from oracle.verify.reseating import reseating_suspects
 from oracle.verify.scene import single
 from oracle.verify.selections import can_tie
 from oracle.verify.shrinking import shrink, without_power
@@ -137,16 +139,25 @@ def _partners(subject: Subject, card: int, waiting: _Waiting) -> list[int]:
 
 
 def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...]) -> _Comparison:
-    program, proofs = subject.program, []
+    program = subject.program
+    proofs: list[_Comparison] = []
     for active, track in product(sorted({ir.NO_CARD if each in pair else each for each in actives}), subject.tracks):
         cards = (active, *pair)
-        proofs.append(_deepen(AnyPosition(subject.web_of(cards, track), track, cards), pair[0], subject.deep))
+        position = AnyPosition(subject.web_of(cards, track), track, cards)
+        # The verdict is that of the shallowest proof, so a deeper one would add nothing to it.
+        deepest = DEEPEST + 1 if subject.deep else min(max(_weakest(proofs).depth, 1), DEEPEST)
+        proofs.append(_deepen(position, pair[0], subject.deep, deepest, partial(_search, subject, track, cards)))
         if case := proofs[-1].case:
             elsewhere = (improvise(program, replace(case, track=each.name)) for each in subject.tracks)
             return _Comparison(
                 case, tuple(each.case.track or "" for each in elsewhere if each and seating_matters(each))
             )
     return _weakest(proofs)
+
+
+def _search(subject: Subject, track: Track, cards: tuple[int, ...]) -> Case | None:
+    turns = reseating_suspects(subject.program, track, cards, thorough=subject.deep)
+    return next(filter(None, (_confirmed(each, subject.program.cards[cards[1]]) for each in turns)), None)
 
 
 def _weakest(proofs: Collection[_Comparison]) -> _Comparison:
@@ -162,7 +173,8 @@ def _ties(subject: Subject, *, card: int) -> Results:
         subject.scope("3 or 4 racers", "among blanks", [track]),
     )
     for cards in ((card, *[ir.NO_CARD] * 2), (ir.NO_CARD, card, *[ir.NO_CARD] * 2)):
-        proofs.append(_deepen(AnyPosition(subject.web_of(cards, track), track, cards), card, subject.deep))
+        position = AnyPosition(subject.web_of(cards, track), track, cards)
+        proofs.append(_deepen(position, card, subject.deep, DEEPEST + subject.deep))
         if case := proofs[-1].case:
             message = f"{rule.name} picks one racer where two can tie, and no rule says which"
             finding = Finding("order", "error", (rule.name,), (track.name,), message, detail="tie")
@@ -172,8 +184,10 @@ def _ties(subject: Subject, *, card: int) -> Results:
     return [Property(name, "proved" if proof.depth else "undecided", scope + _SAMPLED * proof.is_sampled)]
 
 
-def _deepen(position: AnyPosition, card: int, deep: bool) -> _Comparison:
-    """A conflict, or else the depth of chain up to which there is none."""
+def _deepen(
+    position: AnyPosition, card: int, deep: bool, deepest: float, search: Callable[[], Case | None] = lambda: None
+) -> _Comparison:
+    """A conflict, or else the depth of chain up to which there is none. It searches once chains prove to be long."""
     rule, proof = position.program.cards[card], _Comparison(depth=0)
     *others, last_but_one, last = position.scene.racers
     reseated = (*others, last, last_but_one)
@@ -187,7 +201,7 @@ def _deepen(position: AnyPosition, card: int, deep: bool) -> _Comparison:
         return is_reached
 
     with suppress(OutOfEffort, RecursionError):
-        for depth in range(1, DEEPEST + deep + 1):
+        for depth in range(1, int(deepest) + 1):
             one, other = position.turn(depth), position.turn(depth, reseated)
             too_deep = t.either(one.too_deep, other.too_deep)
             claim = t.all_of((t.negate(too_deep), t.either(one.acts(rule), other.acts(rule)), _differ(one, other)))
@@ -202,6 +216,8 @@ def _deepen(position: AnyPosition, card: int, deep: bool) -> _Comparison:
             proof = replace(proof, depth=depth)
             if not position.prover.possible(too_deep):
                 return replace(proof, depth=math.inf)
+            if depth == 1 and (case := search()):
+                return replace(proof, case=case)
             position.prover.allow(1 if deep else _SHARE_FOR_DEEPER)
     return proof
 

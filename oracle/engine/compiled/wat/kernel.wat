@@ -60,13 +60,6 @@
   (global.set $status (local.get $reason))
   (unreachable))
 
-(func $copy_state (param $to i32) (param $from i32)
-  (local $at i32)
-  (loop $more
-    (v128.store (i32.add (local.get $to) (local.get $at)) (v128.load (i32.add (local.get $from) (local.get $at))))
-    (local.set $at (i32.add (local.get $at) (i32.const 16)))
-    (br_if $more (i32.lt_u (local.get $at) (global.get $STATE_BYTES)))))
-
 ;; `size` is a multiple of 8.
 (func $same (param $one i32) (param $other i32) (param $size i32) (result i32)
   (local $at i32)

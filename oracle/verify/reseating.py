@@ -1,0 +1,59 @@
+"""Looks, on the compiled engine, for turns of three racers that end differently if the two who wait change seats."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+from oracle.engine.compiled.sweep import Positions, endings
+from oracle.engine.outcome import Outcome
+from oracle.language.errors import BadInput
+from oracle.language.program import Program, Track
+from oracle.verify.cuts import without_card
+from oracle.verify.sampling import Sampler
+from oracle.verify.trials import MOST_FIRINGS, improvise
+
+# Two powers mostly answer one moment when their racers stand this close. Other arrangements are only sampled.
+_CLOSE = 2
+_SHARE_OF_THE_REST = 0.08
+_MOST_WAYS = 100
+_MOST_SUSPECTS = 4
+_TRIES = 12
+
+Spaces = tuple[int, int]
+
+
+def reseating_suspects(program: Program, track: Track, cards: tuple[int, ...], thorough: bool) -> Iterator[Outcome]:
+    """Turns from positions that can leave other boards once reseated, and cannot without the second card."""
+    positions = Positions(program, track, cards)
+    if not positions.can_be_swept:
+        return
+    positions = replace(positions, memories=Sampler(program, track, cards, quick=True).memories[0])
+    chance, spaces = random.Random(0), range(program.variable_named("space").range.high)
+    arrangements = [
+        (one, other)
+        for one, other in product(spaces, spaces)
+        if thorough or abs(one - other) <= _CLOSE or chance.random() < _SHARE_OF_THE_REST
+    ]
+    suspects = _differing(positions, arrangements)
+    # Another racer's memory may name the card.
+    with suppress(BadInput):
+        arrangements = sorted({waiting for waiting, _ in suspects})
+        suspects -= _differing(without_card(positions, cards[1]), arrangements)
+    for _, number in chance.sample(sorted(suspects), min(len(suspects), _MOST_SUSPECTS * (1 + thorough))):
+        turns = (improvise(program, positions.case(number), seed, eagerness=0.8) for seed in range(_TRIES))
+        yield from filter(None, turns)
+
+
+def _differing(positions: Positions, arrangements: Sequence[Spaces]) -> set[tuple[Spaces, int]]:
+    (active, *waiting), (kept, *memories) = positions.cards, positions.memories
+    reseated = replace(positions, cards=(active, *waiting[::-1]), memories=(kept, *memories[::-1]))
+    rows = [positions.row((0, *each), ()) for each in arrangements]
+    other_rows = [reseated.row((0, *each[::-1]), ()) for each in arrangements]
+    ones = endings(positions, *rows, swapped=False, most_turns=_MOST_WAYS, limit=MOST_FIRINGS)
+    others = endings(reseated, *other_rows, swapped=True, most_turns=_MOST_WAYS, limit=MOST_FIRINGS)
+    numbered = ((each, number) for each, row in zip(arrangements, rows, strict=True) for number in row)
+    return {key for key, one, other in zip(numbered, ones, others, strict=True) if one and other and one != other}
