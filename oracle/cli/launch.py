@@ -12,6 +12,8 @@ _INTERRUPTED = 130
 
 
 def launch() -> None:
+    # Modules and rules last as long as the process, so collecting while they load finds nothing.
+    gc.set_threshold(200_000)
     command, *words = sys.argv[1:] or [""]
     if command != "ask" or not words or any(word.startswith("-") for word in words):
         from oracle.cli.main import main
@@ -27,8 +29,6 @@ def launch() -> None:
 
 
 def _answer(question: str) -> None:
-    # Modules and rules last as long as the process, so collecting while they load finds nothing.
-    gc.set_threshold(200_000)
     from oracle.cli.refusals import UNDECIDED, refusals
     from oracle.cli.terminal import show
     from oracle.engine.rulesets import Ruleset

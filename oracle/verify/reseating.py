@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 
 from oracle.engine.compiled.sweep import Positions, endings
 from oracle.engine.outcome import Outcome
@@ -20,7 +20,8 @@ from oracle.verify.trials import MOST_FIRINGS, improvise
 _CLOSE = 2
 _SHARE_OF_THE_REST = 0.08
 _MOST_WAYS = 100
-_MOST_SUSPECTS = 4
+_SUSPECTS_A_PART = 2
+_MOST_SUSPECTS = 6
 _TRIES = 12
 
 Spaces = tuple[int, int]
@@ -38,14 +39,20 @@ def reseating_suspects(program: Program, track: Track, cards: tuple[int, ...], t
         for one, other in product(spaces, spaces)
         if thorough or abs(one - other) <= _CLOSE or chance.random() < _SHARE_OF_THE_REST
     ]
-    suspects = _differing(positions, arrangements)
-    # Another racer's memory may name the card.
-    with suppress(BadInput):
-        arrangements = sorted({waiting for waiting, _ in suspects})
-        suspects -= _differing(without_card(positions, cards[1]), arrangements)
-    for _, number in chance.sample(sorted(suspects), min(len(suspects), _MOST_SUSPECTS * (1 + thorough))):
+    arrangements.sort(key=lambda each: abs(each[0] - each[1]))
+    parts = (arrangements[at : at + len(spaces)] for at in range(0, len(arrangements), len(spaces)))
+    suspects = (number for part in parts for number in _suspects(positions, part, chance))
+    for number in islice(suspects, None if thorough else _MOST_SUSPECTS):
         turns = (improvise(program, positions.case(number), seed, eagerness=0.8) for seed in range(_TRIES))
         yield from filter(None, turns)
+
+
+def _suspects(positions: Positions, arrangements: Sequence[Spaces], chance: random.Random) -> list[int]:
+    found = _differing(positions, arrangements)
+    # Another racer's memory may name the card.
+    with suppress(BadInput):
+        found -= _differing(without_card(positions, positions.cards[1]), sorted({waiting for waiting, _ in found}))
+    return chance.sample(sorted(number for _, number in found), min(len(found), _SUSPECTS_A_PART))
 
 
 def _differing(positions: Positions, arrangements: Sequence[Spaces]) -> set[tuple[Spaces, int]]:

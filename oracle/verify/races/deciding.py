@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from typing import Any
 
 import z3
 
 from oracle.verify import terms as t
 from oracle.verify.prover import Prover
-from oracle.verify.scene import Scene
 from oracle.verify.solver import Ast, OutOfEffort, Solver
 from oracle.verify.terms import Term, Value
 
@@ -39,27 +39,28 @@ def may_hold(claim: Value) -> bool:
 
 
 class BitProver(Prover):
-    """For long formulas over small numbers, which Z3's SAT core takes far better than its general one."""
+    """For long formulas over small numbers, which are worth simplifying as a whole first."""
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self._solver = z3.SolverFor("QF_BV", ctx=self._context)
+    def _new_solver(self) -> Any:
+        return z3.SolverFor("QF_BV", ctx=self._context)
 
 
-class _Bits(Solver):
+class _Seeded(Solver):
     def __init__(self, seed: int = 0) -> None:
         super().__init__()
-        self._solver = z3.SolverFor("QF_BV", ctx=self._context)
         self._solver.set("random_seed", seed)
 
 
-class _Integers(Solver):
+class _Bits(_Seeded):
+    def _new_solver(self) -> Any:
+        return z3.SolverFor("QF_BV", ctx=self._context)
+
+
+class _Integers(_Seeded):
     """Sums over many racers are far easier as whole numbers. It gives no model."""
 
-    def __init__(self, seed: int = 0) -> None:
-        super().__init__()
-        self._solver = z3.Solver(ctx=self._context)
-        self._solver.set("random_seed", seed)
+    def _new_solver(self) -> Any:
+        return z3.Solver(ctx=self._context)
 
     def _numeral(self, value: int) -> Ast:
         return self._make(z3.Z3_mk_numeral, str(value), self._make(z3.Z3_mk_int_sort))
