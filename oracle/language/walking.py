@@ -27,15 +27,16 @@ def nodes(node: object) -> Iterator[object]:
             pending += [getattr(node, name) for name in names]
 
 
-def variables_read(definition: ir.Definition) -> set[ir.Variable]:
-    """By itself, or by the definitions that it uses."""
-    found: set[ir.Variable] = set()
-    seen, pending = {definition}, [definition]
+def nodes_with_definitions(node: object) -> Iterator[object]:
+    """As `nodes`, and those of each definition that they use."""
+    seen, pending = set(), [node]
     while pending:
-        for part in nodes(pending.pop().body):
-            if isinstance(part, ir.Read):
-                found.add(part.variable)
-            elif isinstance(part, ir.Apply) and part.definition not in seen:
+        for part in nodes(pending.pop()):
+            yield part
+            if isinstance(part, ir.Apply) and part.definition not in seen:
                 seen.add(part.definition)
-                pending.append(part.definition)
-    return found
+                pending.append(part.definition.body)
+
+
+def variables_read(definition: ir.Definition) -> set[ir.Variable]:
+    return {part.variable for part in nodes_with_definitions(definition.body) if isinstance(part, ir.Read)}

@@ -27,7 +27,8 @@ _SWEEPS_A_JOB = 10
 
 
 def sweep_all(subject: Subject, *, line_ups: list[tuple[int, ...]], track: int) -> list[Bag]:
-    searches = [Search(subject, cards, track, Bag(), thorough=False) for cards in line_ups]
+    pool = [card for cards in line_ups for card in cards]
+    searches = [Search(subject, cards, track, Bag(), thorough=False, pool=pool) for cards in line_ups]
     for search in searches:
         search.everywhere()
     return [search.bag for search in searches]

@@ -17,13 +17,13 @@ _NEARBY_TRIALS = 6
 _FIRST_TRIALS = 12
 _LAST_TRIALS = 100
 # Shares of Z3's effort: for a first look, and where a search has already said a good deal.
-_GLANCE = 0.008
+_GLANCE = 0.025
 _SECOND_OPINION = 0.05
 
 
-def probe(subject: Subject, *, cards: tuple[int, ...], track: int, hopeful: bool) -> Bag:
+def probe(subject: Subject, *, cards: tuple[int, ...], track: int, hopeful: bool, pool: tuple[int, ...]) -> Bag:
     """The quick part: Z3 clears most line-ups at a glance, and the rest are searched."""
-    search = Search(subject, cards, track, Bag(out_of_effort=True))
+    search = Search(subject, cards, track, Bag(out_of_effort=True), pool=pool)
     if hopeful:
         with suppress(OutOfEffort, RecursionError):
             round = _round(search)

@@ -49,7 +49,15 @@ def _pairs(subject: Subject, card: int) -> list[tuple[ir.Clause, CutTurn]]:
     return found
 
 
-def _crowds(subject: Subject, card: int) -> Iterator[Outcome]:
+@lru_cache(maxsize=1)
+def _crowds(subject: Subject, card: int) -> list[Outcome]:
+    """Only the turns in which some watch fired are kept."""
+    return [
+        each for each in _crowded_turns(subject, card) if any(x.reaction.clause.watching for x in each.trace.firings)
+    ]
+
+
+def _crowded_turns(subject: Subject, card: int) -> Iterator[Outcome]:
     program, chance = watched(subject).program, random.Random(0)
     others = [each for each in subject.pool if each != card]
     for number in range(_CROWDED_TURNS // _TURNS_FOR_A_LINE_UP):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise, permutations
 
 from oracle.engine.cases import Case
@@ -67,8 +67,17 @@ class Bag:
 class Search:
     """Each search says whether it found a loop that settles this line-up."""
 
-    def __init__(self, subject: Subject, cards: tuple[int, ...], track: int, bag: Bag, thorough: bool = True) -> None:
-        self._thorough = thorough and subject.deep
+    def __init__(
+        self,
+        subject: Subject,
+        cards: tuple[int, ...],
+        track: int,
+        bag: Bag,
+        thorough: bool = True,
+        pool: Sequence[int] = (),
+    ) -> None:
+        """A `pool` is the cards of many searches, which then share a quicker module."""
+        self._thorough, self._pool = thorough and subject.deep, frozenset(pool) or None
         self.subject, self.program, self.cards, self.bag = subject, subject.program, cards, bag
         self.track = subject.program.tracks[track]
         self.sizes = range(max(len(cards), self.program.seats[0]), self.program.seats[-1] + 1)
@@ -112,7 +121,7 @@ class Search:
             return self.among(islice(sampler.scattered(around), trials * _TURNS_A_TRIAL))
         limit, most = (_SHORT, _PATIENCE * 6) if is_noisy else (MOST_FIRINGS, _PATIENCE)
         settings = sampler.rows(trials, _ARRANGEMENTS, around)
-        sweeps = (self._sweep(positions, *rows, limit=limit) for positions, rows in settings)
+        sweeps = (self._sweep(replace(each, pool=self._pool), *rows, limit=limit) for each, rows in settings)
         return self._among_cuts([turn for each in sweeps for turn in each.listed], most)
 
     def everywhere(self) -> bool:
@@ -121,7 +130,7 @@ class Search:
             return False
         self.bag.exhausted = True
         for seating in dict.fromkeys(permutations(self.sampler(SWEPT_RACERS).cards)):
-            positions, cuts = Positions(self.program, self.track, seating), []
+            positions, cuts = Positions(self.program, self.track, seating, pool=self._pool), []
             # A sweep lists the first cuts that it meets, so it is taken in stretches to see some from all over.
             for low, high in pairwise(len(positions.upright) * part // _STRETCHES for part in range(_STRETCHES + 1)):
                 found = self._sweep(positions, range(low, high))

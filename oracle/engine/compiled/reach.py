@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from oracle.language import ir
 from oracle.language.program import Program
-from oracle.language.walking import nodes, variables_read
+from oracle.language.walking import nodes, nodes_with_definitions, variables_read
 
 # The reactions of one mode to one event.
 Channel = tuple[ir.Event, ir.Mode]
@@ -53,7 +53,7 @@ class Reach:
         self._effects: dict[ir.Action | ir.Reaction, Effects] = {}
         self._set_off: dict[ir.Clause, set[ir.Reaction]] = {}
         self._admit(scope.cards)
-        if not all(map(self._is_printed_or_unused, policies.powers)):
+        if not all(map(self._is_printed_or_unused, policies.powers)) and self._can_name_an_absent_card():
             self._admit(None)
         self.power_sources = {variable for power in policies.powers for variable in variables_read(power)}
         sources: tuple[ir.Action | ir.Reaction, ...] = (*self._everything.actions, *self.phases, *self.reactions)
@@ -82,6 +82,22 @@ class Reach:
             case ir.Read(variable=variable):
                 return self.is_constant(variable) and variable.initial == ir.NO_CARD
         return False
+
+    def _can_name_an_absent_card(self) -> bool:
+        """If not, a borrowed power is always one of the racers' own."""
+        preset = self.scope.preset
+        if preset is None or any(variable.range.type == ir.CARD for variable in preset):
+            return True
+        routines: tuple[ir.Action | ir.Definition, ...] = (
+            *self._everything.actions,
+            *self.phases,
+            *self.program.policies.powers,
+        )
+        code = (
+            *(routine.body for routine in routines),
+            *((each.bindings, each.guard, each.body) for each in self.reactions),
+        )
+        return any(map(_names_a_card, nodes_with_definitions(code)))
 
     def listeners(self, channel: Channel) -> list[ir.Reaction]:
         return self._listeners.get(channel, [])
@@ -134,6 +150,22 @@ class Reach:
         own = [reaction for reaction in self.reactions if reaction.clause is clause]
         written = {variable for reaction in (*below, *own) for variable in self.effects(reaction).writes}
         return [variable for variable in self.program.variables if variable.compared and variable in written]
+
+
+def _names_a_card(part: object) -> bool:
+    """Other than by passing on a racer's card, or no card."""
+    match part:
+        case ir.Domain():
+            return part.range.type == ir.CARD
+        case ir.Constant():
+            return part.type == ir.CARD and part.value != ir.NO_CARD
+        case ir.Read():
+            return part.variable.range.type == ir.CARD and part.variable.initial != ir.NO_CARD
+        case ir.Operation():
+            return part.type == ir.CARD and part.op not in (ir.Op.CARD_OF, ir.Op.IF)
+        case ir.Fold() | ir.Marking():
+            return part.type == ir.CARD
+    return False
 
 
 def channels_of(statement: ir.Moment | ir.Attempt | ir.Adjust) -> set[Channel]:

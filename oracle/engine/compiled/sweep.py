@@ -34,6 +34,8 @@ class Positions:
     cards: tuple[int, ...]
     # By seat, as a case gives them. With none, they are fresh.
     memories: tuple[dict[str, Json], ...] = ()
+    # Many long sweeps among a few cards repay a module of their own. No memory may name a card outside them.
+    pool: frozenset[int] | None = None
 
     @property
     def _spaces(self) -> int:
@@ -215,14 +217,16 @@ def new_values(
 
 def searching_module(program: Program) -> Module:
     """One module for every line-up, because compiling takes longer than most searches."""
-    preset = frozenset(map(program.variable_named, ("space", "tripped", "active racer")))
-    return compile_program(program, Scope(preset=preset))
+    return _with_idle_machines(program, None, None)[0]
 
 
-@lru_cache(maxsize=4)
-def _idle_machines(program: Program) -> tuple[Module, list[Machine]]:
+@lru_cache(maxsize=6)
+def _with_idle_machines(
+    program: Program, cards: frozenset[int] | None, tracks: tuple[int, ...] | None
+) -> tuple[Module, list[Machine]]:
     """Making a machine takes as long as thousands of turns."""
-    return searching_module(program), []
+    preset = frozenset(map(program.variable_named, ("space", "tripped", "active racer")))
+    return compile_program(program, Scope(cards, tracks=tracks, preset=preset)), []
 
 
 @contextmanager
@@ -233,7 +237,11 @@ def _machine(positions: Positions, *stretches: range, limit: int = MAX_FIRINGS) 
     for numbers in stretches:
         if numbers.step != 1 or not 0 <= numbers.start <= numbers.stop <= every.stop:
             raise ValueError(f"{numbers} is not a stretch of {every}")
-    module, idle = _idle_machines(positions.program)
+    program, pool = positions.program, positions.pool
+    if pool is not None and {*positions.cards} <= pool | {ir.NO_CARD}:
+        module, idle = _with_idle_machines(program, pool, (program.tracks.index(positions.track),))
+    else:
+        module, idle = _with_idle_machines(program, None, None)
     try:
         machine = idle.pop()
     except IndexError:

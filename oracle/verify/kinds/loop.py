@@ -41,6 +41,9 @@ from oracle.verify.survey import survey_of
 from oracle.verify.trials import improvise, replayed
 from oracle.verify.workers import Plan
 
+# So many line-ups are worth a compiled module of their own.
+_MANY = 60
+
 
 def plan(subject: Subject) -> Plan:
     program = subject.program
@@ -49,8 +52,10 @@ def plan(subject: Subject) -> Plan:
     ledgers = [Ledger(track, program.tracks.index(track)) for track in subject.tracks]
     for size in range(MOST_CARDS + 1):
         batch = [(ledger, cards) for ledger in ledgers for cards in _line_ups(subject, web, ledger, size)]
+        pool = tuple(sorted({card for _, cards in batch for card in cards})) if len(batch) >= _MANY else ()
         bags = yield [
-            partial(probe, cards=cards, track=each.number, hopeful=each.is_hopeful(cards)) for each, cards in batch
+            partial(probe, cards=cards, track=each.number, hopeful=each.is_hopeful(cards), pool=pool)
+            for each, cards in batch
         ]
         for (ledger, cards), bag in zip(batch, bags, strict=True):
             ledger.enter(cards, bag)
