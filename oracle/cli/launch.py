@@ -1,7 +1,7 @@
 """Where the `oracle` program starts.
 
 Setting up the option parser takes as long as answering a question. So a question with no options, which is
-what players type in the middle of a game, is answered without it.
+what players type in the middle of a game, is answered without it, and so is one with `--json` alone.
 """
 
 import gc
@@ -14,13 +14,14 @@ _INTERRUPTED = 130
 def launch() -> None:
     # Modules and rules last as long as the process, so collecting while they load finds nothing.
     gc.set_threshold(200_000)
-    command, *words = sys.argv[1:] or [""]
+    command, *arguments = sys.argv[1:] or [""]
+    words = [each for each in arguments if each != "--json"]
     if command != "ask" or not words or any(word.startswith("-") for word in words):
         from oracle.cli.main import main
 
         return main()
     try:
-        _answer(" ".join(words))
+        _answer(" ".join(words), as_json=words != arguments)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except BrokenPipeError:
@@ -28,15 +29,18 @@ def launch() -> None:
         sys.exit(1)
 
 
-def _answer(question: str) -> None:
+def _answer(question: str, as_json: bool) -> None:
     from oracle.cli.refusals import UNDECIDED, refusals
-    from oracle.cli.terminal import show
+    from oracle.cli.terminal import show, show_json
     from oracle.engine.rulesets import Ruleset
     from oracle.explain.asking import Wishes, reply_to_words
 
     with refusals():
         reply = reply_to_words(Ruleset(), question, Wishes())
-    show(reply.text)
+    if as_json:
+        show_json(reply.json)
+    else:
+        show(reply.text)
     sys.stdout.flush()
     gc.freeze()
     sys.exit(UNDECIDED if reply.is_undecided else 0)

@@ -8,9 +8,22 @@ from pathlib import Path
 
 from oracle.engine.outcome import play
 from oracle.language.loader import load
+from oracle.verify import terms as t
 from oracle.verify.findings import Finding, Report
 from oracle.verify.subject import Subject
 from tests.support import write
+
+# Each operation on terms, with what it must work out.
+OPERATIONS = {
+    t.add: lambda a, b: a + b,
+    t.subtract: lambda a, b: a - b,
+    t.multiply: lambda a, b: a * b,
+    t.less: lambda a, b: int(a < b),
+    t.equal: lambda a, b: int(a == b),
+    (lambda a, b: t.divide(a, 3)): lambda a, b: a // 3,
+    (lambda a, b: t.clamp(a, -2, 5)): lambda a, b: min(max(a, -2), 5),
+    (lambda a, b: t.select(t.less(a, b), a, 7)): lambda a, b: a if a < b else 7,
+}
 
 
 def subject_of(snippet, cards="", tracks=(), edition=None, **options):

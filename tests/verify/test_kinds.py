@@ -172,6 +172,14 @@ def test_two_claims_on_the_next_turn():
     assert found(report) == [("order", "warning", "Mine", "Skipper")]
 
 
+def test_a_conflict_too_far_down_a_chain_for_z3_is_found(monkeypatch):
+    monkeypatch.setattr(order, "DEEPEST", 1)
+    subject = subject_of(card("when I pass a racer: take 1 bronze"), "Cheerleader,Centaur", ("wild",))
+    assert found(run(order, subject)) == [("order", "warning", "Centaur", "Cheerleader", "Mine")]
+    monkeypatch.setattr(order, "reseating_suspects", lambda *arguments, thorough: ())
+    assert found(run(order, subject)) == []
+
+
 def test_a_tie_that_no_rule_breaks():
     report = check(order, card("before my main move: trip the nearest racer ahead of me"))
     assert found(report) == [("order", "error", "Mine")]

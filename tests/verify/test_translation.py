@@ -2,6 +2,7 @@
 
 import random
 import sys
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -11,10 +12,11 @@ from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.positions import AnyPosition
 from oracle.verify.scene import parts
-from oracle.verify.solver import Solver
+from oracle.verify.solver import OutOfEffort, Solver
 from oracle.verify.subject import Subject
 from tests.engine.compiled.generated import NAMES, write_cards
 from tests.support import EDITIONS, game
+from tests.verify.checking import OPERATIONS
 
 
 @pytest.fixture(autouse=True)
@@ -66,18 +68,6 @@ def test_cards_made_at_random(seed):
     assert sum(compare_turns(program, cards, chance, depth=1) for cards in line_ups) > 0
 
 
-OPERATIONS = {
-    t.add: lambda a, b: a + b,
-    t.subtract: lambda a, b: a - b,
-    t.multiply: lambda a, b: a * b,
-    t.less: lambda a, b: int(a < b),
-    t.equal: lambda a, b: int(a == b),
-    (lambda a, b: t.divide(a, 3)): lambda a, b: a // 3,
-    (lambda a, b: t.clamp(a, -2, 5)): lambda a, b: min(max(a, -2), 5),
-    (lambda a, b: t.select(t.less(a, b), a, 7)): lambda a, b: a if a < b else 7,
-}
-
-
 @given(st.data())
 def test_arithmetic_never_overflows(data):
     solver, pairs = Solver(), []
@@ -91,3 +81,18 @@ def test_arithmetic_never_overflows(data):
         pairs.append((symbolic(a, b), concrete(x, y)))
     assert solver.possible()
     assert [solver.value(term) for term, _ in pairs] == [value for _, value in pairs]
+
+
+def test_a_solver_that_was_stopped_still_knows_what_it_was_told():
+    solver, numbers = Solver(), [t.unknown(0, 200) for _ in range(8)]
+    solver.require(t.equal(numbers[0], 7))
+    assert solver.possible()
+    for one, other in pairwise(numbers):
+        solver.require(t.equal(t.multiply(other, 3), t.add(t.multiply(one, 3), 30)))
+    solver.allow(1e-6)
+    with pytest.raises(OutOfEffort):
+        solver.possible()
+    solver.allow()
+    assert not solver.possible(t.less(numbers[-1], 77))
+    assert solver.possible()
+    assert solver.value(numbers[-1]) == 77

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from oracle.engine import strategies
 from oracle.engine.cases import read_cases
 from oracle.engine.compiled.module import compile_program
-from oracle.engine.compiled.reach import Scope
+from oracle.engine.compiled.reach import Reach, Scope
 from oracle.language.loader import load
 from tests.engine.compiled.both import assert_engines_agree
 from tests.engine.compiled.generated import NAMES, expansions, write_cards
@@ -80,6 +80,13 @@ def test_a_module_for_one_line_up_runs_alike(data, seed):
         preset=frozenset(),
     )
     assert_engines_agree(program, case, seed, compile_program(program, scope))
+
+
+@pytest.mark.parametrize(("borrower", "is_narrow"), [("Copycat", True), ("Egg", False), ("Twin", False)])
+def test_a_module_leaves_out_only_powers_that_cannot_be_borrowed(borrower, is_narrow):
+    program = game()
+    reach = Reach(program, Scope(frozenset({program.card_named(borrower)}), preset=frozenset()))
+    assert (len(reach.reactions) < len(program.reactions)) is is_narrow
 
 
 @pytest.mark.parametrize(("seats", "skip_repeats"), [("1 to 1", "yes"), ("2 to 7", "no"), ("8 to 16", "yes")])

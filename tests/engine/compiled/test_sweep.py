@@ -1,10 +1,21 @@
+import shutil
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
-from oracle.engine.compiled.sweep import Positions, sweep
+from oracle.engine.compiled.sweep import Positions, endings, sweep, with_a_cut
 from oracle.engine.outcome import play
+from oracle.language.loader import load
 from tests.support import ROOT, game
+
+TAKING_UP = """
+rule "Before the race"
+  for this game
+  action take up the race:
+    draw lot from 1 to 2
+    set the active racer's bronze to lot
+"""
 
 
 class Odometer:
@@ -66,6 +77,43 @@ def test_a_sweep_finds_what_the_interpreter_finds(cards, track, numbers):
     assert [(turn.position, turn.picks, set(turn.clauses)) for turn in found.listed] == expected
     assert (found.turns, found.turns_with_a_cut, found.undecided) == (turns, len(expected), {})
     assert found.cuts == Counter(clause for _, _, clauses in expected for clause in clauses)
+    assert with_a_cut(positions, numbers, most_turns=10_000, limit=10_000) == {number for number, _, _ in expected}
+
+
+def test_a_module_for_a_pool_of_cards_sweeps_alike():
+    positions = positions_of("Copycat", "Scoocher", "Huge Baby", track="wild")
+    wide, narrow = (sweep(replace(positions, pool=pool), range(3000)) for pool in (None, frozenset(positions.cards)))
+    assert wide.turns_with_a_cut > 0
+    assert (narrow.turns, narrow.turns_with_a_cut, narrow.cuts) == (wide.turns, wide.turns_with_a_cut, wide.cuts)
+
+
+def test_a_sweep_owes_nothing_to_the_one_before_it():
+    positions = positions_of("Scoocher", "Huge Baby")
+    before = sweep(positions, positions.upright)
+    assert sweep(positions, positions.upright, limit=1).undecided
+    assert sweep(positions, positions.upright) == before
+
+
+def test_a_die_that_takes_up_the_race_is_swept_too(tmp_path):
+    folder = shutil.copytree(game().folder, tmp_path / "game")
+    with (folder / "game.rules").open("a", encoding="utf-8") as file:
+        file.write(TAKING_UP)
+    positions = positions_of("Blank", "Blank", program=load(str(folder)))
+    assert sweep(positions, range(30)).turns == 30 * 2 * 6
+
+
+@pytest.mark.parametrize(
+    ("cards", "spaces", "differ"),
+    [(("Centaur", "Huge Baby", "Blank"), (4, 6), True), (("Centaur", "Banana", "Blank"), (4, 6), False)],
+)
+def test_endings_differ_only_where_the_seating_changes_the_board(cards, spaces, differ):
+    one, other = positions_of(*cards), positions_of(cards[0], cards[2], cards[1])
+    limits = {"most_turns": 100, "limit": 100}
+    first = endings(one, one.row((0, *spaces), ()), swapped=False, **limits)
+    second = endings(other, other.row((0, *spaces[::-1]), ()), swapped=True, **limits)
+    assert all(first) and (first[3] != second[3]) is differ
+    assert first[7:] == second[7:]
+    assert not any(endings(one, range(30), swapped=False, most_turns=5, limit=100))
 
 
 def test_a_listed_turn_is_a_case_that_replays():

@@ -17,6 +17,7 @@ from oracle.verify.races.splitting import ways
 from oracle.verify.solver import Solver
 from oracle.verify.subject import Subject
 from tests.support import oracle, write
+from tests.verify.checking import OPERATIONS
 
 GAME = """
 import "bare"
@@ -140,17 +141,6 @@ def test_z3_plays_a_turn_as_the_interpreter_does(game, edition, racers):
         assert compared >= 3
     finally:
         sys.setrecursionlimit(limit)
-
-
-OPERATIONS = {
-    t.add: lambda a, b: a + b,
-    t.subtract: lambda a, b: a - b,
-    t.multiply: lambda a, b: a * b,
-    t.less: lambda a, b: int(a < b),
-    t.equal: lambda a, b: int(a == b),
-    (lambda a, b: t.divide(a, 3)): lambda a, b: a // 3,
-    (lambda a, b: t.clamp(a, -2, 5)): lambda a, b: min(max(a, -2), 5),
-}
 
 
 @given(st.data())
