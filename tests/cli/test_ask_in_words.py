@@ -95,7 +95,7 @@ def test_bad_input(arguments, cause, tmp_path, monkeypatch):
     assert (run.code, run.out) == (2, "") and cause in run.err
 
 
-@pytest.mark.parametrize("words", [[CHAIN], CHAIN.split(), ["Gunk on 3"]])
+@pytest.mark.parametrize("words", [[CHAIN], CHAIN.split(), ["Gunk on 3"], [CHAIN, "--json"]])
 def test_a_question_with_no_options_gets_the_same_answer_in_a_new_process(words):
     run = subprocess.run([sys.executable, "-m", "oracle", "ask", *words], cwd=ROOT, capture_output=True, text=True)
     usual = oracle("ask", *words)

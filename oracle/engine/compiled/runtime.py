@@ -106,6 +106,12 @@ class Machine:
                 raise
             raise LimitReached(reasons[status]) from None
 
+    def call_through_memory(self, name: str, *arguments: int) -> int:
+        """Wasmtime takes as long to hand over one number as the module takes to play fifty turns."""
+        self.write("arguments", arguments)
+        self.call(name)
+        return self.read("arguments", 1)[0]
+
     def read(self, region: str, count: int | None = None, code: str = "i") -> tuple[int, ...]:
         """The region's first numbers, or all of them. `code` is their type, as `struct` names it."""
         where = self.regions[region]

@@ -119,7 +119,8 @@ def sweep(
             start, status = numbers.start, None
             while status != Status.DONE:
                 try:
-                    status, start = machine.call("sweep", start, numbers.stop, most_turns, listed), _ONWARDS
+                    status = machine.call_through_memory("sweep", start, numbers.stop, most_turns, listed)
+                    start = _ONWARDS
                 except LimitReached as reached:
                     start = skip(str(reached))
                     continue
@@ -143,7 +144,7 @@ def with_a_cut(positions: Positions, numbers: Iterable[int], *, most_turns: int,
 
         def has_a_cut(number: int) -> bool:
             try:
-                return bool(machine.call("has_a_cut", number, most_turns))
+                return bool(machine.call_through_memory("has_a_cut", number, most_turns))
             except LimitReached:
                 return True
 
@@ -159,7 +160,7 @@ def endings(positions: Positions, *rows: range, swapped: bool, most_turns: int, 
     with _machine(positions, *rows, limit=limit) as (_, machine):
         for row in filter(None, rows):
             try:
-                machine.call("endings", row.start, row.stop, most_turns, swapped)
+                machine.call_through_memory("endings", row.start, row.stop, most_turns, swapped)
                 found += machine.read("seen", len(row), "q")
             except LimitReached:
                 found += [0] * len(row)

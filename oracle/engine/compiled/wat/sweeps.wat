@@ -16,7 +16,7 @@
 
 ;; It pauses for the host with $CUT, at each of the first `listed` turns in which a clause is cut, and with
 ;; $TOO_MANY_BRANCHES at a position that has more than `most` turns. With `from` below 0 it goes on after a pause.
-(func (export "sweep") (param $from i32) (param $end i32) (param $most i32) (param $listed i32) (result i32)
+(func $sweep (param $from i32) (param $end i32) (param $most i32) (param $listed i32) (result i32)
   (global.set $source (global.get $SEARCH))
   (if (i32.ge_s (local.get $from) (i32.const 0)) (then
     (global.set $position (local.get $from))
@@ -39,7 +39,7 @@
   (global.get $CUT))
 
 ;; Whether any of the first `most` turns from this position is cut.
-(func (export "has_a_cut") (param $number i32) (param $most i32) (result i32)
+(func $has_a_cut (param $number i32) (param $most i32) (result i32)
   (global.set $source (global.get $SEARCH))
   (call $first_way (local.get $number))
   (loop $turns
@@ -51,7 +51,7 @@
 
 ;; For each position, writes 64 bits to `seen`: one is set for each board that a turn can leave, by its hash.
 ;; They are 0 if there are more than `most` turns. If `swapped`, the last two seats count as each other's.
-(func (export "endings") (param $number i32) (param $end i32) (param $most i32) (param $swapped i32)
+(func $endings (param $number i32) (param $end i32) (param $most i32) (param $swapped i32)
   (local $at i32) (local $boards i64) (local $turns i32)
   (global.set $source (global.get $SEARCH))
   (local.set $at (global.get $seen_start))
@@ -169,3 +169,22 @@
     (local.set $at (i32.add (local.get $at) (i32.const 4)))
     (br_if $clauses (i32.lt_u (local.get $at) (global.get $cut_clauses_bytes))))
   (local.get $wanted))
+
+;; ---- The busiest calls take their numbers from `arguments`, and leave their result there. See runtime.py. ----
+
+(func $argument (param $number i32) (result i32)
+  (i32.load (i32.add (global.get $arguments_start) (i32.shl (local.get $number) (i32.const 2)))))
+
+(func (export "sweep")
+  (i32.store (global.get $arguments_start) (call $sweep
+    (call $argument (i32.const 0)) (call $argument (i32.const 1))
+    (call $argument (i32.const 2)) (call $argument (i32.const 3)))))
+
+(func (export "has_a_cut")
+  (i32.store (global.get $arguments_start)
+    (call $has_a_cut (call $argument (i32.const 0)) (call $argument (i32.const 1)))))
+
+(func (export "endings")
+  (call $endings
+    (call $argument (i32.const 0)) (call $argument (i32.const 1))
+    (call $argument (i32.const 2)) (call $argument (i32.const 3))))
