@@ -2,7 +2,8 @@
 
 In an endless chain the state comes round again. A reaction cannot fire in that round if it spends a use, if it
 always takes a step that nothing takes back, if its event comes only after such a step, or if nothing in the round
-can set it off. Such a step moves a memory one way, names a winner, or ends the race.
+can set it off. Such a step moves a memory one way, names a winner, or ends the race. A `when` that changes nothing
+and sets nothing off may go on firing, but no loop needs it.
 """
 
 from __future__ import annotations
@@ -15,10 +16,12 @@ from oracle.language import ir
 from oracle.language.walking import nodes
 from oracle.verify import terms as t
 from oracle.verify.footprints import Web, of_routine
-from oracle.verify.scene import single
+from oracle.verify.scene import same, single
 from oracle.verify.summary import Change, Handover, Record, Signal
 from oracle.verify.survey import Source, Survey
 from oracle.verify.terms import Value
+
+_MOST_CELLS = 1000
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,7 @@ def _steps(source: Source) -> Iterator[_Step]:
     """In the variables that it writes. The game's own numbers go both ways, but their ends may be for good."""
     for variable in dict.fromkeys(each.variable for each in source.records if isinstance(each, Change)):
         bounds, is_own = variable.range, variable.card != ir.NO_CARD
-        if bounds.type != ir.RACERS and variable.size <= 1000 and (is_own or variable.compared):
+        if bounds.type != ir.RACERS and variable.size <= _MOST_CELLS and (is_own or variable.compared):
             for past in [None] if is_own else sorted({bounds.low, bounds.high - 1}):
                 yield from (_Step(variable, upwards, past) for upwards in (True, False))
 
@@ -134,6 +137,8 @@ def _steps(source: Source) -> Iterator[_Step]:
 def _always_takes(survey: Survey, source: Source, steps: Iterable[_Step], before: Sequence[Record]) -> bool:
     """Before any of these signals is sent, and if it is a reaction, before it is over."""
     progress: Value = 0
+    only_listens = isinstance(source.origin, ir.Reaction) and source.origin.mode == "when"
+    matters = source.begun if not only_listens else t.any_of(_alters(survey, each) for each in source.records)
     lapses, steps, watched = [], list(steps), set(map(id, before))
     for record in source.records:
         if isinstance(record, Change):
@@ -141,5 +146,18 @@ def _always_takes(survey: Survey, source: Source, steps: Iterable[_Step], before
         elif isinstance(record, Signal | Handover) and id(record) in watched:
             # A chain may never come back from here, so progress made later would not count.
             lapses.append(t.both(record.guard, t.negate(progress)))
-    idle = t.both(source.begun, t.negate(t.either(progress, source.ends_race)))
+    idle = t.both(matters, t.negate(t.either(progress, source.ends_race)))
     return not survey.prover.possible(t.any_of([*lapses, idle]))
+
+
+def _alters(survey: Survey, record: Record) -> Value:
+    if not isinstance(record, Change):
+        return 0
+    variable = record.variable
+    if variable.size > _MOST_CELLS:
+        return record.guard
+    kept = (
+        same(record.before.at(variable, *cell), record.after.at(variable, *cell))
+        for cell in survey.scene.cells(variable)
+    )
+    return t.both(record.guard, t.negate(t.all_of(kept)))

@@ -33,6 +33,22 @@ def test_a_loop_through_a_copy_of_the_new_card():
     assert found(check(loop, text, "Copycat", tracks=("mild",))) == [("loop", "error", "Copycat", "Mine")]
 
 
+@pytest.mark.parametrize(
+    ("effects", "is_harmless"),
+    [
+        (["add 1 to my marks"], True),
+        (["add 1 to my marks", "set my mood to 1 - my mood"], False),
+        (["add 1 to my marks", "move me back 1"], False),
+        (["set my marks to 3 - my marks"], False),
+    ],
+)
+def test_a_counter_that_only_fills_up_is_in_no_loop_with_any_cards(effects, is_harmless):
+    memories = ("remember my marks: 0 to 3", "remember my mood: 0 to 1")
+    text = card(*memories, "when another racer moves:", *(f"  {each}" for each in effects))
+    report = check(loop, text, "Scoocher", tracks=("mild",))
+    assert ("with any cards" in report.properties[0].scope) is is_harmless
+
+
 def test_a_loop_that_a_player_can_decline_is_a_warning():
     report = check(loop, card("when I move backwards: may move me 4"), tracks=("wild",))
     assert found(report) == [("loop", "warning", "Mine")]
