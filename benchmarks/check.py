@@ -1,4 +1,4 @@
-"""Times `oracle check`, each time in a new process with an empty cache: `python benchmarks/check.py [--deep]`.
+"""Times `oracle check` in a new process with an empty cache: `python benchmarks/check.py [--deep | --cookbook]`.
 
 CPU time is summed over the command's processes. Memory is their highest total, though they share some of it.
 It needs Linux.
@@ -48,6 +48,10 @@ def main() -> None:
     compileall.compile_dir(EXAMPLES.parent.parent / "oracle", quiet=1)
     if sys.argv[1:] == ["--deep"]:
         measure("pinball, deep", str(EXAMPLES / "pinball.rules"), "--deep")
+        return
+    if sys.argv[1:] == ["--cookbook"]:
+        for path in sorted(EXAMPLES.with_name("cookbook").glob("*.rules")):
+            measure(path.stem, str(path))
         return
     for path in sorted(EXAMPLES.glob("*.rules")):
         measure(path.stem, str(path))
