@@ -1,12 +1,13 @@
 """Where the `oracle` program starts.
 
 Setting up the option parser takes as long as answering a question. So a question with no options, which is
-what players type in the middle of a game, is answered without it, and so is one with `--json` alone.
+what players type in the middle of a game, is answered without it. So is one case, and either with `--json`.
 """
 
 import gc
 import os
 import sys
+from pathlib import Path
 
 _INTERRUPTED = 130
 
@@ -16,12 +17,13 @@ def launch() -> None:
     gc.set_threshold(200_000)
     command, *arguments = sys.argv[1:] or [""]
     words = [each for each in arguments if each != "--json"]
-    if command != "ask" or not words or any(word.startswith("-") for word in words):
+    case = words.pop() if len(words) == 2 and arguments[:2] == ["--case", words[1]] else None
+    if command != "ask" or not words or any(word.startswith("-") for word in ([case] if case else words)):
         from oracle.cli.main import main
 
         return main()
     try:
-        _answer(" ".join(words), as_json=words != arguments)
+        _answer(" ".join(words), case, as_json="--json" in arguments)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except BrokenPipeError:
@@ -29,14 +31,18 @@ def launch() -> None:
         sys.exit(1)
 
 
-def _answer(question: str, as_json: bool) -> None:
+def _answer(question: str, case: str | None, as_json: bool) -> None:
     from oracle.cli.refusals import UNDECIDED, refusals
     from oracle.cli.terminal import show, show_json
+    from oracle.engine.cases import read_cases
     from oracle.engine.rulesets import Ruleset
-    from oracle.explain.asking import Wishes, reply_to_words
+    from oracle.explain.asking import Wishes, reply_to_cases, reply_to_words
 
     with refusals():
-        reply = reply_to_words(Ruleset(), question, Wishes())
+        if case:
+            reply = reply_to_cases(Ruleset(), read_cases(Path(case)), Wishes())
+        else:
+            reply = reply_to_words(Ruleset(), question, Wishes())
     if as_json:
         show_json(reply.json)
     else:

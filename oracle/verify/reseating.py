@@ -25,6 +25,8 @@ _MOST_SUSPECTS = 6
 _TRIES = 12
 
 Spaces = tuple[int, int]
+# Where the two who wait stand, and the number of the position.
+Placing = tuple[Spaces, int]
 
 
 def reseating_suspects(program: Program, track: Track, cards: tuple[int, ...], thorough: bool) -> Iterator[Outcome]:
@@ -48,14 +50,17 @@ def reseating_suspects(program: Program, track: Track, cards: tuple[int, ...], t
 
 
 def _suspects(positions: Positions, arrangements: Sequence[Spaces], chance: random.Random) -> list[int]:
-    found = _differing(positions, arrangements)
+    found, too_many_ways = _differing(positions, arrangements)
     # Another racer's memory may name the card.
     with suppress(BadInput):
-        found -= _differing(without_card(positions, positions.cards[1]), sorted({waiting for waiting, _ in found}))
+        found -= _differing(without_card(positions, positions.cards[1]), sorted({waiting for waiting, _ in found}))[0]
+    # What the sweep could not judge is left to chance.
+    found = found or too_many_ways
     return chance.sample(sorted(number for _, number in found), min(len(found), _SUSPECTS_A_PART))
 
 
-def _differing(positions: Positions, arrangements: Sequence[Spaces]) -> set[tuple[Spaces, int]]:
+def _differing(positions: Positions, arrangements: Sequence[Spaces]) -> tuple[set[Placing], set[Placing]]:
+    """The positions that differ, and those that could not be compared."""
     (active, *waiting), (kept, *memories) = positions.cards, positions.memories
     reseated = replace(positions, cards=(active, *waiting[::-1]), memories=(kept, *memories[::-1]))
     rows = [positions.row((0, *each), ()) for each in arrangements]
@@ -63,4 +68,6 @@ def _differing(positions: Positions, arrangements: Sequence[Spaces]) -> set[tupl
     ones = endings(positions, *rows, swapped=False, most_turns=_MOST_WAYS, limit=MOST_FIRINGS)
     others = endings(reseated, *other_rows, swapped=True, most_turns=_MOST_WAYS, limit=MOST_FIRINGS)
     numbered = ((each, number) for each, row in zip(arrangements, rows, strict=True) for number in row)
-    return {key for key, one, other in zip(numbered, ones, others, strict=True) if one and other and one != other}
+    digests = list(zip(numbered, ones, others, strict=True))
+    unplayed = {key for key, one, other in digests if not (one and other)}
+    return {key for key, one, other in digests if one != other} - unplayed, unplayed

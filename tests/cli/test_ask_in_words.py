@@ -5,8 +5,9 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support import ROOT, oracle, write
+from tests.support import oracle, write
 
+CASE = '{"racers": [{"card": "Centaur", "at": 2}, {"card": "Banana", "at": 4}], "dice": [3]}'
 CHAIN = "Romantic on 0, Scoocher on 1, Banana on 2; Romantic rolls 5"
 
 
@@ -95,8 +96,21 @@ def test_bad_input(arguments, cause, tmp_path, monkeypatch):
     assert (run.code, run.out) == (2, "") and cause in run.err
 
 
-@pytest.mark.parametrize("words", [[CHAIN], CHAIN.split(), ["Gunk on 3"], [CHAIN, "--json"]])
-def test_a_question_with_no_options_gets_the_same_answer_in_a_new_process(words):
-    run = subprocess.run([sys.executable, "-m", "oracle", "ask", *words], cwd=ROOT, capture_output=True, text=True)
+@pytest.mark.parametrize(
+    "words",
+    [
+        [CHAIN],
+        CHAIN.split(),
+        ["Gunk on 3"],
+        [CHAIN, "--json"],
+        ["--case", "case.json"],
+        ["--case", "case.json", "--json"],
+        ["--case", "missing.json"],
+        ["--case", ""],
+    ],
+)
+def test_a_question_gets_the_same_answer_without_the_option_parser(words, tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path / "case.json", CASE).parent)
+    run = subprocess.run([sys.executable, "-m", "oracle", "ask", *words], capture_output=True, text=True)
     usual = oracle("ask", *words)
     assert (run.returncode, run.stdout, run.stderr) == (usual.code, usual.out, usual.err)
