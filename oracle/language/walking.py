@@ -9,9 +9,8 @@ from typing import get_args
 from oracle.language import ir
 
 _FIELDS: dict[type, list[str]] = {
-    kind: [each.name for each in reversed(fields(kind))]
+    kind: [] if kind is ir.Tell else [each.name for each in reversed(fields(kind))]
     for kind in (*get_args(ir.Statement), *get_args(ir.Expression), ir.Domain)
-    if kind is not ir.Tell
 }
 
 
