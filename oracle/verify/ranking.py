@@ -15,8 +15,9 @@ from functools import cache
 from oracle.language import ir
 from oracle.language.walking import nodes
 from oracle.verify import terms as t
+from oracle.verify.exact import alike_states
 from oracle.verify.footprints import Web, of_routine
-from oracle.verify.scene import same, single
+from oracle.verify.scene import single
 from oracle.verify.summary import Change, Handover, Record, Signal
 from oracle.verify.survey import Source, Survey
 from oracle.verify.terms import Value
@@ -138,7 +139,7 @@ def _always_takes(survey: Survey, source: Source, steps: Iterable[_Step], before
     """Before any of these signals is sent, and if it is a reaction, before it is over."""
     progress: Value = 0
     only_listens = isinstance(source.origin, ir.Reaction) and source.origin.mode == "when"
-    matters = source.begun if not only_listens else t.any_of(_alters(survey, each) for each in source.records)
+    matters = source.begun if not only_listens else t.any_of(map(_alters, source.records))
     lapses, steps, watched = [], list(steps), set(map(id, before))
     for record in source.records:
         if isinstance(record, Change):
@@ -150,14 +151,11 @@ def _always_takes(survey: Survey, source: Source, steps: Iterable[_Step], before
     return not survey.prover.possible(t.any_of([*lapses, idle]))
 
 
-def _alters(survey: Survey, record: Record) -> Value:
+def _alters(record: Record) -> Value:
     if not isinstance(record, Change):
         return 0
-    variable = record.variable
-    if variable.size > _MOST_CELLS:
+    if record.variable.size > _MOST_CELLS:
         return record.guard
-    kept = (
-        same(record.before.at(variable, *cell), record.after.at(variable, *cell))
-        for cell in survey.scene.cells(variable)
+    return t.both(
+        record.guard, t.negate(alike_states(record.before, record.after, lambda each: each is record.variable))
     )
-    return t.both(record.guard, t.negate(t.all_of(kept)))

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from hypothesis import strategies as st
+
 from oracle.engine.outcome import play
 from oracle.language.loader import load
 from oracle.verify import terms as t
@@ -24,6 +26,20 @@ OPERATIONS = {
     (lambda a, b: t.clamp(a, -2, 5)): lambda a, b: min(max(a, -2), 5),
     (lambda a, b: t.select(t.less(a, b), a, 7)): lambda a, b: a if a < b else 7,
 }
+
+
+def drawn_terms(data, bound, unknowns, operations):
+    """Terms that build on each other, each with its value, and the truths that fix their unknowns."""
+    pairs = []
+    for _ in range(unknowns):
+        low, value, high = sorted(data.draw(st.tuples(*[st.integers(-bound, bound)] * 3)))
+        pairs.append((t.unknown(low, high), value))
+    known = [t.equal(*pair) for pair in pairs]
+    for _ in range(operations):
+        symbolic, concrete = data.draw(st.sampled_from(list(OPERATIONS.items())))
+        (a, x), (b, y) = (pairs[data.draw(st.integers(0, len(pairs) - 1))] for _ in range(2))
+        pairs.append((symbolic(a, b), concrete(x, y)))
+    return pairs, known
 
 
 def subject_of(snippet, cards="", tracks=(), edition=None, **options):

@@ -16,7 +16,7 @@ from oracle.verify.solver import OutOfEffort, Solver
 from oracle.verify.subject import Subject
 from tests.engine.compiled.generated import NAMES, write_cards
 from tests.support import EDITIONS, game
-from tests.verify.checking import OPERATIONS
+from tests.verify.checking import drawn_terms
 
 
 @pytest.fixture(autouse=True)
@@ -70,15 +70,8 @@ def test_cards_made_at_random(seed):
 
 @given(st.data())
 def test_arithmetic_never_overflows(data):
-    solver, pairs = Solver(), []
-    for _ in range(3):
-        low, value, high = sorted(data.draw(st.tuples(*[st.integers(-300, 300)] * 3)))
-        pairs.append((unknown := t.unknown(low, high), value))
-        solver.require(t.equal(unknown, value))
-    for _ in range(4):
-        symbolic, concrete = data.draw(st.sampled_from(list(OPERATIONS.items())))
-        (a, x), (b, y) = (pairs[data.draw(st.integers(0, len(pairs) - 1))] for _ in range(2))
-        pairs.append((symbolic(a, b), concrete(x, y)))
+    solver, (pairs, known) = Solver(), drawn_terms(data, bound=300, unknowns=3, operations=4)
+    solver.require(t.all_of(known))
     assert solver.possible()
     assert [solver.value(term) for term, _ in pairs] == [value for _, value in pairs]
 

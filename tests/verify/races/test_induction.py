@@ -17,7 +17,7 @@ from oracle.verify.races.splitting import ways
 from oracle.verify.solver import Solver
 from oracle.verify.subject import Subject
 from tests.support import oracle, write
-from tests.verify.checking import OPERATIONS
+from tests.verify.checking import drawn_terms
 
 GAME = """
 import "bare"
@@ -145,15 +145,7 @@ def test_z3_plays_a_turn_as_the_interpreter_does(game, edition, racers):
 
 @given(st.data())
 def test_integers_work_out_what_python_does(data):
-    pairs, known = [], []
-    for _ in range(2):
-        low, value, high = sorted(data.draw(st.tuples(*[st.integers(-6, 6)] * 3)))
-        pairs.append((unknown := t.unknown(low, high), value))
-        known.append(t.equal(unknown, value))
-    for _ in range(2):
-        symbolic, concrete = data.draw(st.sampled_from(list(OPERATIONS.items())))
-        (a, x), (b, y) = (data.draw(st.sampled_from(pairs)) for _ in range(2))
-        pairs.append((symbolic(a, b), concrete(x, y)))
+    pairs, known = drawn_terms(data, bound=6, unknowns=2, operations=2)
     right = t.equal(*pairs[-1])
     for claim, expected in ((right, True), (t.negate(right), False)):
         solver = deciding._Integers()
