@@ -17,7 +17,7 @@ _NEARBY_TRIALS = 6
 _FIRST_TRIALS = 12
 _LAST_TRIALS = 100
 # Shares of Z3's effort: for a first look, and where a search has already said a good deal.
-_GLANCE = 0.025
+_GLANCE = 0.04
 _SECOND_OPINION = 0.05
 
 
@@ -28,7 +28,7 @@ def probe(subject: Subject, *, cards: tuple[int, ...], track: int, hopeful: bool
         with suppress(OutOfEffort, RecursionError):
             round = _round(search)
             round.prover.allow(_GLANCE)
-            search.bag.proved, search.bag.out_of_effort = round.prune(), False
+            search.bag.proved, search.bag.out_of_effort = round.prune() or round.refine(), False
     is_small = len(cards) < SWEPT_RACERS
     if search.bag.proved or search.everywhere() or search.at_random(_FIRST_TRIALS * (3 if is_small else 1)):
         return search.bag

@@ -242,7 +242,6 @@ class Round:
             link: self._in_round(link, t.both(link.alive, link.begins)) for link in self._links
         }
         claims |= {band: self._crosses(band, upwards) for band in self._bands}
-        claims = {item: self.prover.named(claim) for item, claim in claims.items()}
         while self.prover.possible(t.any_of(claims.values())):
             claims = {item: claim for item, claim in claims.items() if not self.prover.value(claim)}
         for item in claims:

@@ -6,7 +6,7 @@ game folds away like this before Z3 sees it. A plain `int` is a constant; a trut
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 
 class Term:
@@ -31,6 +31,38 @@ def unknown(low: int, high: int, *, shared: bool = False) -> Value:
 
 def bounds(value: Value) -> tuple[int, int]:
     return (value, value) if isinstance(value, int) else (value.low, value.high)
+
+
+def signed_width(low: int, high: int) -> int:
+    """The bits that any number in the interval needs, with its sign."""
+    return max(high, -low - 1, 0).bit_length() + 1
+
+
+def leaves_first(root: Term, done: Mapping[int, Container[Term]]) -> Iterator[tuple[Term, int]]:
+    """Each part that is not done, after its own parts, with the number of its copy. The caller does it at once.
+
+    It keeps a stack of its own, since terms run deeper than Python's.
+    """
+    stack = [(root, 0)]
+    while stack:
+        term, number = stack[-1]
+        known, size = done[number], len(stack)
+        if term in known:
+            stack.pop()
+            continue
+        if term.op == "copy":
+            inner, copy = term.operands
+            assert isinstance(inner, Term) and isinstance(copy, int) and number == 0
+            if inner not in done[copy]:
+                stack.append((inner, copy))
+        elif term.op == "shared" and number and term not in done[0]:
+            stack.append((term, 0))
+        else:
+            for each in term.operands:
+                if isinstance(each, Term) and each not in known:
+                    stack.append((each, number))
+        if len(stack) == size:
+            yield stack.pop()
 
 
 def _term(op: str, operands: tuple[Value, ...], low: int, high: int) -> Value:

@@ -19,8 +19,11 @@ from functools import lru_cache
 from typing import Any
 
 from oracle.engine.simulation.workers import cluster, cores
+from oracle.verify.confirmed import Confirmed
 from oracle.verify.findings import Finding, Property
 from oracle.verify.journal import Journal, repr_of
+from oracle.verify.prover import Prover
+from oracle.verify.sat import Sat
 from oracle.verify.solver import EFFORT, Solver
 from oracle.verify.subject import Subject
 
@@ -42,6 +45,7 @@ _one_at_a_time = threading.Lock()
 def _set_limits(subject: Subject) -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     Solver.effort = int(EFFORT * subject.effort)
+    Prover.usual_solver = Confirmed if subject.deep else Sat
 
 
 def _prepare(subject: Subject) -> None:

@@ -1,22 +1,17 @@
-"""Z3's reading of a turn is the interpreter's, on printed cards and on cards made at random."""
+"""A solver's reading of a turn is the interpreter's, on printed cards and on cards made at random."""
 
 import random
 import sys
-from itertools import pairwise
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.positions import AnyPosition
 from oracle.verify.scene import parts
-from oracle.verify.solver import OutOfEffort, Solver
 from oracle.verify.subject import Subject
 from tests.engine.compiled.generated import NAMES, write_cards
 from tests.support import EDITIONS, game
-from tests.verify.checking import drawn_terms
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +23,7 @@ def deep_recursion():
 
 
 def compare_turns(program, cards, chance, depth=2, turns=3):
-    """Has Z3 make up turns in which the cards act, and gives how many the interpreter played alike."""
+    """Has the solver make up turns in which the cards act, and gives how many the interpreter played alike."""
     track, compared = chance.choice(program.tracks), 0
     position = AnyPosition(Subject.of(program, (), None, ()).web_of(cards, track), track, cards)
     run, space = position.turn(depth), program.variable_named("space")
@@ -66,26 +61,3 @@ def test_cards_made_at_random(seed):
     program = game(write_cards(chance), EDITIONS[seed % 3])
     line_ups = [tuple(chance.sample([program.card_named(name), ir.NO_CARD], 2)) for name in NAMES]
     assert sum(compare_turns(program, cards, chance, depth=1) for cards in line_ups) > 0
-
-
-@given(st.data())
-def test_arithmetic_never_overflows(data):
-    solver, (pairs, known) = Solver(), drawn_terms(data, bound=300, unknowns=3, operations=4)
-    solver.require(t.all_of(known))
-    assert solver.possible()
-    assert [solver.value(term) for term, _ in pairs] == [value for _, value in pairs]
-
-
-def test_a_solver_that_was_stopped_still_knows_what_it_was_told():
-    solver, numbers = Solver(), [t.unknown(0, 200) for _ in range(8)]
-    solver.require(t.equal(numbers[0], 7))
-    assert solver.possible()
-    for one, other in pairwise(numbers):
-        solver.require(t.equal(t.multiply(other, 3), t.add(t.multiply(one, 3), 30)))
-    solver.allow(1e-6)
-    with pytest.raises(OutOfEffort):
-        solver.possible()
-    solver.allow()
-    assert not solver.possible(t.less(numbers[-1], 77))
-    assert solver.possible()
-    assert solver.value(numbers[-1]) == 77

@@ -22,6 +22,7 @@ from oracle.verify.execution import DECLINED, Activation
 from oracle.verify.footprints import Web, holdings, lasting_memory
 from oracle.verify.prover import Prover
 from oracle.verify.scene import Scene, Symbolic, same, single
+from oracle.verify.smt import Z3
 from oracle.verify.state import Indices, State
 from oracle.verify.terms import Value
 from oracle.verify.trials import Dictated, improvise
@@ -72,7 +73,7 @@ class Layout:
     def __init__(self, program: Program, track: Track, cards: Sequence[int]) -> None:
         self.program, self.track, self.cards = program, track, tuple(cards)
         self.scene = _scene(program, track, cards)
-        self.prover = Prover(self.scene)
+        self.prover = Prover(self.scene, Z3())
         self.prover.allow(_EFFORT)
         self._cells: dict[tuple[object, ...], Symbolic] = {}
         # Each is true when a racer's memory is as a race begins with it.

@@ -8,8 +8,8 @@ from typing import Any
 import z3
 
 from oracle.verify import terms as t
-from oracle.verify.prover import Prover
-from oracle.verify.solver import Ast, OutOfEffort, Solver
+from oracle.verify.smt import Z3, Ast
+from oracle.verify.solver import OutOfEffort
 from oracle.verify.terms import Term, Value
 
 _TRUTH = (0, 1)
@@ -21,13 +21,13 @@ def may_hold(claim: Value) -> bool:
         return False
     # How long a search takes is much a matter of luck, so several short ones come before a long one.
     tries = (
-        (_Bits, 0.05),
+        (Bits, 0.05),
         (_Integers, 0.5),
         (_Integers, 0.7),
-        (_Bits, 0.5),
+        (Bits, 0.5),
         (_Integers, 1),
         (_Integers, 3),
-        (_Bits, 1.5),
+        (Bits, 1.5),
     )
     for seed, (theory, share) in enumerate(tries):
         solver = theory(seed)
@@ -38,20 +38,15 @@ def may_hold(claim: Value) -> bool:
     return True
 
 
-class BitProver(Prover):
-    """For long formulas over small numbers, which are worth simplifying as a whole first."""
-
-    def _new_solver(self) -> Any:
-        return z3.SolverFor("QF_BV", ctx=self._context)
-
-
-class _Seeded(Solver):
+class _Seeded(Z3):
     def __init__(self, seed: int = 0) -> None:
         super().__init__()
         self._solver.set("random_seed", seed)
 
 
-class _Bits(_Seeded):
+class Bits(_Seeded):
+    """For long formulas over small numbers, which are worth simplifying as a whole first."""
+
     def _new_solver(self) -> Any:
         return z3.SolverFor("QF_BV", ctx=self._context)
 
@@ -69,13 +64,13 @@ class _Integers(_Seeded):
         if isinstance(value, int):
             return self._numeral(value)
         if t.bounds(value) == _TRUTH:
-            return self._make(z3.Z3_mk_ite, self._translated[value, number], self._numeral(1), self._numeral(0))
-        return self._translated[value, number]
+            return self._make(z3.Z3_mk_ite, self._translated[number][value], self._numeral(1), self._numeral(0))
+        return self._translated[number][value]
 
-    def _translate(self, term: Term, number: int, inner: int) -> Ast:
+    def _translate(self, term: Term, number: int) -> Ast:
         if term.op == "less":
             return self._make(z3.Z3_mk_lt, *(self._number(operand, number) for operand in term.operands))
-        return super()._translate(term, number, inner)
+        return super()._translate(term, number)
 
     def _arithmetic(self, term: Term, number: int) -> Ast:
         operands = [self._number(operand, number) for operand in term.operands]

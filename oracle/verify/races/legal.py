@@ -19,6 +19,7 @@ from oracle.verify.execution import DECLINED, Activation
 from oracle.verify.footprints import Web
 from oracle.verify.prover import Prover
 from oracle.verify.scene import Scene, Symbolic, parts, same
+from oracle.verify.smt import Z3
 from oracle.verify.state import Indices, State
 from oracle.verify.terms import Value
 from oracle.verify.trials import Dictated, improvise
@@ -65,7 +66,7 @@ class OpenPosition:
             precedence=tuple(t.unknown(0, len(line_up) - 1) for _ in line_up),
         )
         scene.facts += map(t.implies, scene.seated[1:], scene.seated)
-        self.prover = Prover(scene)
+        self.prover = Prover(scene, Z3())
         self._active = program.variable_named(ACTIVE)
         self._cells: dict[tuple[ir.Variable, Indices], Symbolic] = {}
         state, actives = State.of(scene, self._cell), scene.racers if set(line_up) != {ir.NO_CARD} else [0]

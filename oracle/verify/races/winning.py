@@ -22,7 +22,8 @@ from oracle.verify.exact import Exact
 from oracle.verify.execution import Activation
 from oracle.verify.findings import BrokenWitness
 from oracle.verify.footprints import Web
-from oracle.verify.races.deciding import BitProver
+from oracle.verify.prover import Prover
+from oracle.verify.races.deciding import Bits
 from oracle.verify.races.legal import after, dictated, has_ended, number_in, term_in
 from oracle.verify.races.search import find_race
 from oracle.verify.scene import Scene, Symbolic, single
@@ -111,7 +112,7 @@ class _Unrolling:
         program, held = race.program, (ir.NO_CARD, *race.cards)
         web = Web(program, (each for each in program.reactions if each.clause.rule.card in held))
         self._scene = Scene.fixed(web, race.track, race.cards)
-        self._prover = BitProver(self._scene)
+        self._prover = Prover(self._scene, Bits())
         self._secrets = secrets
         self._open: dict[tuple[ir.Variable, Indices], Symbolic] = {}
 

@@ -14,7 +14,7 @@ from oracle.verify import terms as t
 from oracle.verify.races import deciding
 from oracle.verify.races.legal import OpenPosition, after, number_in, term_in
 from oracle.verify.races.splitting import ways
-from oracle.verify.solver import Solver
+from oracle.verify.smt import Z3
 from oracle.verify.subject import Subject
 from tests.support import oracle, write
 from tests.verify.checking import drawn_terms
@@ -162,4 +162,4 @@ def test_a_claim_holds_exactly_if_one_of_its_ways_does():
     ]
     assert [len(ways(claim)) for claim in claims] == [3, 1, 2]
     for claim in (*claims, *map(t.negate, claims)):
-        assert not Solver().possible(t.negate(t.equal(claim, t.any_of(ways(claim)))))
+        assert not Z3().possible(t.negate(t.equal(claim, t.any_of(ways(claim)))))
