@@ -3,6 +3,7 @@
 import pytest
 
 from oracle.engine.cases import Case, Entrant
+from oracle.verify import seatings
 from oracle.verify.blame import first_loop
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.subject import Subject
@@ -188,12 +189,18 @@ def test_two_claims_on_the_next_turn():
     assert found(report) == [("order", "warning", "Mine", "Skipper")]
 
 
-def test_a_conflict_too_far_down_a_chain_for_z3_is_found(monkeypatch):
+def test_a_conflict_too_far_down_a_chain_for_the_solver_is_found(monkeypatch):
     monkeypatch.setattr(order, "DEEPEST", 1)
     subject = subject_of(card("when I pass a racer: take 1 bronze"), "Cheerleader,Centaur", ("wild",))
     assert found(run(order, subject)) == [("order", "warning", "Centaur", "Cheerleader", "Mine")]
-    monkeypatch.setattr(order, "reseating_suspects", lambda *arguments, thorough: ())
+    monkeypatch.setattr(seatings, "reseating_suspects", lambda *arguments, thorough: ())
     assert found(run(order, subject)) == []
+
+
+def test_a_conflict_in_a_turn_with_too_many_ways_to_play_is_found(monkeypatch):
+    monkeypatch.setattr(order, "DEEPEST", 1)
+    report = check(order, card("when I pass a racer: take 1 bronze"), "Cheerleader,Duelist", ("mild",))
+    assert found(report) == [("order", "warning", "Cheerleader", "Duelist", "Mine")]
 
 
 def test_a_tie_that_no_rule_breaks():

@@ -84,7 +84,7 @@ def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> 
     ]
     sizes = {
         "heads": _INDEX_BYTES,
-        "arguments": 16,
+        "arguments": 32,
         "cut_clauses": 4 * clauses,
         "race_cuts": 4 * clauses,
         "swept_cuts": 8 * clauses,

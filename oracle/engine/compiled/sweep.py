@@ -167,6 +167,29 @@ def endings(positions: Positions, *rows: range, swapped: bool, most_turns: int, 
     return found
 
 
+def samples(positions: Positions, *rows: range, tries: int, swapped: bool, limit: int) -> list[tuple[int, ...]]:
+    """For each row, a digest of the board that each try leaves from each position, or none if one passed the limit.
+
+    Positions in which the first racer stands alike have the same luck.
+    """
+    found: list[tuple[int, ...]] = []
+    with _machine(positions, *rows, limit=limit) as (_, machine):
+        for row in rows:
+            try:
+                machine.call_through_memory("samples", row.start, row.stop, 0, tries, swapped)
+                found.append(machine.read("seen", len(row) * tries, "q"))
+            except LimitReached:
+                found.append(())
+    return found
+
+
+def sampled_picks(positions: Positions, number: int, attempt: int) -> tuple[int, ...]:
+    """The dice and choices of one of the tries in `samples`."""
+    with _machine(positions) as (_, machine):
+        machine.call_through_memory("samples", number, number + 1, attempt, attempt + 1, False)
+        return machine.picks()
+
+
 def unended(
     positions: Positions, numbers: range, policy: Source, *, finished: int = 0, tries: int = 1, most_turns: int = 300
 ) -> Iterator[tuple[int, Race | None]]:

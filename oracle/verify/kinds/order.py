@@ -16,33 +16,26 @@ looks for a difference in chains of any length.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 
-from oracle.engine.cases import Case, Json
-from oracle.engine.layout import POSITION
-from oracle.engine.outcome import Outcome
+from oracle.engine.cases import Case
 from oracle.language import ir
-from oracle.language.program import Program, Track
+from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.verify import terms as t
-from oracle.verify.evaluation import pick, seats_between
-from oracle.verify.exact import Exact, alike_states
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, rivals
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import MOST_BRONZE, AnyPosition, starters
-from oracle.verify.reseating import reseating_suspects
-from oracle.verify.scene import single
+from oracle.verify.seatings import TwoSeatings, reseated, seating_matters
 from oracle.verify.selections import can_tie
-from oracle.verify.shrinking import shrink, without_power
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.survey import survey_of
-from oracle.verify.terms import Value
 from oracle.verify.trials import improvise, replayed
 from oracle.verify.workers import Plan, Results
 
@@ -50,7 +43,6 @@ DEEPEST = 2
 # Once the shortest chains are settled, longer ones get this share of Z3's effort.
 _SHARE_FOR_DEEPER = 0.01
 _SAMPLED = "; only memories that simulated races had"
-_COMPARED = (*POSITION, "winner", "runner-up")
 
 
 @dataclass(frozen=True)
@@ -139,146 +131,55 @@ def _partners(subject: Subject, card: int, waiting: _Waiting) -> list[int]:
 
 
 def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...]) -> _Comparison:
-    program = subject.program
-    proofs: list[_Comparison] = []
-    for active, track in product(sorted({ir.NO_CARD if each in pair else each for each in actives}), subject.tracks):
-        cards = (active, *pair)
-        position = AnyPosition(subject.web_of(cards, track), track, cards)
-        # The verdict is that of the shallowest proof, so a deeper one would add nothing to it.
-        deepest = DEEPEST + 1 if subject.deep else min(max(_weakest(proofs).depth, 1), DEEPEST)
-        proofs.append(_deepen(position, pair[0], subject.deep, deepest, partial(_search, subject, track, cards)))
-        if case := proofs[-1].case:
-            elsewhere = (improvise(program, replace(case, track=each.name)) for each in subject.tracks)
-            return _Comparison(
-                case, tuple(each.case.track or "" for each in elsewhere if each and seating_matters(each))
-            )
-    return _weakest(proofs)
+    program, rule = subject.program, subject.program.cards[pair[0]]
+    firsts = sorted({ir.NO_CARD if each in pair else each for each in actives})
+    settings = (((active, *pair), track) for active, track in product(firsts, subject.tracks))
+    positions = (AnyPosition(subject.web_of(cards, track), track, cards) for cards, track in settings)
+    proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches=True)
+    if not (case := proof.case):
+        return proof
+    elsewhere = (improvise(program, replace(case, track=each.name)) for each in subject.tracks)
+    return _Comparison(case, tuple(each.case.track or "" for each in elsewhere if each and seating_matters(each)))
 
 
-def _search(subject: Subject, track: Track, cards: tuple[int, ...]) -> Case | None:
-    turns = reseating_suspects(subject.program, track, cards, thorough=subject.deep)
-    return next(filter(None, (_confirmed(each, subject.program.cards[cards[1]]) for each in turns)), None)
-
-
-def _weakest(proofs: Collection[_Comparison]) -> _Comparison:
-    depth = min((each.depth for each in proofs), default=math.inf)
-    return _Comparison(depth=depth, is_sampled=any(each.is_sampled for each in proofs))
+def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool) -> _Comparison:
+    """A conflict, or else the depth of chain up to which there is none. What is quickest is tried first."""
+    tried: list[TwoSeatings] = []
+    for each in settings:
+        tried.append(each)
+        if case := each.deepen() or (each.search(subject.deep) if searches and each.depth < math.inf else None):
+            return _Comparison(case)
+    # The verdict is that of the shallowest proof, so the setting in which most can happen goes first.
+    tried.sort(key=lambda each: -len(each.position.scene.web.reactions))
+    for each in tried:
+        each.position.prover.allow(1 if subject.deep else _SHARE_FOR_DEEPER)
+    for depth, each in product(range(1, DEEPEST + subject.deep), tried):
+        is_of_use = subject.deep or not any(other.is_stuck for other in tried)
+        if each.depth == depth and is_of_use and (case := each.deepen()):
+            return _Comparison(case)
+    return _Comparison(depth=min(each.depth for each in tried), is_sampled=any(each.is_sampled for each in tried))
 
 
 def _ties(subject: Subject, *, card: int) -> Results:
     """With nothing but blanks to choose among, the seating can matter only by breaking a tie."""
-    rule, track, proofs = subject.program.cards[card], subject.tracks[0], []
+    rule, track = subject.program.cards[card], subject.tracks[0]
     name, scope = (
         f"No tie is left to the seating by {rule.name}",
         subject.scope("3 or 4 racers", "among blanks", [track]),
     )
-    for cards in ((card, *[ir.NO_CARD] * 2), (ir.NO_CARD, card, *[ir.NO_CARD] * 2)):
-        position = AnyPosition(subject.web_of(cards, track), track, cards)
-        proofs.append(_deepen(position, card, subject.deep, DEEPEST + subject.deep))
-        if case := proofs[-1].case:
-            message = f"{rule.name} picks one racer where two can tie, and no rule says which"
-            finding = Finding("order", "error", (rule.name,), (track.name,), message, detail="tie")
-            return [_with_both_seatings(subject.program, finding, case), Property(name, "refuted", scope)]
-    proof = _weakest(proofs)
+    line_ups = ((card, *[ir.NO_CARD] * 2), (ir.NO_CARD, card, *[ir.NO_CARD] * 2))
+    positions = (AnyPosition(subject.web_of(cards, track), track, cards) for cards in line_ups)
+    proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches=False)
+    if proof.case:
+        message = f"{rule.name} picks one racer where two can tie, and no rule says which"
+        finding = Finding("order", "error", (rule.name,), (track.name,), message, detail="tie")
+        return [_with_both_seatings(subject.program, finding, proof.case), Property(name, "refuted", scope)]
     scope += f"; only chains up to {proof.depth} deep" if 0 < proof.depth < math.inf else ""
     return [Property(name, "proved" if proof.depth else "undecided", scope + _SAMPLED * proof.is_sampled)]
 
 
-def _deepen(
-    position: AnyPosition, card: int, deep: bool, deepest: float, search: Callable[[], Case | None] = lambda: None
-) -> _Comparison:
-    """A conflict, or else the depth of chain up to which there is none. It searches once chains prove to be long."""
-    rule, proof = position.program.cards[card], _Comparison(depth=0)
-    *others, last_but_one, last = position.scene.racers
-    reseated = (*others, last, last_but_one)
-
-    def can_be(claim: Value) -> bool:
-        nonlocal proof
-        if not (proof.is_sampled or position.prover.possible(claim)):
-            return False
-        is_reached = position.prover.possible(claim, position.as_in_races())
-        proof = replace(proof, is_sampled=proof.is_sampled or not is_reached)
-        return is_reached
-
-    with suppress(OutOfEffort, RecursionError):
-        for depth in range(1, int(deepest) + 1):
-            one, other = position.turn(depth), position.turn(depth, reseated)
-            too_deep = t.either(one.too_deep, other.too_deep)
-            claim = t.all_of((t.negate(too_deep), t.either(one.acts(rule), other.acts(rule)), _differ(one, other)))
-            if can_be(claim):
-                if case := _confirmed(position.witness(one, claim), rule):
-                    return replace(proof, case=case)
-                plain = position.turn(depth, silent=rule), position.turn(depth, reseated, silent=rule)
-                too_deep = t.any_of((too_deep, plain[0].too_deep, plain[1].too_deep))
-                claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain))))
-                if can_be(claim):
-                    return replace(proof, case=_confirmed(position.witness(one, claim), rule))
-            proof = replace(proof, depth=depth)
-            if not position.prover.possible(too_deep):
-                return replace(proof, depth=math.inf)
-            if depth == 1 and (case := search()):
-                return replace(proof, case=case)
-            position.prover.allow(1 if deep else _SHARE_FOR_DEEPER)
-    return proof
-
-
-def _differ(one: Exact, other: Exact) -> Value:
-    program = one.scene.program
-    compared = set(map(program.variable_named, _COMPARED))
-    alike = alike_states(one.final_state(), other.final_state(), compared.__contains__)
-    (first, first_claimed), (second, second_claimed) = _next_racer(one), _next_racer(other)
-    return t.either(t.negate(alike), t.both(t.either(first_claimed, second_claimed), t.negate(t.equal(first, second))))
-
-
-def _next_racer(run: Exact) -> tuple[Value, Value]:
-    """Who plays next, and whether that is anybody but the next racer clockwise."""
-    scene, state = run.scene, run.final_state()
-    space = scene.program.variable_named("space")
-    upcoming = single(state.at(scene.program.variable_named("active racer")))
-    running = tuple(t.within(single(state.at(space, racer)), 0, space.range.high - 1) for racer in scene.racers)
-    gap = t.select(t.equal(upcoming, 0), len(scene.cards), seats_between(scene, 0, upcoming))
-    skipped = t.any_of(t.both(running[racer], t.less(scene.seats[racer], gap)) for racer in scene.racers[1:])
-    return upcoming, t.all_of((run.guard, skipped, pick(scene, upcoming, running, 0)))
-
-
-def _reseated(outcome: Outcome) -> Outcome | None:
-    """The same turn, with the last two racers in each other's seats."""
-    *others, last_but_one, last = outcome.case.racers
-    racers = (*others, last, last_but_one) if others else outcome.case.racers
-    return improvise(outcome.names.race.program, replace(outcome.case, racers=racers))
-
-
-def _ending(outcome: Outcome) -> tuple[dict[str, Json], str | None, bool]:
-    summary = outcome.summary()
-    finish = outcome.names.race.program.variable_named("space").range.high
-    names = outcome.names.racers
-    clockwise = next((name for name in (*names[1:], names[0]) if summary["at"][name] not in (None, finish)), None)
-    board = {key: summary[key] for key in ("at", "bronze", "places")} | {"tripped": sorted(summary["tripped"])}
-    return board, summary["next"], summary["next"] not in (None, clockwise)
-
-
-def seating_matters(outcome: Outcome | None) -> bool:
-    if not (outcome and (other := _reseated(outcome))):
-        return False
-    (board, upcoming, claimed), (other_board, other_upcoming, other_claimed) = _ending(outcome), _ending(other)
-    return board != other_board or ((claimed or other_claimed) and upcoming != other_upcoming)
-
-
 def holds_under(program: Program, finding: Finding) -> bool:
     return finding.witness is not None and seating_matters(improvise(program, finding.witness))
-
-
-def _confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
-    """A difference that is still there without the card is not its doing."""
-    if not outcome:
-        return None
-    program = outcome.names.race.program
-
-    def shows(outcome: Outcome) -> bool:
-        blanked = without_power(program, outcome.case, card.name)
-        return seating_matters(outcome) and not seating_matters(improvise(program, blanked))
-
-    return shrink(program, outcome, shows).case if shows(outcome) else None
 
 
 def _finding(subject: Subject, pair: tuple[int, int], comparison: _Comparison) -> Finding:
@@ -296,7 +197,7 @@ def _finding(subject: Subject, pair: tuple[int, int], comparison: _Comparison) -
 
 def _with_both_seatings(program: Program, finding: Finding, case: Case) -> Finding:
     outcome = improvise(program, case)
-    other = outcome and _reseated(outcome)
+    other = outcome and reseated(outcome)
     assert outcome and other
     witnesses = replayed(program, outcome, finding.id), replayed(program, other, f"{finding.id}-reseated")
     return replace(finding, witness=witnesses[0], other=witnesses[1])

@@ -1,10 +1,12 @@
 import shutil
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
-from oracle.engine.compiled.sweep import Positions, endings, sweep, with_a_cut
+from oracle.engine.compiled.sweep import Positions, endings, sampled_picks, samples, sweep, with_a_cut
+from oracle.engine.compiled.turns import Picks
 from oracle.engine.outcome import play
 from oracle.language.loader import load
 from tests.support import ROOT, game
@@ -114,6 +116,22 @@ def test_endings_differ_only_where_the_seating_changes_the_board(cards, spaces, 
     assert all(first) and (first[3] != second[3]) is differ
     assert first[7:] == second[7:]
     assert not any(endings(one, range(30), swapped=False, most_turns=5, limit=100))
+
+
+def test_samples_with_the_same_luck_differ_where_the_interpreter_does():
+    one, other = positions_of("Centaur", "Huge Baby", "Blank"), positions_of("Centaur", "Blank", "Huge Baby")
+    rows, tries = (one.row((0, 4, 6), ()), other.row((0, 6, 4), ())), 12
+    (first,) = samples(one, rows[0], tries=tries, swapped=False, limit=100)
+    (second,) = samples(other, rows[1], tries=tries, swapped=True, limit=100)
+    assert first != second
+    for at, attempt in product(range(8), range(tries)):
+        picks = sampled_picks(one, rows[0][at], attempt)
+        boards = [
+            play(each.program, each.case(row[at]), Picks(picks)).summary()["at"]
+            for each, row in zip((one, other), rows, strict=True)
+        ]
+        assert (boards[0] == boards[1]) == (first[at * tries + attempt] == second[at * tries + attempt])
+    assert samples(one, rows[0], tries=tries, swapped=False, limit=0) == [()]
 
 
 def test_a_listed_turn_is_a_case_that_replays():

@@ -70,6 +70,25 @@
     (local.set $number (i32.add (local.get $number) (i32.const 1)))
     (br_if $positions (i32.lt_u (local.get $number) (local.get $end)))))
 
+;; For each position and each try from `first` up to `last`, plays one turn by chance and writes its board's hash to
+;; `seen`. The luck depends on the try and on the first racer's space. In every third try, options may be declined.
+(func $samples (param $number i32) (param $end i32) (param $first i32) (param $last i32) (param $swapped i32)
+  (local $at i32) (local $try i32)
+  (local.set $at (global.get $seen_start))
+  (loop $positions
+    (local.set $try (local.get $first))
+    (loop $tries
+      (global.set $source (select (global.get $ALWAYS) (global.get $RANDOM) (i32.rem_u (local.get $try) (i32.const 3))))
+      (global.set $chance (call $scramble (i64.extend_i32_u (i32.add
+        (i32.mul (local.get $try) (global.get $FINISH)) (i32.rem_u (local.get $number) (global.get $FINISH))))))
+      (call $first_way (local.get $number))
+      (i64.store (local.get $at) (call $board (local.get $swapped)))
+      (local.set $at (i32.add (local.get $at) (i32.const 8)))
+      (local.set $try (i32.add (local.get $try) (i32.const 1)))
+      (br_if $tries (i32.lt_u (local.get $try) (local.get $last))))
+    (local.set $number (i32.add (local.get $number) (i32.const 1)))
+    (br_if $positions (i32.lt_u (local.get $number) (local.get $end)))))
+
 ;; A hash of each racer's space, trip, bronze and whether it has won.
 (func $board (param $swapped i32) (result i64)
   (local $racer i32) (local $seat i32) (local $hash i64)
@@ -188,3 +207,8 @@
   (call $endings
     (call $argument (i32.const 0)) (call $argument (i32.const 1))
     (call $argument (i32.const 2)) (call $argument (i32.const 3))))
+
+(func (export "samples")
+  (call $samples
+    (call $argument (i32.const 0)) (call $argument (i32.const 1)) (call $argument (i32.const 2))
+    (call $argument (i32.const 3)) (call $argument (i32.const 4))))
