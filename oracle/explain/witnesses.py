@@ -18,7 +18,7 @@ _MOST_STEPS = 24
 def _placed(racer: Entrant, name: str, finish: int, lang: str) -> str:
     facts = [phrase(lang, "tripped")] if racer.tripped else []
     facts += [phrase(lang, "bronze", total=racer.bronze)] if racer.bronze else []
-    facts += (f"{key}: {'yes' if value is True else value}" for key, value in racer.memory.items())
+    facts += (f"{key}: {_shown(value)}" for key, value in racer.memory.items())
     where = phrase(
         lang, "eliminated" if racer.at is None else "finished" if racer.at == finish else "on", space=racer.at
     )
@@ -34,10 +34,15 @@ def position_text(outcome: Outcome, lang: str) -> str:
 
 
 def state_text(state: dict[str, Json]) -> str:
-    def shown(value: Json) -> str:
-        return f"({state_text(value)})" if isinstance(value, dict) else "yes" if value is True else str(value)
+    return ", ".join(f"{name}: {_shown(value)}" for name, value in state.items() if value is not None)
 
-    return ", ".join(f"{name}: {shown(value)}" for name, value in state.items() if value is not None)
+
+def _shown(value: Json) -> str:
+    if isinstance(value, dict):
+        return f"({state_text(value)})"
+    if isinstance(value, list):
+        return " + ".join(value) or "nobody"
+    return "nobody" if value is None else "yes" if value is True else "no" if value is False else str(value)
 
 
 def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, list[tuple[str, str]]]:

@@ -7,30 +7,31 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, product
+from itertools import compress, product
 
 from oracle.engine.cases import Case
 from oracle.language import ir
 from oracle.verify.blame import Inquiry
 from oracle.verify.findings import Finding, Property
 from oracle.verify.footprints import lasting_memory
-from oracle.verify.ledger import MOST_CARDS, SWEPT, Ledger, LineUp
+from oracle.verify.ledger import MOST_CARDS, SWEPT, Ledger
 from oracle.verify.sampling import MOST_TURNS
+from oracle.verify.shares import Part, Shares
 from oracle.verify.sightings import SWEPT_RACERS, Bag, Search, Sighting
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise
+from oracle.verify.waiting import is_idle_while_waiting
 from oracle.verify.workers import Plan, Results
 
 TURNS = 1500
 RACES = 60
-_SWEEPS_A_JOB = 10
 
 
-def sweep_all(subject: Subject, *, line_ups: list[tuple[int, ...]], track: int) -> list[Bag]:
-    pool = [card for cards in line_ups for card in cards]
-    searches = [Search(subject, cards, track, Bag(), thorough=False, pool=pool) for cards in line_ups]
-    for search in searches:
-        search.everywhere()
+def sweep_all(subject: Subject, *, line_ups: Part, track: int) -> list[Bag]:
+    pool = [card for cards, _ in line_ups for card in cards]
+    searches = [Search(subject, cards, track, Bag(), thorough=False, pool=pool) for cards, _ in line_ups]
+    for search, (_, seatings) in zip(searches, line_ups, strict=True):
+        search.everywhere(seatings)
     return [search.bag for search in searches]
 
 
@@ -81,28 +82,21 @@ def crowded(subject: Subject, *, card: int, track: int, whole_races: bool) -> Ba
 
 
 def go_deep(subject: Subject, ledgers: list[Ledger]) -> Plan:
-    """Sweeps the line-ups that Z3 has cleared too, and lets Hypothesis loose on larger ones."""
-    program = subject.program
+    """Sweeps the line-ups that the solver has cleared too, and lets Hypothesis loose on larger ones."""
     acting = sorted({each.clause.rule.card for each in subject.web.in_a_turn()} - {ir.NO_CARD})
+    idlers = set(compress(acting, (yield [partial(is_idle_while_waiting, card=card) for card in acting])))
     examined = {card.card for card in subject.cards}
-    parts: list[tuple[Ledger, list[LineUp]]] = []
-    for ledger in ledgers:
-        line_ups = [
-            cards
-            for size in range(1, SWEPT_RACERS + 1)
-            for cards in combinations(acting, size)
-            if not examined.isdisjoint(cards)
-            and (cards not in ledger.bags or ledger.bags[cards].turns == 0)
-            and not any(each.needs <= set(map(program.card_name, cards)) for each in ledger.found)
-        ]
-        parts += ((ledger, line_ups[at : at + _SWEEPS_A_JOB]) for at in range(0, len(line_ups), _SWEEPS_A_JOB))
+    shares = [Shares(subject, ledger, acting, idlers) for ledger in ledgers]
+    parts = [(each, part) for each in shares for part in each.parts()]
     crowds = list(product(ledgers, sorted(examined) if subject.new else [ir.NO_CARD], (False, True)))
     answers = yield [
         *(partial(crowded, card=card, track=each.number, whole_races=whole) for each, card, whole in crowds),
-        *(partial(sweep_all, line_ups=line_ups, track=each.number) for each, line_ups in parts),
+        *(partial(sweep_all, line_ups=part, track=each.ledger.number) for each, part in parts),
     ]
     among_many = [(ledger, bag) for (ledger, _, _), bag in zip(crowds, answers, strict=False)]
-    swept = [(ledger, bag) for (ledger, _), bags in zip(parts, answers[len(crowds) :], strict=True) for bag in bags]
+    for (each, part), bags in zip(parts, answers[len(crowds) :], strict=True):
+        each.bags.update(zip((cards for cards, _ in part), bags, strict=True))
+    swept = [(each.ledger, bag) for each in shares for bag in each.whole_bags()]
     results: Results = []
     for ledger, bag in (*swept, *among_many):
         for sighting in (each for each in bag.sightings if each.is_new and each.needs not in ledger.sightings):

@@ -15,8 +15,9 @@ from oracle.language.program import Program
 from oracle.verify.branches import is_trapped, successors
 from oracle.verify.findings import Finding, Severity
 from oracle.verify.footprints import of_routine
+from oracle.verify.renaming import without_power
 from oracle.verify.sampling import Sampler
-from oracle.verify.shrinking import shrink, without_power
+from oracle.verify.shrinking import shrink
 from oracle.verify.standstills import cannot_end
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise, with_witness

@@ -14,9 +14,10 @@ from oracle.verify import terms as t
 from oracle.verify.evaluation import pick, seats_between
 from oracle.verify.exact import Exact, alike_states
 from oracle.verify.positions import AnyPosition
+from oracle.verify.renaming import without_power
 from oracle.verify.reseating import reseating_suspects
 from oracle.verify.scene import single
-from oracle.verify.shrinking import shrink, without_power
+from oracle.verify.shrinking import shrink
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.terms import Value
 from oracle.verify.trials import improvise

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from oracle.engine.cases import Case, Entrant
+from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
-from oracle.language import ir
 from oracle.language.program import BLANK, Program
+from oracle.verify.renaming import with_racers, without_power
 from oracle.verify.sampling import Sampler
 from oracle.verify.trials import improvise
 
@@ -42,24 +42,6 @@ def _size(case: Case) -> tuple[int, ...]:
     # Start is a special space, and so a poor place for an example that does not need it.
     on_start = sum(racer.at == 0 for racer in racers)
     return len(racers), powers, set_up, len(case.dice), sum(each is not False for _, each in case.choices), on_start
-
-
-def with_racers(program: Program, case: Case, racers: list[Entrant]) -> Case:
-    """Blanks are numbered anew by seat, in the choices too."""
-    blanks = [racer.card for racer in racers if program.card_named(racer.card) == ir.NO_CARD]
-    names: dict[object, str] = {old: f"{BLANK} {at}" if at > 1 else BLANK for at, old in enumerate(blanks, start=1)}
-    present = {racer.card for racer in racers}
-    choices = tuple((by, names.get(answer, answer)) for by, answer in case.choices if by in present)
-    renamed = tuple(replace(racer, card=names.get(racer.card, racer.card)) for racer in racers)
-    return replace(case, racers=renamed, choices=tuple((names.get(by, by), answer) for by, answer in choices))
-
-
-def without_power(program: Program, case: Case, name: str) -> Case:
-    """The same turn, with a blank in this racer's seat."""
-    stand_in = f"{BLANK} 99"
-    racers = [replace(racer, card=stand_in, memory={}) if racer.card == name else racer for racer in case.racers]
-    choices = tuple((by, stand_in if answer == name else answer) for by, answer in case.choices)
-    return with_racers(program, replace(case, choices=choices), racers)
 
 
 def _simpler(program: Program, case: Case) -> Iterator[Case]:

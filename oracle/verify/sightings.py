@@ -64,6 +64,11 @@ class Bag:
         return [each for each in self.sightings if each.is_own]
 
 
+def seatings_of(cards: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """With blanks to make up a sweep. The first racer is the one who plays."""
+    return list(dict.fromkeys(permutations(cards + (ir.NO_CARD,) * (SWEPT_RACERS - len(cards)))))
+
+
 class Search:
     """Each search says whether it found a loop that settles this line-up."""
 
@@ -124,12 +129,12 @@ class Search:
         sweeps = (self._sweep(replace(each, pool=self._pool), *rows, limit=limit) for each, rows in settings)
         return self._among_cuts([turn for each in sweeps for turn in each.listed], most)
 
-    def everywhere(self) -> bool:
-        """On the compiled engine. It starts from fresh memories, so those must be some that a race can have."""
+    def everywhere(self, seatings: Sequence[tuple[int, ...]] = ()) -> bool:
+        """On the compiled engine, in these seatings or in all. A race must be able to begin with fresh memories."""
         if SWEPT_RACERS not in self.sizes or not self.sampler(SWEPT_RACERS).can_be_fresh():
             return False
         self.bag.exhausted = True
-        for seating in dict.fromkeys(permutations(self.sampler(SWEPT_RACERS).cards)):
+        for seating in seatings or seatings_of(self.cards):
             positions, cuts = Positions(self.program, self.track, seating, pool=self._pool), []
             # A sweep lists the first cuts that it meets, so it is taken in stretches to see some from all over.
             for low, high in pairwise(len(positions.upright) * part // _STRETCHES for part in range(_STRETCHES + 1)):

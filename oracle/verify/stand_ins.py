@@ -9,7 +9,7 @@ from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.verify.footprints import holdings, is_a_borrower
-from oracle.verify.shrinking import without_power
+from oracle.verify.renaming import with_another, without_power
 
 
 def with_originals(outcome: Outcome, suspects: Collection[ir.Rule]) -> Iterator[Case]:
@@ -23,6 +23,5 @@ def with_originals(outcome: Outcome, suspects: Collection[ir.Rule]) -> Iterator[
         used |= {race.read(variable, seat) for variable in holdings(program) if len(variable.indices) == 1}
         for original in (program.cards[each] for each in sorted(used - {ir.NO_CARD})):
             if original not in suspects:
-                racers = list(without_power(program, case, original.name).racers)
-                racers[seat] = replace(racers[seat], card=original.name, memory={})
-                yield replace(case, racers=tuple(racers), choices=())
+                vacated = without_power(program, case, original.name)
+                yield replace(with_another(program, vacated, vacated.racers[seat].card, original.name), choices=())

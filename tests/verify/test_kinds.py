@@ -199,7 +199,7 @@ def test_a_conflict_too_far_down_a_chain_for_the_solver_is_found(monkeypatch):
 
 def test_a_conflict_in_a_turn_with_too_many_ways_to_play_is_found(monkeypatch):
     monkeypatch.setattr(order, "DEEPEST", 1)
-    report = check(order, card("when I pass a racer: take 1 bronze"), "Cheerleader,Duelist", ("mild",))
+    report = run(order, subject_of(card("when I pass a racer: take 1 bronze"), "Cheerleader,Duelist", ("mild",)))
     assert found(report) == [("order", "warning", "Cheerleader", "Duelist", "Mine")]
 
 

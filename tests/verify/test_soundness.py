@@ -12,8 +12,8 @@ import pytest
 
 from oracle.language import ir
 from oracle.verify.kinds import dead_rule, loop, order
+from oracle.verify.renaming import without_power
 from oracle.verify.sampling import Sampler
-from oracle.verify.shrinking import without_power
 from oracle.verify.sightings import Bag, Search
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise

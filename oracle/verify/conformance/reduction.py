@@ -17,7 +17,7 @@ from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.verify.conformance.suite import SETTINGS, Plan
 from oracle.verify.conformance.turns import SPARE_DICE, completed
-from oracle.verify.shrinking import with_racers, without_power
+from oracle.verify.renaming import with_racers, without_power
 
 Test = Callable[[Outcome], bool]
 

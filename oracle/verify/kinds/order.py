@@ -26,7 +26,6 @@ from oracle.engine.cases import Case
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
-from oracle.verify import terms as t
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, rivals
 from oracle.verify.frequency import turn_frequency
@@ -35,12 +34,12 @@ from oracle.verify.seatings import TwoSeatings, reseated, seating_matters
 from oracle.verify.selections import can_tie
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
-from oracle.verify.survey import survey_of
 from oracle.verify.trials import improvise, replayed
+from oracle.verify.waiting import waiting_reactions
 from oracle.verify.workers import Plan, Results
 
 DEEPEST = 2
-# Once the shortest chains are settled, longer ones get this share of Z3's effort.
+# Once the shortest chains are settled, longer ones get this share of the effort, and ten times it with `--deep`.
 _SHARE_FOR_DEEPER = 0.01
 _SAMPLED = "; only memories that simulated races had"
 
@@ -98,27 +97,13 @@ def plan(subject: Subject) -> Plan:
 
 
 def _waiting(subject: Subject, *, card: int) -> _Waiting:
-    program, in_a_turn = subject.program, subject.web.in_a_turn()
-    kept: list[int] = []
+    reactions = waiting_reactions(subject, card)
     actives: set[int] = {ir.NO_CARD} if subject.deep else set()
-    for reaction in subject.reactions_of(program.cards[card]):
-        if reaction in in_a_turn and _can_wait(subject, reaction):
-            kept.append(program.reaction_order[reaction])
-            with suppress(OutOfEffort, RecursionError):
-                actives.update(islice(starters(subject, reaction), None if subject.deep else 1))
-    return _Waiting(tuple(kept), tuple(sorted(actives or {ir.NO_CARD})))
-
-
-def _can_wait(subject: Subject, reaction: ir.Reaction) -> bool:
-    """Unless it is proved to fire only in its owner's own turn, where it always goes first."""
-    try:
-        survey = survey_of(subject)
-        out_of_turn = survey.out_of_turn(reaction)
-        return survey.prover.possible(t.copy(survey.of_reaction(reaction).begun, 1), out_of_turn) and any(
-            survey.can_start(cause, reaction, out_of_turn) for cause in survey.causes(reaction)
-        )
-    except (OutOfEffort, RecursionError):
-        return True
+    for reaction in reactions:
+        with suppress(OutOfEffort, RecursionError):
+            actives.update(islice(starters(subject, reaction), None if subject.deep else 1))
+    numbers = tuple(subject.program.reaction_order[each] for each in reactions)
+    return _Waiting(numbers, tuple(sorted(actives or {ir.NO_CARD})))
 
 
 def _partners(subject: Subject, card: int, waiting: _Waiting) -> list[int]:
@@ -152,9 +137,9 @@ def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool) -
     # The verdict is that of the shallowest proof, so the setting in which most can happen goes first.
     tried.sort(key=lambda each: -len(each.position.scene.web.reactions))
     for each in tried:
-        each.position.prover.allow(1 if subject.deep else _SHARE_FOR_DEEPER)
+        each.position.prover.allow(_SHARE_FOR_DEEPER * (10 if subject.deep else 1))
     for depth, each in product(range(1, DEEPEST + subject.deep), tried):
-        is_of_use = subject.deep or not any(other.is_stuck for other in tried)
+        is_of_use = not any(other.is_stuck and other.depth <= depth for other in tried)
         if each.depth == depth and is_of_use and (case := each.deepen()):
             return _Comparison(case)
     return _Comparison(depth=min(each.depth for each in tried), is_sampled=any(each.is_sampled for each in tried))

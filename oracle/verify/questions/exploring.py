@@ -21,7 +21,7 @@ from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
 from oracle.verify.footprints import Web, lasting_memory, of_routine
 from oracle.verify.questions.goals import Goal, Lookout
-from oracle.verify.shrinking import with_racers
+from oracle.verify.renaming import with_racers
 
 TRIALS = 5_000
 

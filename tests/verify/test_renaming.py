@@ -1,0 +1,37 @@
+"""A racer that another remembers can still be turned into a blank, so it is not blamed for standing there."""
+
+from oracle.engine.cases import Case, Entrant
+from oracle.explain.witnesses import position_text
+from oracle.verify.renaming import with_racers, without_power
+from oracle.verify.shrinking import shrink
+from oracle.verify.standstills import cannot_end
+from oracle.verify.trials import improvise
+from tests.support import game
+
+MEMORY = {"copied power": "Stickler", "model": "Stickler", "last options": ["Banana", "Coach", "Stickler"]}
+STUCK = Case(
+    "stuck",
+    (Entrant("Copycat", 29, memory=MEMORY), *(Entrant(name, 29) for name in ("Banana", "Coach", "Stickler"))),
+    "mild",
+)
+
+
+def test_a_stall_is_not_laid_at_the_door_of_a_racer_that_is_only_remembered():
+    outcome = improvise(game(), STUCK)
+    assert cannot_end(outcome)
+    cards = {racer.card for racer in shrink(game(), outcome, cannot_end).case.racers}
+    assert cards - {"Blank"} == {"Copycat", "Coach", "Stickler"}
+
+
+def test_nobody_is_left_with_the_power_of_a_blank():
+    assert improvise(game(), without_power(game(), STUCK, "Stickler")) is None
+
+
+def test_memories_follow_blanks_that_are_numbered_anew():
+    racers = [Entrant("Mastermind", 3, memory={"tip": "Blank 2"}), Entrant("Blank", 4), Entrant("Blank 2", 5)]
+    case = with_racers(game(), Case("tip", tuple(racers)), [racers[0], racers[2]])
+    assert case.racers == (Entrant("Mastermind", 3, memory={"tip": "Blank"}), Entrant("Blank", 5))
+
+
+def test_a_group_in_a_memory_is_put_in_words():
+    assert "last options: Banana + Coach + Stickler" in position_text(improvise(game(), STUCK), "en")
