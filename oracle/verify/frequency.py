@@ -49,6 +49,8 @@ def _simulated(
     shows: Callable[[Outcome], bool],
 ) -> Finding:
     assert finding.witness is not None and finding.witness.track
+    if not subject.counts_races:
+        return finding
     cards, track = _line_up(program, finding), program.track_named(finding.witness.track)
     plan = Plan.of(program, _RACES, racers=len(cards), cards=cards, tracks=(track,), policy="random")
     seen = count(plan, Job.of(plan, searching_module(program)).play(range(plan.races)).tally)
@@ -98,6 +100,8 @@ def alarm_frequency(subject: Subject, watch: Watch, finding: Finding) -> Finding
 def turn_frequency(subject: Subject, *, finding: Finding, shows: Callable[[Outcome | None], bool]) -> Finding:
     """For what only the interpreter can tell, turn by turn. So there are few races."""
     assert finding.witness is not None and finding.witness.track
+    if not subject.counts_races:
+        return finding
     program, races = subject.program, _SLOW_RACES * (20 if subject.deep else 1)
     cards = tuple(program.card_named(racer.card) for racer in finding.witness.racers)
     track, hits, first = program.track_named(finding.witness.track), 0, None

@@ -34,6 +34,8 @@ class TwoSeatings:
         self.depth: float = 0
         # Whether the proof holds only for the memories that simulated races had, and whether it can go no deeper.
         self.is_sampled = self.is_stuck = False
+        # Whether the card can make itself felt at all in chains of that depth.
+        self.has_acted = False
 
     def deepen(self) -> Case | None:
         """A conflict, or else it tries to take the proof to chains that are one longer."""
@@ -56,6 +58,7 @@ class TwoSeatings:
         one, other = position.turn(depth), position.turn(depth, seats)
         too_deep = t.either(one.too_deep, other.too_deep)
         claim = t.all_of((t.negate(too_deep), t.either(one.acts(card), other.acts(card)), _differ(one, other)))
+        self.has_acted = claim != 0
         if self._can_be(claim):
             if case := _confirmed(position.witness(one, claim), card):
                 return case

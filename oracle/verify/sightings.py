@@ -27,6 +27,9 @@ _TURNS_A_TRIAL = 7
 # Telling what a cut needs is slow, so a search looks into only so many.
 _PATIENCE = 8
 _SHORT = 60
+# Where positions are only sampled, one that has more ways than this gets so many tries by chance.
+_FEW_WAYS = 18
+_TRIES = 6
 _LISTED = 4
 _STRETCHES = 15
 
@@ -126,7 +129,10 @@ class Search:
             return self.among(islice(sampler.scattered(around), trials * _TURNS_A_TRIAL))
         limit, most = (_SHORT, _PATIENCE * 6) if is_noisy else (MOST_FIRINGS, _PATIENCE)
         settings = sampler.rows(trials, _ARRANGEMENTS, around)
-        sweeps = (self._sweep(replace(each, pool=self._pool), *rows, limit=limit) for each, rows in settings)
+        sweeps = (
+            self._sweep(replace(each, pool=self._pool), *rows, most_turns=_FEW_WAYS, limit=limit, tries=_TRIES)
+            for each, rows in settings
+        )
         return self._among_cuts([turn for each in sweeps for turn in each.listed], most)
 
     def everywhere(self, seatings: Sequence[tuple[int, ...]] = ()) -> bool:
@@ -135,21 +141,36 @@ class Search:
             return False
         self.bag.exhausted = True
         for seating in seatings or seatings_of(self.cards):
-            positions, cuts = Positions(self.program, self.track, seating, pool=self._pool), []
-            # A sweep lists the first cuts that it meets, so it is taken in stretches to see some from all over.
-            for low, high in pairwise(len(positions.upright) * part // _STRETCHES for part in range(_STRETCHES + 1)):
-                found = self._sweep(positions, range(low, high))
-                self.bag.exhausted &= not (found.undecided or found.turns_with_a_cut)
-                cuts += found.listed
-                if found.undecided:
-                    self.bag.too_many_ways = True
-                    return self._among_cuts(cuts, _PATIENCE)
-            if self._among_cuts(cuts, _PATIENCE // 2):
+            if self._among_cuts(
+                self._cuts_in(Positions(self.program, self.track, seating, pool=self._pool)), _PATIENCE // 2
+            ):
                 return True
         return False
 
-    def _sweep(self, positions: Positions, *stretches: range, limit: int = MOST_FIRINGS) -> Sweep:
-        found = sweep(positions, *stretches, listed=_LISTED, most_turns=MOST_WAYS, limit=limit)
+    def _cuts_in(self, positions: Positions) -> list[CutTurn]:
+        # A sweep lists the first cuts that it meets, so it is taken in stretches to see some from all over.
+        ends = (len(positions.upright) * part // _STRETCHES for part in range(_STRETCHES + 1))
+        stretches, cuts = [range(low, high) for low, high in pairwise(ends)], []
+        if self.subject.deep or not self.bag.too_many_ways:
+            found = self._sweep(positions, *stretches, most_turns=MOST_WAYS, gives_up=True)
+            self.bag.exhausted &= not (found.undecided or found.turns_with_a_cut)
+            if not found.undecided:
+                return found.listed
+            self.bag.too_many_ways, cuts = True, found.listed
+        return cuts + self._sweep(positions, *stretches, most_turns=0, tries=_TRIES if self.subject.deep else 1).listed
+
+    def _sweep(
+        self,
+        positions: Positions,
+        *stretches: range,
+        most_turns: int,
+        limit: int = MOST_FIRINGS,
+        tries: int = 0,
+        gives_up: bool = False,
+    ) -> Sweep:
+        found = sweep(
+            positions, *stretches, listed=_LISTED, most_turns=most_turns, limit=limit, tries=tries, gives_up=gives_up
+        )
         self.bag.turns += found.turns
         return found
 

@@ -31,6 +31,8 @@ class Subject:
     deep: bool = False
     # How long Z3 may work, as a multiple of its usual limit.
     effort: float = 1
+    # Whether to count how often each finding comes up.
+    counts_races: bool = True
     # Where the program came from, if its other editions and readings can be loaded.
     ruleset: Ruleset | None = None
 
@@ -65,13 +67,12 @@ class Subject:
         return self if (pool, tracks) == (self.pool, self.tracks) else replace(self, pool=pool, tracks=tracks)
 
     def under(self, program: Program) -> Subject:
-        """The plain check of the same cards, by another edition or reading."""
+        """The plain check of the same cards, by another edition or reading. Only its messages are wanted."""
         paths = [Path(rule.place.path) for rule in (*self.new, *(track.rule for track in self.new_tracks))]
         names = {self.program.card_name(card) for card in self.pool}
         pool = tuple(card.card for card in program.cards if card.name in names)
-        return replace(
-            Subject.of(program, paths, None, [track.name for track in self.tracks]), pool=pool, effort=self.effort
-        )
+        plain = Subject.of(program, paths, None, [track.name for track in self.tracks])
+        return replace(plain, pool=pool, effort=self.effort, counts_races=False)
 
     @cached_property
     def web(self) -> Web:

@@ -194,7 +194,7 @@ def test_a_conflict_too_far_down_a_chain_for_the_solver_is_found(monkeypatch):
     subject = subject_of(card("when I pass a racer: take 1 bronze"), "Cheerleader,Centaur", ("wild",))
     assert found(run(order, subject)) == [("order", "warning", "Centaur", "Cheerleader", "Mine")]
     monkeypatch.setattr(seatings, "reseating_suspects", lambda *arguments, thorough: ())
-    assert found(run(order, subject)) == []
+    assert verdicts(run(order, subject)) == ["tested"]
 
 
 def test_a_conflict_in_a_turn_with_too_many_ways_to_play_is_found(monkeypatch):

@@ -41,7 +41,7 @@ def test_an_idler_changes_no_turn_but_its_own():
     ("clause", "tells"),
     [
         ("when a racer passes me: move me 1", False),
-        ("when a racer passes me, if that racer has the power of Hare: move me 1", True),
+        ("when a racer passes me, if that racer's card is the card Hare: move me 1", True),
         ("when a racer passes me: set the active racer to that racer", True),
     ],
 )

@@ -102,9 +102,18 @@ class Sweep:
 
 
 def sweep(
-    positions: Positions, *stretches: range, listed: int = 10, most_turns: int = 100_000, limit: int = MAX_FIRINGS
+    positions: Positions,
+    *stretches: range,
+    listed: int = 10,
+    most_turns: int = 100_000,
+    limit: int = MAX_FIRINGS,
+    tries: int = 0,
+    gives_up: bool = False,
 ) -> Sweep:
     """It plays at most `most_turns` from a position, and a turn may set off `limit` powers.
+
+    With `tries`, a position that has more turns gets that many by chance, and is not reported as undecided.
+    With `gives_up`, the first undecided position is the last.
 
     Of each stretch, it lists the first `listed` turns in which each clause is cut.
     """
@@ -117,9 +126,9 @@ def sweep(
 
         for numbers in stretches:
             start, status = numbers.start, None
-            while status != Status.DONE:
+            while status != Status.DONE and not (gives_up and found.undecided):
                 try:
-                    status = machine.call_through_memory("sweep", start, numbers.stop, most_turns, listed)
+                    status = machine.call_through_memory("sweep", start, numbers.stop, most_turns, listed, tries)
                     start = _ONWARDS
                 except LimitReached as reached:
                     start = skip(str(reached))

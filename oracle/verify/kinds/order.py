@@ -10,7 +10,7 @@ turn, and the same turn with the waiting racers reseated.
 
 Z3 plays both seatings at once, from every position, with the same dice and choices. It compares spaces,
 trips, bronze, places and claims on the next turn. It can follow only short chains, so the compiled engine also
-looks for a difference in chains of any length.
+looks for a difference in chains of any length. Where the card acts only in long chains, the verdict is `tested`.
 """
 
 from __future__ import annotations
@@ -61,6 +61,8 @@ class _Comparison:
     depth: float = math.inf
     # Whether the proof holds only for the memories that simulated races had.
     is_sampled: bool = False
+    # Whether the card cannot act in such short chains, so that the search is all there is to go by.
+    is_only_searched: bool = False
 
 
 def plan(subject: Subject) -> Plan:
@@ -86,11 +88,11 @@ def plan(subject: Subject) -> Plan:
     if not subject.new:
         actives = {active for each in waiting.values() for active in each.actives}
         name = "Seating never decides between two powers"
-        return [*results, _property(subject, name, compared, actives)] if cards else []
+        return [*results, *_properties(subject, name, compared, actives)] if cards else []
     for rule in subject.cards:
         name = f"Seating never decides between {rule.name} and another power"
         if own := {pair: each for pair, each in compared.items() if rule.card in pair}:
-            results.append(_property(subject, name, own, set(waiting[rule.card].actives)))
+            results += _properties(subject, name, own, set(waiting[rule.card].actives))
         else:
             results.append(Property(name, "proved", subject.scope(against="within a turn, with any cards")))
     return results
@@ -134,6 +136,10 @@ def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool) -
         tried.append(each)
         if case := each.deepen() or (each.search(subject.deep) if searches and each.depth < math.inf else None):
             return _Comparison(case)
+    is_open = any(each.depth < math.inf for each in tried)
+    if searches and is_open and not subject.deep and all(each.depth and not each.has_acted for each in tried):
+        # A card that acts only far down a chain takes the solver many times its share.
+        return _Comparison(depth=1, is_only_searched=True)
     # The verdict is that of the shallowest proof, so the setting in which most can happen goes first.
     tried.sort(key=lambda each: -len(each.position.scene.web.reactions))
     for each in tried:
@@ -188,19 +194,27 @@ def _with_both_seatings(program: Program, finding: Finding, case: Case) -> Findi
     return replace(finding, witness=witnesses[0], other=witnesses[1])
 
 
-def _property(subject: Subject, name: str, compared: dict[tuple[int, int], _Comparison], actives: set[int]) -> Property:
+def _properties(
+    subject: Subject, name: str, compared: dict[tuple[int, int], _Comparison], actives: set[int]
+) -> Results:
     def named(pairs: Iterator[tuple[int, int]]) -> str:
         return few([listed(list(map(subject.program.card_name, pair))) for pair in pairs], "pairs")
 
     active = listed(list(map(subject.program.card_name, sorted(actives))), "or")
     scope = subject.scope(f"3 racers, in a turn of {active}", f"any position with up to {MOST_BRONZE} bronze each")
     if any(each.case for each in compared.values()):
-        return Property(name, "refuted", scope)
+        return [Property(name, "refuted", scope)]
     if undecided := named(pair for pair, each in compared.items() if each.depth == 0):
-        return Property(name, "undecided", f"{scope}: neither a proof nor an example for {undecided}")
+        return [Property(name, "undecided", f"{scope}: neither a proof nor an example for {undecided}")]
+    tested: Results = []
+    if searched := named(pair for pair, each in compared.items() if each.is_only_searched):
+        where = subject.scope(f"3 racers, in a turn of {active}", "a sample of positions with nobody down")
+        tested.append(Property(name, "tested", f"{where}, for {searched}"))
+        compared = {pair: each for pair, each in compared.items() if not each.is_only_searched}
+        scope += "; all but the pairs below"
     if shallow := named(pair for pair, each in compared.items() if each.depth < math.inf):
         depth = min(each.depth for each in compared.values())
         scope += f"; only chains up to {depth} deep for {shallow}"
     if sampled := named(pair for pair, each in compared.items() if each.is_sampled):
         scope += f"{_SAMPLED} for {sampled}"
-    return Property(name, "proved", scope)
+    return [Property(name, "proved", scope), *tested] if compared else tested

@@ -118,6 +118,21 @@ def test_endings_differ_only_where_the_seating_changes_the_board(cards, spaces, 
     assert not any(endings(one, range(30), swapped=False, most_turns=5, limit=100))
 
 
+def test_a_position_with_too_many_ways_is_tried_by_chance_or_is_the_last():
+    positions, numbers = positions_of("Magician", "Blank"), range(10)
+    assert list(sweep(positions, numbers, range(20, 30), most_turns=9, gives_up=True).undecided) == [0]
+    for most_turns, tries in ((9, 4), (0, 2)):
+        found = sweep(positions, numbers, most_turns=most_turns, tries=tries)
+        assert (found.turns, found.undecided) == (len(numbers) * (most_turns + tries), {})
+    assert sweep(positions_of("Blank", "Blank"), numbers, most_turns=6, tries=4).turns == len(numbers) * 6
+
+
+def test_a_cut_that_was_met_by_chance_replays():
+    positions = positions_of("Hypnotist", "Scoocher", "Huge Baby")
+    turns = sweep(positions, range(3000), most_turns=0, tries=3).listed
+    assert turns and all(play(positions.program, turn.case()).trace.cuts for turn in turns)
+
+
 def test_samples_with_the_same_luck_differ_where_the_interpreter_does():
     one, other = positions_of("Centaur", "Huge Baby", "Blank"), positions_of("Centaur", "Blank", "Huge Baby")
     rows, tries = (one.row((0, 4, 6), ()), other.row((0, 6, 4), ())), 12

@@ -14,24 +14,32 @@
   (global.set $swept_with_cut (i64.const 0))
   (memory.fill (global.get $swept_cuts_start) (i32.const 0) (global.get $swept_cuts_bytes)))
 
-;; It pauses for the host with $CUT, at each of the first `listed` turns in which a clause is cut, and with
-;; $TOO_MANY_BRANCHES at a position that has more than `most` turns. With `from` below 0 it goes on after a pause.
-(func $sweep (param $from i32) (param $end i32) (param $most i32) (param $listed i32) (result i32)
-  (global.set $source (global.get $SEARCH))
+;; It pauses for the host with $CUT, at each of the first `listed` turns in which a clause is cut. At a position that
+;; has more than `most` turns it plays `tries` more by chance, or with none, pauses with $TOO_MANY_BRANCHES.
+;; With `from` below 0 it goes on after a pause.
+(func $sweep (param $from i32) (param $end i32) (param $most i32) (param $listed i32) (param $tries i32) (result i32)
   (if (i32.ge_s (local.get $from) (i32.const 0)) (then
     (global.set $position (local.get $from))
     (global.set $branch (i32.const 0))))
   (loop $turns
     (if (global.get $branch) (then
-      (if (i32.eqz (call $next_branch (global.get $tape_start))) (then
-        (global.set $branch (i32.const 0))
-        (global.set $position (i32.add (global.get $position) (i32.const 1)))))))
+      (if (if (result i32) (i32.le_u (global.get $branch) (local.get $most))
+            (then (i32.eqz (call $next_branch (global.get $tape_start))))
+            (else (i32.eq (global.get $branch) (i32.add (local.get $most) (local.get $tries)))))
+        (then
+          (global.set $branch (i32.const 0))
+          (global.set $position (i32.add (global.get $position) (i32.const 1)))))))
     (if (i32.ge_u (global.get $position) (local.get $end)) (then (return (global.get $DONE))))
-    (if (i32.ge_u (global.get $branch) (local.get $most)) (then (return (global.get $TOO_MANY_BRANCHES))))
     (global.set $branch (i32.add (global.get $branch) (i32.const 1)))
-    (if (i32.eq (global.get $branch) (i32.const 1))
-      (then (call $first_way (global.get $position)))
-      (else (call $next_way)))
+    (if (i32.le_u (global.get $branch) (local.get $most))
+      (then
+        (global.set $source (global.get $SEARCH))
+        (if (i32.eq (global.get $branch) (i32.const 1))
+          (then (call $first_way (global.get $position)))
+          (else (call $next_way))))
+      (else
+        (if (i32.eqz (local.get $tries)) (then (return (global.get $TOO_MANY_BRANCHES))))
+        (call $way_by_chance (global.get $position) (global.get $position) (global.get $branch))))
     (global.set $swept (i64.add (global.get $swept) (i64.const 1)))
     (br_if $turns (i32.eqz (global.get $cuts)))
     (global.set $swept_with_cut (i64.add (global.get $swept_with_cut) (i64.const 1)))
@@ -71,17 +79,14 @@
     (br_if $positions (i32.lt_u (local.get $number) (local.get $end)))))
 
 ;; For each position and each try from `first` up to `last`, plays one turn by chance and writes its board's hash to
-;; `seen`. The luck depends on the try and on the first racer's space. In every third try, options may be declined.
+;; `seen`. The luck depends on the try and on the first racer's space.
 (func $samples (param $number i32) (param $end i32) (param $first i32) (param $last i32) (param $swapped i32)
   (local $at i32) (local $try i32)
   (local.set $at (global.get $seen_start))
   (loop $positions
     (local.set $try (local.get $first))
     (loop $tries
-      (global.set $source (select (global.get $ALWAYS) (global.get $RANDOM) (i32.rem_u (local.get $try) (i32.const 3))))
-      (global.set $chance (call $scramble (i64.extend_i32_u (i32.add
-        (i32.mul (local.get $try) (global.get $FINISH)) (i32.rem_u (local.get $number) (global.get $FINISH))))))
-      (call $first_way (local.get $number))
+      (call $way_by_chance (local.get $number) (i32.rem_u (local.get $number) (global.get $FINISH)) (local.get $try))
       (i64.store (local.get $at) (call $board (local.get $swapped)))
       (local.set $at (i32.add (local.get $at) (i32.const 8)))
       (local.set $try (i32.add (local.get $try) (i32.const 1)))
@@ -162,6 +167,13 @@
   (call $copy_state (global.get $previous_start) (i32.const 0))
   (drop (call $run (global.get $TURN))))
 
+;; Plays a turn from a position with the luck of this seed and try. In every third try, options may be declined.
+(func $way_by_chance (param $number i32) (param $seed i32) (param $try i32)
+  (global.set $source (select (global.get $ALWAYS) (global.get $RANDOM) (i32.rem_u (local.get $try) (i32.const 3))))
+  (global.set $chance (call $scramble
+    (i64.or (i64.shl (i64.extend_i32_u (local.get $try)) (i64.const 32)) (i64.extend_i32_u (local.get $seed)))))
+  (call $first_way (local.get $number)))
+
 ;; Plays the turn that the tape now holds, from the same position.
 (func $next_way
   (local $tape i32)
@@ -196,8 +208,8 @@
 
 (func (export "sweep")
   (i32.store (global.get $arguments_start) (call $sweep
-    (call $argument (i32.const 0)) (call $argument (i32.const 1))
-    (call $argument (i32.const 2)) (call $argument (i32.const 3)))))
+    (call $argument (i32.const 0)) (call $argument (i32.const 1)) (call $argument (i32.const 2))
+    (call $argument (i32.const 3)) (call $argument (i32.const 4)))))
 
 (func (export "has_a_cut")
   (i32.store (global.get $arguments_start)
