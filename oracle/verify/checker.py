@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import get_args
 
+from oracle.verify.confirmed import SolversDisagree
 from oracle.verify.findings import Finding, Kind, Property, Report, Severity
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.races import cascades
@@ -23,6 +24,16 @@ TABLE_KINDS = (race_promises, wording)
 def run_checks(
     subject: Subject, progress: Progress = lambda what, done, total: None, scheduler: str | None = None
 ) -> Report:
+    try:
+        return _report(subject, progress, scheduler)
+    except SolversDisagree as fault:
+        # No proof can be trusted then, so none is printed.
+        message = f"This is a fault in oracle: {fault}. Nothing is established; please report this"
+        tracks = tuple(track.name for track in subject.tracks)
+        return Report(subject.program, [Finding("invariant", "error", (), tracks, message)])
+
+
+def _report(subject: Subject, progress: Progress, scheduler: str | None) -> Report:
     with hire(subject, progress, scheduler) as workers:
         results = workers.run([kind.plan(subject) for kind in (TABLE_KINDS if subject.program.has_a_table else KINDS)])
         findings = _findings(workers.run([_with_absences(subject, _findings(results))]))
@@ -62,7 +73,7 @@ def _under_other_rules(
     ids = {finding.id for finding in known if finding.severity != "note"}
     for variant in variants(subject):
         program = switched(subject, variant)
-        for finding in run_checks(subject.under(program), progress, scheduler).findings if program else ():
+        for finding in _report(subject.under(program), progress, scheduler).findings if program else ():
             if finding.severity != "note" and finding.id not in ids:
                 ids.add(finding.id)
                 yield only_under(variant, finding)

@@ -138,6 +138,13 @@ def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch, few_examples):
     assert report["properties"][0]["verdict"] == "refuted"
 
 
+def test_deep_prints_no_proof_if_the_solvers_disagree(card, monkeypatch):
+    monkeypatch.setattr("oracle.verify.sat.Sat._answer", lambda self, truths, steps: False)
+    result = check(card, "--deep", "--track", "mild")
+    assert result.code == 1
+    assert "This is a fault in oracle: Z3 finds possible" in result.out and "proved" not in result.out
+
+
 @pytest.mark.parametrize(
     ("options", "file", "message"),
     [
