@@ -1,1 +1,1 @@
-"""Proofs and witnesses: the IR translated to Z3, and replayed on the interpreter."""
+"""Proofs and witnesses: the IR translated to terms for a solver, and replayed on the interpreter."""

@@ -1,4 +1,4 @@
-"""The slow searches for loops. They owe nothing to Z3, and so they check it."""
+"""The slow searches for loops. They owe nothing to the solvers, and so they check them."""
 
 from __future__ import annotations
 
@@ -110,7 +110,7 @@ def _contradiction(subject: Subject, ledger: Ledger, sighting: Sighting) -> Iter
     bag, is_known = ledger.bags.get(cards), any(each.needs <= sighting.needs for each in ledger.found)
     if len(cards) <= MOST_CARDS and not is_known and (bag is None or bag.proved):
         message = (
-            "This is a fault in oracle: a search found a loop that Z3 had ruled out. Trust the loop, and report this"
+            "This is a fault in oracle: a search found a loop that was proved absent. Trust the loop, and report this"
         )
         yield Finding("invariant", "error", tuple(map(subject.program.card_name, cards)), (ledger.track.name,), message)
 

@@ -67,7 +67,7 @@ def _examine(subject: Subject, card: int, kind: Kind) -> Results:
 
 
 def _solve(subject: Subject, rule: ir.Rule, watches: list[Watch], seen: dict[Watch, Outcome]) -> tuple[list[int], bool]:
-    """Enters what Z3 finds. Gives the cards that it tried in the active seat, and whether it answered everything."""
+    """Enters what the solver finds. Gives the cards that it tried in the active seat, and whether it answered all."""
     others = [ir.NO_CARD]
     with suppress(OutOfEffort, RecursionError):
         is_open = not all(_edge(watch).settled for watch in watches)

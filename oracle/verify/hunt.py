@@ -16,13 +16,13 @@ _LONGEST_CYCLE = 4
 _NEARBY_TRIALS = 6
 _FIRST_TRIALS = 12
 _LAST_TRIALS = 100
-# Shares of Z3's effort: for a first look, and where a search has already said a good deal.
+# Shares of the solver's effort: for a first look, and where a search has already said a good deal.
 _GLANCE = 0.04
 _SECOND_OPINION = 0.05
 
 
 def probe(subject: Subject, *, cards: tuple[int, ...], track: int, hopeful: bool, pool: tuple[int, ...]) -> Bag:
-    """The quick part: Z3 clears most line-ups at a glance, and the rest are searched."""
+    """The quick part: the solver clears most line-ups at a glance, and the rest are searched."""
     search = Search(subject, cards, track, Bag(out_of_effort=True), pool=pool)
     if hopeful:
         with suppress(OutOfEffort, RecursionError):
@@ -77,7 +77,7 @@ def _round(search: Search) -> Round:
 
 
 def _follow_suggestions(search: Search, round: Round) -> None:
-    """Tries turns around the cycles that Z3 finds, with as few racers as it can."""
+    """Tries turns around the cycles that the solver finds, with as few racers as it can."""
     for cycle in round.cycles(range(1, _LONGEST_CYCLE + 1)):
         if not round.prover.possible(cycle):
             continue

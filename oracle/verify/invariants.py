@@ -1,6 +1,6 @@
 """Which values a card's memory can come to hold, in any race of any line-up.
 
-It starts from the first value alone. Z3 then looks for a write that stores another value, given that
+It starts from the first value alone. The solver then looks for a write that stores another value, given that
 all that is read holds one of those found so far, until there is none. What is left is an invariant.
 """
 

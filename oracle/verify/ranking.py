@@ -48,7 +48,7 @@ class _Step:
 def recurring(survey: Survey, examined: Collection[ir.Reaction], others: bool) -> Web:
     """The reactions that might fire for ever.
 
-    Z3 is asked about the `examined` ones. While one of them is left, or with `others`, it is also asked about those
+    The solver is asked about the `examined` ones. While one is left, or with `others`, it is also asked about those
     that may end the race and move nobody, since each that goes saves a great many line-ups.
     """
     web = Web(survey.program, (each for each in survey.web.reactions if not each.clause.counters)).recurring()

@@ -2,7 +2,7 @@
 
 In a round the state comes back to what it was, so two things hold. Every reaction in it was set off by
 another in it. And a number that crosses a boundary one way in it also crosses that boundary the other
-way. `prune` strikes out the reactions and boundaries for which Z3 shows that this fails, until nothing
+way. `prune` strikes out the reactions and boundaries for which the solver shows that this fails, until nothing
 more goes. If the power in question is struck out too, it is in no loop.
 """
 

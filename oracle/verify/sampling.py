@@ -1,4 +1,4 @@
-"""Positions to try for one line-up: near one that Z3 suggests, at random, or from races."""
+"""Positions to try for one line-up: near one that the solver suggests, at random, or from races."""
 
 from __future__ import annotations
 

@@ -57,7 +57,7 @@ class Bag:
     # The sweep met a turn that it could not play in every way.
     too_many_ways: bool = False
     out_of_effort: bool = False
-    # Z3 has described a cycle, whether or not any turn was found that plays it.
+    # The solver has described a cycle, whether or not any turn was found that plays it.
     suspected: bool = False
     turns: int = 0
     sightings: list[Sighting] = field(default_factory=list)

@@ -29,7 +29,7 @@ class Subject:
     pool: tuple[int, ...]
     tracks: tuple[Track, ...]
     deep: bool = False
-    # How long Z3 may work, as a multiple of its usual limit.
+    # How long a solver may work, as a multiple of its usual limit.
     effort: float = 1
     # Whether to count how often each finding comes up.
     counts_races: bool = True

@@ -227,7 +227,7 @@ class Survey:
         )
 
     def can_start(self, cause: Cause, reaction: ir.Reaction, given: Value = 1) -> bool:
-        """Unless Z3 rules it out as the direct cause. `given` speaks of copy 1 of the reaction's summary."""
+        """Unless the solver rules it out as the direct cause. `given` speaks of copy 1 of the reaction's summary."""
         root = self.of_entry(cause) if isinstance(cause, ir.Action) else self.of_reaction(cause)
         for source in root.with_callees():
             if (key := (reaction, source, given)) not in self._starts:

@@ -1,7 +1,7 @@
 """Symbolic integers and truths.
 
 A term knows the interval that it lies in, and whatever that decides is worked out at once. Most of a
-game folds away like this before Z3 sees it. A plain `int` is a constant; a truth is 0 or 1.
+game folds away like this before a solver sees it. A plain `int` is a constant; a truth is 0 or 1.
 """
 
 from __future__ import annotations

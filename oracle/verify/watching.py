@@ -1,6 +1,6 @@
 """The game with watchers added: reactions that change nothing, and begin when something of interest occurs.
 
-So "can it happen?" is one question for Z3, the interpreter and the compiled engine alike: can this
+So "can it happen?" is one question for the solver, the interpreter and the compiled engine alike: can this
 clause begin? Watchers ask for no dice and no choices, so a witness plays the same without them.
 """
 

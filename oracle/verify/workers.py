@@ -34,7 +34,7 @@ Progress = Callable[[str, int, int], None]
 
 # Terms are built by recursion over the rules and the state's history.
 _RECURSION_LIMIT = 20_000
-# Each worker holds its own Z3, so in a short check more would cost more memory than they save time.
+# Each worker holds its own solvers, so in a short check more would cost more memory than they save time.
 _MOST_WORKERS = 4
 
 _subject: Subject | None = None

@@ -2,7 +2,7 @@
 
 Each `when`, `instead of` and `modify` of a card is looked at by itself.
 
-- `error`: Z3 has proved that nothing in the game sets it off, or that its condition never holds when
+- `error`: it is proved that nothing in the game sets it off, or that its condition never holds when
   something does. The proof takes in what a card's memory can and cannot come to hold.
 
 There is no witness, since nothing happens. A clause is called alive only once the interpreter has played
@@ -135,7 +135,7 @@ def _card_of(cause: Cause) -> tuple[int, ...]:
 
 
 def _suggested(subject: Subject, survey: Survey, cause: Cause, reaction: ir.Reaction) -> Iterator[Case]:
-    """Turns in which Z3 finds that it fires, with the cause's card in the race."""
+    """Turns in which the solver finds that it fires, with the cause's card in the race."""
     program, clause = subject.program, reaction.clause
     for racers in range(max(program.seats[0], 2), program.seats[-1] + 1):
         if not survey.can_start(cause, reaction, t.less(survey.scene.count, racers + 1)):

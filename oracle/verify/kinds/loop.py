@@ -7,12 +7,12 @@ A long chain that makes progress is no loop. A loop counts even if points keep r
 - `note`: the printed cards loop like this anyway, and the new card only fires along with them or stands in for one.
 
 A power that has a limit, or that uses up its memory, is proved to end in any line-up. Any other is put
-with up to two more cards, among the most racers that the game seats. Z3 then either proves that it fires
+with up to two more cards, among the most racers that the game seats. The solver then either proves that it fires
 in no loop, or suggests one, which is played on the interpreter. Unless you ask for `--deep`, it stops short in two
 ways: no card is added to those that loop already, and after an `error` no larger line-up is tried on that track.
 
-Where Z3 does not settle a line-up quickly, the compiled engine plays every turn of three racers instead, and the
-verdict says so. A printed card that takes another's power before the race counts as that other card.
+Where the solver does not settle a line-up quickly, the compiled engine plays every turn of three racers instead, and
+the verdict says so. A printed card that takes another's power before the race counts as that other card.
 """
 
 from __future__ import annotations

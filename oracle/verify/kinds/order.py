@@ -8,7 +8,7 @@ turn, and the same turn with the waiting racers reseated.
 - `warning`: a new card is one of the two. Decide whether you want it, or say on the card who goes first.
 - `note`: both are printed cards.
 
-Z3 plays both seatings at once, from every position, with the same dice and choices. It compares spaces,
+The solver plays both seatings at once, from every position, with the same dice and choices. It compares spaces,
 trips, bronze, places and claims on the next turn. It can follow only short chains, so the compiled engine also
 looks for a difference in chains of any length. Where the card acts only in long chains, the verdict is `tested`.
 """

@@ -2,9 +2,9 @@
 
 - `error`: always. If the cause is a move of 0 or a warp, the finding takes the kind `zero-move` or `warp`.
 
-A claim about one event is first tried for any line-up. Otherwise Z3 plays every turn of the card with each other
-card in turn. A promise with a memory of its own speaks of a whole race: Z3 then works out which values that memory
-can reach from the start of a race, and the witness is a race from Start.
+A claim about one event is first tried for any line-up. Otherwise the solver plays every turn of the card with each
+other card. A promise with a memory of its own speaks of a whole race: the solver then works out which values that
+memory can reach from the start of a race, and the witness is a race from Start.
 """
 
 from __future__ import annotations

@@ -7,8 +7,8 @@ been a real one.
   is ahead. Or it breaks one of the card's [promises](promise.md).
 - `note`: the rules settle it, and the finding names the rule. Consider a line on the card.
 
-The game's rules mark these cases with `edge zero-move` lines. Z3 looks for each with the card and two more racers,
-and random turns among the other cards look for the rest. So the notes are examples, not a complete list.
+The game's rules mark these cases with `edge zero-move` lines. The solver looks for each with the card and two more
+racers, and random turns among the other cards look for the rest. So the notes are examples, not a complete list.
 """
 
 from oracle.verify import edges

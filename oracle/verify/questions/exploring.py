@@ -1,4 +1,4 @@
-"""Looks for a goal among line-ups that are too many for Z3, by trying turns on the interpreter.
+"""Looks for a goal among line-ups that are too many for the solver, by trying turns on the interpreter.
 
 A turn is kept if a power that could lead to the goal met more of its conditions in it, or met them down
 a new chain. Kept turns are varied, the closest and the least tried first. It proves nothing.

@@ -1,4 +1,4 @@
-"""What a question with no position asks to see, and how the interpreter and Z3 each watch for it."""
+"""What a question with no position asks to see, and how the interpreter and the solver each watch for it."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """Answers a question with no position: the ways in which it can go, an example, or a proof that there is none.
 
-Z3 works on the racers that the question names. If they cannot do it by themselves, it tries to rule out
+The solver works on the racers that the question names. If they cannot do it by themselves, it tries to rule out
 every other line-up, and failing that the interpreter searches them.
 """
 
