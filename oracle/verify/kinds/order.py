@@ -217,4 +217,4 @@ def _properties(
         scope += f"; only chains up to {depth} deep for {shallow}"
     if sampled := named(pair for pair, each in compared.items() if each.is_sampled):
         scope += f"{_SAMPLED} for {sampled}"
-    return [Property(name, "proved", scope), *tested] if compared else tested
+    return tested if tested and not compared else [Property(name, "proved", scope), *tested]
