@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from oracle.language import ir
 from oracle.verify.footprints import holdings, is_a_borrower, of_code
 from oracle.verify.rounds import Round
-from oracle.verify.sightings import SWEPT_RACERS, Bag, Search
+from oracle.verify.sightings import SWEPT_RACERS, Bag, Search, Sighting
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.terms import Value
@@ -37,20 +38,29 @@ def probe(subject: Subject, *, cards: tuple[int, ...], track: int, hopeful: bool
     return search.bag
 
 
-def prove(subject: Subject, *, cards: tuple[int, ...], track: int, bag: Bag) -> Bag:
+def prove(subject: Subject, *, cards: tuple[int, ...], track: int, bag: Bag, known: Sequence[Sighting] = ()) -> Bag:
     """The slow part, for a line-up in which `probe` has seen no new loop."""
-    search, bag.out_of_effort = Search(subject, cards, track, bag), False
+    search = Search(subject, cards, track, bag, known=known)
+    if subject.deep or not (bag.exhausted or bag.own):
+        _settle(search, 1)
+    # A second opinion gets little more than the glance had.
+    elif not bag.out_of_effort:
+        _settle(search, _SECOND_OPINION)
+    if not (bag.proved or bag.own) and not search.led_into(_FIRST_TRIALS) and not bag.exhausted:
+        search.at_random(_LAST_TRIALS)
+    return bag
+
+
+def _settle(search: Search, share: float) -> None:
+    bag, bag.out_of_effort = search.bag, False
     try:
         round = _round(search)
-        round.prover.allow(_SECOND_OPINION if (bag.exhausted or bag.own) and not subject.deep else 1)
+        round.prover.allow(share)
         bag.proved = round.prune() or round.refine()
         if not bag.proved:
             _follow_suggestions(search, round)
     except (OutOfEffort, RecursionError):
         bag.out_of_effort = True
-    if not (bag.proved or bag.own) and not search.led_into(_FIRST_TRIALS) and not bag.exhausted:
-        search.at_random(_LAST_TRIALS)
-    return bag
 
 
 def _round(search: Search) -> Round:

@@ -83,8 +83,13 @@ class Search:
         bag: Bag,
         thorough: bool = True,
         pool: Sequence[int] = (),
+        known: Sequence[Sighting] = (),
     ) -> None:
-        """A `pool` is the cards of many searches, which then share a quicker module."""
+        """A `pool` is the cards of many searches, which then share a quicker module.
+
+        The `known` loops of other line-ups have their witnesses, and are not kept again.
+        """
+        self._known = known
         self._thorough, self._pool = thorough and subject.deep, frozenset(pool) or None
         self.subject, self.program, self.cards, self.bag = subject, subject.program, cards, bag
         self.track = subject.program.tracks[track]
@@ -214,7 +219,8 @@ class Search:
 
     def _keep(self, outcome: Outcome, loop: Loop) -> None:
         needs, fires = (frozenset(rule.name for rule in rules) for rules in (loop.needs, loop.fires))
-        if any((needs, loop.avoidable) == (s.needs, s.avoidable) and fires <= s.fires for s in self.bag.sightings):
+        kept = chain(self.bag.sightings, () if self._is_own(loop) else self._known)
+        if any((needs, loop.avoidable) == (each.needs, each.avoidable) and fires <= each.fires for each in kept):
             return
         if self._is_new(loop) or fires:
             outcome = shrink(self.program, outcome, lambda other: first_loop(other, self.subject.new) == loop)

@@ -60,7 +60,10 @@ def plan(subject: Subject) -> Plan:
         for (ledger, cards), bag in zip(batch, bags, strict=True):
             ledger.enter(cards, bag)
         batch = [(ledger, cards) for ledger, cards in batch if _wants_proof(subject, ledgers, ledger, cards)]
-        bags = yield [partial(prove, cards=cards, track=each.number, bag=each.bags[cards]) for each, cards in batch]
+        bags = yield [
+            partial(prove, cards=cards, track=each.number, bag=each.bags[cards], known=each.found)
+            for each, cards in batch
+        ]
         for (ledger, cards), bag in zip(batch, bags, strict=True):
             ledger.enter(cards, bag)
     slow = (yield from go_deep(subject, ledgers)) if subject.deep else []

@@ -126,8 +126,11 @@ def _finding(subject: Subject, *, stall: Stall) -> Finding:
     program = subject.program
     rules = sorted((program.cards[card] for card in sorted(stall.cards)), key=lambda rule: rule not in subject.new)
     names = tuple(rule.name for rule in rules)
-    elsewhere = (improvise(program, replace(stall.case, track=track.name)) for track in subject.tracks)
-    tracks = tuple(each.names.race.track.name for each in elsewhere if each and cannot_end(each, stall.by_choice))
+    tracks = tuple(
+        name
+        for name in (track.name for track in subject.tracks)
+        if name == stall.case.track or cannot_end(improvise(program, replace(stall.case, track=name)), stall.by_choice)
+    )
     severity: Severity = "warning" if stall.by_choice else "error"
     trouble = "a race going for ever, by choice" if stall.by_choice else "a race that no dice and no choices will end"
     house = [] if names else [rule.name for rule in subject.house_rules]
