@@ -12,9 +12,10 @@ from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.locations import rules_files
 from oracle.language.program import Program, Track
+from oracle.language.walking import nodes_with_definitions
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact
-from oracle.verify.footprints import Web
+from oracle.verify.footprints import Web, holdings, of_reaction
 from oracle.verify.scene import Scene
 from oracle.verify.state import State
 from oracle.verify.summary import any_fields
@@ -55,7 +56,7 @@ class Subject:
         pool = set(range(len(program.cards)))
         if cards is not None:
             pool = {program.card_named(name.strip()) for name in cards.split(",") if name.strip()}
-        pool = (pool | {rule.card for rule in new}) - {ir.NO_CARD}
+        pool = _with_lenders(program, pool | {rule.card for rule in new}) - {ir.NO_CARD}
         chosen = [program.track_named(name.strip()) for names in tracks for name in names.split(",")]
         kept = tuple(track for track in program.tracks if track in chosen or not chosen)
         return cls(program, new, new_tracks, tuple(sorted(pool)), kept)
@@ -133,6 +134,16 @@ def tracks_text(program: Program, names: Sequence[str]) -> str:
     if len(names) == len(program.tracks) > 1:
         return "both tracks" if len(names) == 2 else "all tracks"
     return f"track {', '.join(names)}"
+
+
+def _with_lenders(program: Program, pool: set[int]) -> set[int]:
+    """A card whose power one of them may take by name is in play too."""
+    named = set()
+    for reaction in (each for each in program.reactions if each.clause.rule.card in (ir.NO_CARD, *pool)):
+        if holdings(program) & (footprint := of_reaction(reaction, program)).writes:
+            parts = nodes_with_definitions((reaction.body, *(action.body for action in footprint.calls)))
+            named |= {part.value for part in parts if isinstance(part, ir.Constant) and part.type == ir.CARD}
+    return pool if named <= pool else _with_lenders(program, pool | named)
 
 
 def _is_idle(reaction: ir.Reaction, program: Program, track: Track) -> bool:
