@@ -1,4 +1,4 @@
-"""The slow searches for loops. They owe nothing to the solvers, and so they check them."""
+"""The slow searches for loops. They owe the solvers nothing but which cards are idle, and so they check them."""
 
 from __future__ import annotations
 

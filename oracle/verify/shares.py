@@ -1,4 +1,4 @@
-"""Which seatings `--deep` has to sweep. A racer that is idle while it waits is a blank then, so line-ups share them."""
+"""Which seatings `--deep` has to sweep. Cards that are idle while they wait are alike then, so line-ups share them."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from oracle.language import ir
 from oracle.verify.ledger import Ledger, LineUp
 from oracle.verify.sightings import SWEPT_RACERS, Bag, seatings_of
 from oracle.verify.subject import Subject
-from oracle.verify.waiting import tells_idlers_from_blanks
+from oracle.verify.waiting import tells_idlers_apart
 
 # A job draws each of its cards from so many. A module for few cards plays half as fast again.
 _NEIGHBOURS = 3
@@ -23,8 +23,8 @@ class Shares:
     """On one track."""
 
     def __init__(self, subject: Subject, ledger: Ledger, acting: list[int], idlers: set[int]) -> None:
-        self.ledger, self._idlers = ledger, idlers
-        self._telling = {card for card in (ir.NO_CARD, *acting) if tells_idlers_from_blanks(subject, card)}
+        self.ledger, self._idlers = ledger, sorted(idlers)
+        self._telling = {card for card in (ir.NO_CARD, *acting) if tells_idlers_apart(subject, card)}
         examined = {card.card for card in subject.cards}
         line_ups = (
             cards
@@ -34,9 +34,10 @@ class Shares:
             and (cards not in ledger.bags or ledger.bags[cards].turns == 0)
             and not any(each.needs <= set(map(subject.program.card_name, cards)) for each in ledger.found)
         )
-        # A seating that is left with no card to examine can hold no new loop.
+        # On a printed board, a seating that is left with no card to examine can hold no new loop.
+        is_board_new = bool(subject.house_rules) or subject.is_all_new(ledger.track)
         self._seatings = {
-            cards: [each for each in map(self._plainest, seatings_of(cards)) if not examined.isdisjoint(each)]
+            cards: [each for each in map(self._plainest, seatings_of(cards)) if is_board_new or examined & {*each}]
             for cards in line_ups
         }
         # By the cards that are left in a seating.
@@ -45,7 +46,9 @@ class Shares:
     def _plainest(self, seating: Seating) -> Seating:
         if not self._telling.isdisjoint((ir.NO_CARD, *seating)):
             return seating
-        return seating[0], *(ir.NO_CARD if card in self._idlers else card for card in seating[1:])
+        # Not blanks: a note against a card can be a power's only effect, and a blank has no card.
+        stand_ins = (card for card in self._idlers if card != seating[0])
+        return seating[0], *(next(stand_ins) if card in self._idlers else card for card in seating[1:])
 
     def parts(self) -> Iterator[Part]:
         wanted: dict[LineUp, list[Seating]] = {}

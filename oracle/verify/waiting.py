@@ -1,13 +1,14 @@
-"""Which powers can act in another racer's turn, and which racers are as good as blanks while they wait."""
+"""Which powers can act in another racer's turn, and which racers are all alike while they wait."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import dropwhile
 
 from oracle.language import ir
 from oracle.language.walking import nodes_with_definitions
 from oracle.verify import terms as t
-from oracle.verify.footprints import of_routine
+from oracle.verify.footprints import holdings, of_code, of_routine
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.survey import survey_of
@@ -32,26 +33,50 @@ def _can_wait(subject: Subject, reaction: ir.Reaction) -> bool:
 
 
 def is_idle_while_waiting(subject: Subject, *, card: int) -> bool:
-    return not waiting_reactions(subject, card)
+    return not waiting_reactions(subject, card) and all(each.clause.rule.card != card for each in _on_resuming(subject))
 
 
-def tells_idlers_from_blanks(subject: Subject, card: int) -> bool:
-    """Whether a turn with this card, or with none, may ask which card a racer has, or pass to another racer midway."""
-    program, turn = subject.program, subject.program.policies.turn
-    own = [each for each in subject.web.in_a_turn() if each.clause.rule.card == card]
-    footprints = list(map(subject.web.footprint, own))
-    calls = {action for each in footprints for action in each.calls}
-    calls |= {turn, *of_routine(turn).calls} if card == ir.NO_CARD else set()
-    code = (*((each.bindings, each.guard, each.body) for each in own), *(action.body for action in calls))
-    return _asks_for_a_card(code) or any(program.variable_named("active racer") in each.writes for each in footprints)
+def _on_resuming(subject: Subject) -> list[ir.Reaction]:
+    """Those that a position sets off as it is laid out, and no turn does."""
+    web = subject.web
+    in_a_turn = web.in_a_turn()
+    return [each for each in web.set_off_by(of_routine(web.program.policies.resume).raises) if each not in in_a_turn]
 
 
-def _asks_for_a_card(code: Iterable[object]) -> bool:
-    """To make a note against a racer's card tells the turn nothing, unless it reads such notes."""
-    parts = list(nodes_with_definitions(tuple(code)))
-    noted = {id(index) for part in parts if isinstance(part, ir.Write) for index in part.indices}
-    return any(
-        (isinstance(part, ir.Operation) and part.op is ir.Op.CARD_OF and id(part) not in noted)
-        or (isinstance(part, ir.Read) and any(index.type == ir.CARD for index in part.variable.indices))
-        for part in parts
+def tells_idlers_apart(subject: Subject, card: int) -> bool:
+    """Whether a turn with this card, or with none, may depend on which idler waits."""
+    program, web = subject.program, subject.web
+    active = program.variable_named("active racer")
+    own = [each for each in (*web.in_a_turn(), *_on_resuming(subject)) if each.clause.rule.card == card]
+    footprints = list(map(web.footprint, own))
+    # A power that it borrows could do anything, and an idler that gets the turn is idle no more.
+    if any(each.writes & {active, *holdings(program)} for each in footprints):
+        return True
+    actions = {action for each in footprints for action in each.calls}
+    if card == ir.NO_CARD:
+        turn, resume = program.policies.turn, program.policies.resume
+        after_handing_over = dropwhile(lambda each: active not in of_code(each).writes, _written_out(turn))
+        if active in of_routine(resume).writes or of_code(tuple(after_handing_over)).raises:
+            return True
+        actions |= {turn, resume, *of_routine(turn).calls, *of_routine(resume).calls}
+    return _asks_for_a_card((*((each.bindings, each.guard, each.body) for each in own), *(a.body for a in actions)))
+
+
+def _written_out(action: ir.Action) -> Iterator[ir.Statement]:
+    for statement in action.body:
+        yield from _written_out(statement.action) if isinstance(statement, ir.Call) else (statement,)
+
+
+def _asks_for_a_card(code: tuple[object, ...]) -> bool:
+    """A note against a racer's card goes alike for any card, if no such note is read or made against a named one."""
+    parts = list(nodes_with_definitions(code))
+    noted = [index for part in parts if isinstance(part, ir.Write) for index in part.indices if index.type == ir.CARD]
+    return (
+        not all(map(_is_a_racers_card, noted))
+        or sum(map(_is_a_racers_card, parts)) > len(noted)
+        or any(isinstance(part, ir.Read) and any(each.type == ir.CARD for each in part.indices) for part in parts)
     )
+
+
+def _is_a_racers_card(part: object) -> bool:
+    return isinstance(part, ir.Operation) and part.op is ir.Op.CARD_OF
