@@ -12,7 +12,6 @@ from oracle.engine.compiled.sweep import Positions, endings, sampled_picks, samp
 from oracle.engine.compiled.turns import Picks
 from oracle.engine.outcome import Outcome
 from oracle.language.errors import BadInput
-from oracle.language.program import Program, Track
 from oracle.verify.cuts import without_card
 from oracle.verify.sampling import Sampler
 from oracle.verify.trials import MOST_FIRINGS, improvise
@@ -33,11 +32,9 @@ Spaces = tuple[int, int]
 Suspect = tuple[Spaces, int, int]
 
 
-def reseating_suspects(program: Program, track: Track, cards: tuple[int, ...], thorough: bool) -> Iterator[Outcome]:
+def reseating_suspects(positions: Positions, thorough: bool) -> Iterator[Outcome]:
     """Turns that leave another board once reseated, and do not without the second card."""
-    positions = Positions(program, track, cards)
-    if not positions.can_be_swept:
-        return
+    program, track, cards = positions.program, positions.track, positions.cards
     positions = replace(positions, memories=Sampler(program, track, cards, quick=True).memories[0])
     chance, spaces = random.Random(0), range(program.variable_named("space").range.high)
     arrangements = [

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from oracle.engine.cases import Case, Json
+from oracle.engine.compiled.sweep import Positions
 from oracle.engine.layout import POSITION
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
@@ -36,6 +37,7 @@ class TwoSeatings:
         self.is_sampled = self.is_stuck = False
         # Whether the card can make itself felt at all in chains of that depth.
         self.has_acted = False
+        self.was_searched = False
 
     def deepen(self) -> Case | None:
         """A conflict, or else it tries to take the proof to chains that are one longer."""
@@ -48,7 +50,9 @@ class TwoSeatings:
     def search(self, thorough: bool) -> Case | None:
         """In chains of any length."""
         position = self.position
-        turns = reseating_suspects(position.program, position.track, position.cards, thorough=thorough)
+        positions = Positions(position.program, position.track, position.cards)
+        self.was_searched = positions.can_be_swept
+        turns = reseating_suspects(positions, thorough) if self.was_searched else ()
         return next(filter(None, (_confirmed(each, self._card) for each in turns)), None)
 
     def _compare(self, depth: int) -> Case | None:
@@ -58,7 +62,7 @@ class TwoSeatings:
         one, other = position.turn(depth), position.turn(depth, seats)
         too_deep = t.either(one.too_deep, other.too_deep)
         claim = t.all_of((t.negate(too_deep), t.either(one.acts(card), other.acts(card)), _differ(one, other)))
-        self.has_acted = claim != 0
+        has_acted = claim != 0
         if self._can_be(claim):
             if case := _confirmed(position.witness(one, claim), card):
                 return case
@@ -67,7 +71,7 @@ class TwoSeatings:
             claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain))))
             if self._can_be(claim):
                 return _confirmed(position.witness(one, claim), card)
-        self.depth = depth
+        self.depth, self.has_acted = depth, has_acted
         if not position.prover.possible(too_deep):
             self.depth = math.inf
         return None

@@ -193,8 +193,16 @@ def test_a_conflict_too_far_down_a_chain_for_the_solver_is_found(monkeypatch):
     monkeypatch.setattr(order, "DEEPEST", 1)
     subject = subject_of(card("when I pass a racer: take 1 bronze"), "Cheerleader,Centaur", ("wild",))
     assert found(run(order, subject)) == [("order", "warning", "Centaur", "Cheerleader", "Mine")]
-    monkeypatch.setattr(seatings, "reseating_suspects", lambda *arguments, thorough: ())
+    monkeypatch.setattr(seatings, "reseating_suspects", lambda positions, thorough: ())
     assert verdicts(run(order, subject)) == ["tested"]
+
+
+def test_a_conflict_down_a_chain_that_needs_bronze_is_found():
+    clause = "when a power trips another racer, if my bronze is 2, quietly:"
+    text = card("after my main move: trip me", name="Alarm")
+    text += card(f"{clause} move that racer (that racer's space)", name="Doubler")
+    text += card(f"{clause} move that racer 1", name="Stepper")
+    assert found(check(order, text, tracks=("mild",))) == [("order", "warning", "Alarm", "Doubler", "Stepper")]
 
 
 def test_a_conflict_in_a_turn_with_too_many_ways_to_play_is_found(monkeypatch):

@@ -136,10 +136,6 @@ def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool) -
         tried.append(each)
         if case := each.deepen() or (each.search(subject.deep) if searches and each.depth < math.inf else None):
             return _Comparison(case)
-    is_open = any(each.depth < math.inf for each in tried)
-    if searches and is_open and not subject.deep and all(each.depth and not each.has_acted for each in tried):
-        # A card that acts only far down a chain takes the solver many times its share.
-        return _Comparison(depth=1, is_only_searched=True)
     # The verdict is that of the shallowest proof, so the setting in which most can happen goes first.
     tried.sort(key=lambda each: -len(each.position.scene.web.reactions))
     for each in tried:
@@ -148,7 +144,12 @@ def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool) -
         is_of_use = not any(other.is_stuck and other.depth <= depth for other in tried)
         if each.depth == depth and is_of_use and (case := each.deepen()):
             return _Comparison(case)
-    return _Comparison(depth=min(each.depth for each in tried), is_sampled=any(each.is_sampled for each in tried))
+    proved = min(each.depth for each in tried)
+    is_empty = 0 < proved < math.inf and not any(each.has_acted for each in tried)
+    is_only_searched = is_empty and all(each.was_searched for each in tried if each.depth < math.inf)
+    return _Comparison(
+        depth=proved, is_sampled=any(each.is_sampled for each in tried), is_only_searched=is_only_searched
+    )
 
 
 def _ties(subject: Subject, *, card: int) -> Results:
@@ -208,7 +209,9 @@ def _properties(
         return [Property(name, "undecided", f"{scope}: neither a proof nor an example for {undecided}")]
     tested: Results = []
     if searched := named(pair for pair, each in compared.items() if each.is_only_searched):
-        where = subject.scope(f"3 racers, in a turn of {active}", "a sample of positions with nobody down")
+        where = subject.scope(
+            f"3 racers, in a turn of {active}", "a sample of positions with nobody down and no bronze"
+        )
         tested.append(Property(name, "tested", f"{where}, for {searched}"))
         compared = {pair: each for pair, each in compared.items() if not each.is_only_searched}
         scope += "; all but the pairs below"
