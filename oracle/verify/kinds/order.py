@@ -39,8 +39,9 @@ from oracle.verify.waiting import waiting_reactions
 from oracle.verify.workers import Plan, Results
 
 DEEPEST = 2
-# Once the shortest chains are settled, longer ones get this share of the effort, and ten times it with `--deep`.
-_SHARE_FOR_DEEPER = 0.01
+# Once the shortest chains are settled, longer ones get this share of the effort.
+_SHARE_FOR_DEEPER = 0.025
+_SHARE_WITH_DEEP = 0.1
 _SAMPLED = "; only memories that simulated races had"
 
 
@@ -139,7 +140,7 @@ def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool) -
     # The verdict is that of the shallowest proof, so the setting in which most can happen goes first.
     tried.sort(key=lambda each: -len(each.position.scene.web.reactions))
     for each in tried:
-        each.position.prover.allow(_SHARE_FOR_DEEPER * (10 if subject.deep else 1))
+        each.position.prover.allow(_SHARE_WITH_DEEP if subject.deep else _SHARE_FOR_DEEPER)
     for depth, each in product(range(1, DEEPEST + subject.deep), tried):
         is_of_use = not any(other.is_stuck and other.depth <= depth for other in tried)
         if each.depth == depth and is_of_use and (case := each.deepen()):
