@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from oracle.engine.cases import Case, Json
 from oracle.engine.compiled.sweep import Positions
@@ -127,14 +128,13 @@ def seating_matters(outcome: Outcome | None) -> bool:
     return board != other_board or ((claimed or other_claimed) and upcoming != other_upcoming)
 
 
-def _confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
-    """A difference that is still there without the card is not its doing."""
-    if not outcome:
-        return None
+def is_its_doing(outcome: Outcome, card: ir.Rule) -> bool:
+    """Whether the seating matters, and would not without the card."""
     program = outcome.names.race.program
+    blanked = without_power(program, outcome.case, card.name)
+    return seating_matters(outcome) and not seating_matters(improvise(program, blanked))
 
-    def shows(outcome: Outcome) -> bool:
-        blanked = without_power(program, outcome.case, card.name)
-        return seating_matters(outcome) and not seating_matters(improvise(program, blanked))
 
-    return shrink(program, outcome, shows).case if shows(outcome) else None
+def _confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
+    shows = partial(is_its_doing, card=card)
+    return shrink(outcome.names.race.program, outcome, shows).case if outcome and shows(outcome) else None

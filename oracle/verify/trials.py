@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from oracle.engine.cases import Answer, Case
@@ -18,11 +18,12 @@ from oracle.engine.script import Recorder
 from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.errors import BadInput
-from oracle.language.program import Program
+from oracle.language.program import Program, Track
 from oracle.verify.findings import BrokenWitness, Finding
 
 # A longer turn would be no witness that anybody could follow. Dropping it never makes a proof.
 MOST_FIRINGS = 600
+_SHIFTS = (1, -1, 2, -2, 3, -3, 5, -5, 8, -8)
 
 MakeInterpreter = Callable[[Race, Inputs, Trace, int], Interpreter]
 
@@ -103,6 +104,16 @@ def improvise(
     except (BadInput, LimitReached):
         return None
     return Outcome(replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices)), names, trace)
+
+
+def carried_to(program: Program, case: Case, track: Track) -> Iterator[Outcome]:
+    """The same turn on that track, and then shifted along it, since a special space may be in the way."""
+    spaces = range(program.variable_named("space").range.high)
+    yield from filter(None, [improvise(program, replace(case, track=track.name))])
+    for shift in _SHIFTS:
+        racers = tuple(each if each.at is None else replace(each, at=each.at + shift) for each in case.racers)
+        if all(each.at is None or each.at in spaces for each in racers):
+            yield from filter(None, [improvise(program, replace(case, racers=racers, track=track.name))])
 
 
 def with_witness(program: Program, finding: Finding, case: Case) -> Finding:

@@ -7,7 +7,7 @@ from oracle.verify import seatings
 from oracle.verify.blame import first_loop
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.subject import Subject
-from oracle.verify.trials import improvise
+from oracle.verify.trials import carried_to, improvise
 from tests.support import COOKBOOK, EXAMPLES, game
 from tests.verify.checking import check, found, run, subject_of, verdicts
 
@@ -209,6 +209,15 @@ def test_a_conflict_in_a_turn_with_too_many_ways_to_play_is_found(monkeypatch):
     monkeypatch.setattr(order, "DEEPEST", 1)
     report = run(order, subject_of(card("when I pass a racer: take 1 bronze"), "Cheerleader,Duelist", ("mild",)))
     assert found(report) == [("order", "warning", "Cheerleader", "Duelist", "Mine")]
+
+
+def test_a_witness_is_shifted_past_the_special_spaces_of_another_track():
+    program = game()
+    case = Case("trial", (Entrant("Blank", 6), Entrant("Hare", 20)), "mild", dice=(1,))
+    turns = list(carried_to(program, case, program.track_named("wild")))
+    steps = [each.summary()["at"]["Blank"] - each.case.racers[0].at for each in turns]
+    assert steps[0] != 1 and 1 in steps
+    assert {(each.case.track, each.case.racers[1].at - each.case.racers[0].at) for each in turns} == {("wild", 14)}
 
 
 def test_a_tie_that_no_rule_breaks():

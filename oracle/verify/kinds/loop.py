@@ -22,7 +22,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
-from oracle.engine.cases import Case
+from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
@@ -38,7 +38,7 @@ from oracle.verify.sightings import Sighting
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.survey import survey_of
-from oracle.verify.trials import improvise, replayed
+from oracle.verify.trials import carried_to, improvise, replayed
 from oracle.verify.workers import Plan
 
 # So many line-ups are worth a compiled module of their own.
@@ -141,7 +141,7 @@ def _findings(subject: Subject, ledgers: list[Ledger]) -> Iterator[Finding]:
             track.name
             for track in subject.tracks
             if (track.name in by_track and by_track[track.name].avoidable == sighting.avoidable)
-            or _recurs(subject, sighting, replace(sighting.case, track=track.name))
+            or any(_recurs(subject, sighting, each) for each in carried_to(subject.program, sighting.case, track))
         ]
         yield _finding(subject, sighting, tracks)
 
@@ -150,8 +150,8 @@ def holds_under(program: Program, finding: Finding) -> bool:
     return finding.witness is not None and first_loop(improvise(program, finding.witness), ()) is not None
 
 
-def _recurs(subject: Subject, sighting: Sighting, case: Case) -> bool:
-    loop = first_loop(improvise(subject.program, case), subject.new)
+def _recurs(subject: Subject, sighting: Sighting, outcome: Outcome) -> bool:
+    loop = first_loop(outcome, subject.new)
     return bool(
         loop and (frozenset(each.name for each in loop.needs), loop.avoidable) == (sighting.needs, sighting.avoidable)
     )

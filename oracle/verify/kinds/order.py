@@ -30,11 +30,11 @@ from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, rivals
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import MOST_BRONZE, AnyPosition, starters
-from oracle.verify.seatings import TwoSeatings, reseated, seating_matters
+from oracle.verify.seatings import TwoSeatings, is_its_doing, reseated, seating_matters
 from oracle.verify.selections import can_tie
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
-from oracle.verify.trials import improvise, replayed
+from oracle.verify.trials import carried_to, improvise, replayed
 from oracle.verify.waiting import waiting_reactions
 from oracle.verify.workers import Plan, Results
 
@@ -126,8 +126,10 @@ def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...
     proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches=True)
     if not (case := proof.case):
         return proof
-    elsewhere = (improvise(program, replace(case, track=each.name)) for each in subject.tracks)
-    return _Comparison(case, tuple(each.case.track or "" for each in elsewhere if each and seating_matters(each)))
+    tracks = (
+        each.name for each in subject.tracks if any(is_its_doing(x, rule) for x in carried_to(program, case, each))
+    )
+    return _Comparison(case, tuple(tracks))
 
 
 def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool) -> _Comparison:
