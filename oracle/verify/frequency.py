@@ -53,12 +53,13 @@ def _simulated(
         return finding
     cards, track = _line_up(program, finding), program.track_named(finding.witness.track)
     plan = Plan.of(program, _RACES, racers=len(cards), cards=cards, tracks=(track,), policy="random")
-    seen = count(plan, Job.of(plan, searching_module(program)).play(range(plan.races)).tally)
+    module = searching_module(program)
+    seen = count(plan, Job.of(plan, module).play(range(plan.races)).tally)
     finding = replace(finding, frequency=Frequency(seen.races, plan.races, len(cards)))
     with suppress(LimitReached):
         if (
             seen.first is not None
-            and (outcome := improvise(program, race_as_case(plan, seen.first)))
+            and (outcome := improvise(program, race_as_case(plan, seen.first, module=module)))
             and shows(outcome)
         ):
             return _with_race(subject, finding, fewest_turns(program, outcome, shows).case)
