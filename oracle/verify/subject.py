@@ -15,7 +15,7 @@ from oracle.language.program import Program, Track
 from oracle.language.walking import nodes_with_definitions
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact
-from oracle.verify.footprints import Web, holdings, of_reaction
+from oracle.verify.footprints import Web, is_a_borrower, of_reaction
 from oracle.verify.scene import Scene
 from oracle.verify.state import State
 from oracle.verify.summary import any_fields
@@ -139,10 +139,12 @@ def tracks_text(program: Program, names: Sequence[str]) -> str:
 def _with_lenders(program: Program, pool: set[int]) -> set[int]:
     """A card whose power one of them may take by name is in play too."""
     named = set()
-    for reaction in (each for each in program.reactions if each.clause.rule.card in (ir.NO_CARD, *pool)):
-        if holdings(program) & (footprint := of_reaction(reaction, program)).writes:
+    for reaction in program.reactions:
+        if (rule := reaction.clause.rule).card in (ir.NO_CARD, *pool) and is_a_borrower(program, rule):
+            footprint = of_reaction(reaction, program)
             parts = nodes_with_definitions((reaction.body, *(action.body for action in footprint.calls)))
             named |= {part.value for part in parts if isinstance(part, ir.Constant) and part.type == ir.CARD}
+            named |= {each.initial for each in footprint.reads if each.range.type == ir.CARD}
     return pool if named <= pool else _with_lenders(program, pool | named)
 
 

@@ -52,14 +52,20 @@ def tells_idlers_apart(subject: Subject, card: int) -> bool:
     # A power that it borrows could do anything, and an idler that gets the turn is idle no more.
     if any(each.writes & {active, *holdings(program)} for each in footprints):
         return True
-    actions = {action for each in footprints for action in each.calls}
+    routines: set[ir.Action | ir.Definition] = {action for each in footprints for action in each.calls}
     if card == ir.NO_CARD:
-        turn, resume = program.policies.turn, program.policies.resume
+        policies = program.policies
+        turn, resume = policies.turn, policies.resume
         after_handing_over = dropwhile(lambda each: active not in of_code(each).writes, _written_out(turn))
         if active in of_routine(resume).writes or of_code(tuple(after_handing_over)).raises:
             return True
-        actions |= {turn, resume, *of_routine(turn).calls, *of_routine(resume).calls}
-    return _asks_for_a_card((*((each.bindings, each.guard, each.body) for each in own), *(a.body for a in actions)))
+        routines |= {turn, resume, *of_routine(turn).calls, *of_routine(resume).calls, policies.first, policies.awake}
+        routines |= {each for each in policies.powers if not _is_the_own_card(each)}
+    return _asks_for_a_card((*((each.bindings, each.guard, each.body) for each in own), *(r.body for r in routines)))
+
+
+def _is_the_own_card(power: ir.Definition) -> bool:
+    return power.body == ir.Operation(ir.CARD, ir.Op.CARD_OF, (ir.Local(ir.RACER, 0),))
 
 
 def _written_out(action: ir.Action) -> Iterator[ir.Statement]:

@@ -96,8 +96,16 @@ def test_under_a_house_rule_no_seating_is_left_out():
     assert (gunk, legs, ir.NO_CARD) in [each for part in shares.parts() for _, seatings in part for each in seatings]
 
 
-def test_a_card_whose_power_is_taken_by_name_is_in_play():
-    subject = subject_of("card Mimic\n  after my main move: take the power of the card Copycat\n", "Legs")
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "define my idol: the card Copycat",
+        "remember my idol: card, initially the card Copycat",
+        "remember my idol: card\n  before the race: set my idol to the card Copycat",
+    ],
+)
+def test_a_card_whose_power_is_taken_by_name_is_in_play(lines):
+    subject = subject_of(f"card Mimic\n  {lines}\n  after my main move: take the power of my idol\n", "Legs")
     assert list(map(subject.program.card_name, subject.pool)) == ["Copycat", "Legs", "Mimic"]
 
 

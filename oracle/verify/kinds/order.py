@@ -27,7 +27,7 @@ from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.verify.findings import Finding, Property, Severity, few
-from oracle.verify.footprints import holdings, rivals
+from oracle.verify.footprints import holdings, is_a_borrower, rivals
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import MOST_BRONZE, AnyPosition, starters
 from oracle.verify.seatings import TwoSeatings, is_its_doing, reseated, seating_matters
@@ -92,10 +92,11 @@ def plan(subject: Subject) -> Plan:
         return [*results, *_properties(subject, name, compared, actives)] if cards else []
     for rule in subject.cards:
         name = f"Seating never decides between {rule.name} and another power"
+        claims = [Property(name, "proved", subject.scope(against="within a turn, with any cards"))]
         if own := {pair: each for pair, each in compared.items() if rule.card in pair}:
-            results += _properties(subject, name, own, set(waiting[rule.card].actives))
-        else:
-            results.append(Property(name, "proved", subject.scope(against="within a turn, with any cards")))
+            claims = _properties(subject, name, own, set(waiting[rule.card].actives))
+        but = "; not for a power that it borrows" * is_a_borrower(subject.program, rule)
+        results += (each if each.verdict == "refuted" else replace(each, scope=each.scope + but) for each in claims)
     return results
 
 
@@ -200,7 +201,7 @@ def _with_both_seatings(program: Program, finding: Finding, case: Case) -> Findi
 
 def _properties(
     subject: Subject, name: str, compared: dict[tuple[int, int], _Comparison], actives: set[int]
-) -> Results:
+) -> list[Property]:
     def named(pairs: Iterator[tuple[int, int]]) -> str:
         return few([listed(list(map(subject.program.card_name, pair))) for pair in pairs], "pairs")
 
@@ -210,7 +211,7 @@ def _properties(
         return [Property(name, "refuted", scope)]
     if undecided := named(pair for pair, each in compared.items() if each.depth == 0):
         return [Property(name, "undecided", f"{scope}: neither a proof nor an example for {undecided}")]
-    tested: Results = []
+    tested = []
     if searched := named(pair for pair, each in compared.items() if each.is_only_searched):
         where = subject.scope(
             f"3 racers, in a turn of {active}", "a sample of positions with nobody down and no bronze"
