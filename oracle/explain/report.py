@@ -88,7 +88,8 @@ def remarks(finding: Finding) -> Iterator[str]:
     if often := finding.frequency:
         turn = f" One gets there on turn {finding.race.turns}." if finding.race else ""
         races = f"{often.races:,} simulated races of these cards among {often.racers} racers"
-        yield f"It came up in {often.hits:,} of {races}.{turn}"
+        doubt = "" if often.hits else " Check whether a race can reach this position."
+        yield f"It came up in {often.hits:,} of {races}.{turn}{doubt}"
     if finding.absent_under:
         yield f"This position does not show it with {listed([f'`{each}`' for each in finding.absent_under], 'or')}."
     if finding.accepted is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
+from operator import itemgetter
 
 from oracle.engine.activation import Activation
 from oracle.engine.inputs import Question
@@ -72,9 +73,16 @@ def is_trapped(
     stubborn: bool = False,
     most: int = MOST_TURNS_TRIED,
     silent: Collection[ir.Rule] = (),
+    is_done: Callable[[Race], bool] = lambda race: race.over,
+    ignored: Collection[ir.Variable] = (),
 ) -> bool | None:
-    """Whether no dice and no choices ever lead to an escape. None if there are too many ways to try."""
-    seen, waiting, turns = {tuple(race.state)}, [race], 0
+    """Whether no dice and no choices ever lead to an escape. None if there are too many ways to try.
+
+    Positions that differ only in `ignored` variables count as one.
+    """
+    kept = (each for each in race.program.variables if each not in ignored)
+    key_of = itemgetter(*(each.offset + cell for each in kept for cell in range(each.size)))
+    seen, waiting, turns = {key_of(race.state)}, [race], 0
     try:
         while waiting:
             for after in successors(waiting.pop(), stubborn, silent):
@@ -82,7 +90,7 @@ def is_trapped(
                     return False
                 if (turns := turns + 1) > most:
                     return None
-                if not after.over and (key := tuple(after.state)) not in seen:
+                if not is_done(after) and (key := key_of(after.state)) not in seen:
                     seen.add(key)
                     waiting.append(after)
     except LimitReached:

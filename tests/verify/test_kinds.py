@@ -5,6 +5,7 @@ import pytest
 from oracle.engine.cases import Case, Entrant
 from oracle.verify import seatings
 from oracle.verify.blame import first_loop
+from oracle.verify.extra_turns import extra_turns
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.subject import Subject
 from oracle.verify.trials import carried_to, improvise
@@ -167,8 +168,48 @@ def test_an_endless_run_of_extra_turns(option, severity):
     assert found(report) == [("stall", severity, "Mine")]
 
 
+@pytest.mark.parametrize(
+    ("clauses", "tracks"),
+    [
+        (["at the end of my turn: take the next turn"], ("mild", "wild")),
+        (["at the end of another racer's turn: give the next turn to that racer"], ("mild", "wild")),
+        (
+            [
+                "remember my luck: truth",
+                "when I stop, if the star on the spot > 0: set my luck to yes",
+                "at the end of my turn, if my luck: take the next turn",
+            ],
+            ("wild",),
+        ),
+    ],
+)
+def test_a_run_of_extra_turns_is_looked_for_on_every_track(clauses, tracks):
+    finding, claim = extra_turns(subject_of(card(*clauses)), at=0)
+    assert (finding.severity, finding.cards, finding.tracks, claim.verdict) == ("error", ("Mine",), tracks, "refuted")
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        (card("at the end of my turn, if my bronze > 0: take the next turn"), ("Mine",)),
+        (card("instead of another racer keeping a roll, if the roll > 1: make the main roll 1"), ("Mine", "Skipper")),
+        ('rule "Greed"\n  at the end of a racer\'s turn: give the next turn to that racer\n', ()),
+    ],
+)
+def test_a_run_of_extra_turns_that_needs_bronze_or_a_printed_card_or_none(text, cards):
+    finding, _ = extra_turns(subject_of(text, "Skipper", ("mild",)), at=0)
+    assert (finding.severity, finding.cards) == ("error", cards)
+
+
+def test_a_run_with_too_many_ways_is_undecided(monkeypatch):
+    monkeypatch.setattr("oracle.verify.extra_turns._MOST_TURNS_TRIED", 5)
+    (claim,) = extra_turns(subject_of(card("at the end of my turn: take the next turn")), at=0)
+    assert claim.verdict == "undecided"
+
+
 def test_an_extra_turn_on_a_six_is_no_endless_run():
-    assert found(check(stall, card("when my main roll is 6: take the next turn"))) == []
+    report = check(stall, card("when my main roll is 6: take the next turn"))
+    assert (found(report), verdicts(report)[-1]) == ([], "tested")
 
 
 # ---- Order and conflicts ----
@@ -218,6 +259,11 @@ def test_a_witness_is_shifted_past_the_special_spaces_of_another_track():
     steps = [each.summary()["at"]["Blank"] - each.case.racers[0].at for each in turns]
     assert steps[0] != 1 and 1 in steps
     assert {(each.case.track, each.case.racers[1].at - each.case.racers[0].at) for each in turns} == {("wild", 14)}
+
+
+def test_a_proof_about_seating_leaves_out_a_borrowed_power():
+    (claim,) = check(order, card("at the start of my turn: take the power of the card Gunk")).properties
+    assert claim.verdict == "proved" and claim.scope.endswith("not for a power that it borrows")
 
 
 def test_a_tie_that_no_rule_breaks():

@@ -10,6 +10,8 @@ The compiled engine plays on from every position of the card with each other car
 It then simulates races from Start. A suspect position is reported only once the interpreter has tried every
 way out of it. A stall that the printed cards have anyway is not held against a new card. A printed card that
 takes another's power before the race counts as that other card.
+
+Runs of extra turns are looked for in a sample of turns of two racers, on the first half of the track.
 """
 
 from __future__ import annotations
@@ -24,10 +26,11 @@ from typing import Any
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
+from oracle.verify.blocks import blocks
+from oracle.verify.extra_turns import extra_turns
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import is_a_borrower
 from oracle.verify.frequency import stall_frequency
-from oracle.verify.holdups import holdups
 from oracle.verify.standstills import Scan, Stall, cannot_end, is_news, scan, simulate
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise, with_witness
@@ -72,11 +75,13 @@ def plan(subject: Subject) -> Plan:
 
     new = _smallest(news + (yield from _news([stall for each in simulated for stall in each.stalls])))
     jobs: list[Job] = [partial(_finding, stall=stall) for stall in new]
-    answers = yield [*jobs, *(partial(holdups, card=card.card) for card in subject.cards)]
-    findings = [*answers[: len(jobs)], *(each for batch in answers[len(jobs) :] for each in batch)]
+    holdups: list[Job] = [partial(extra_turns, at=at) for at in range(len(subject.cards) + len(subject.house_rules))]
+    holdups += (partial(blocks, card=card.card) for card in subject.cards)
+    answers = yield [*jobs, *holdups]
+    findings, held_up = answers[: len(jobs)], (each for batch in answers[len(jobs) :] for each in batch)
     tested = (sum(each.races for each in simulated), sizes)
     rules = [None] if everything else subject.cards
-    return [*findings, *(each for rule in rules for each in _properties(subject, rule, scans, new, tested))]
+    return [*findings, *(each for rule in rules for each in _properties(subject, rule, scans, new, tested)), *held_up]
 
 
 def _news(stalls: list[Stall]) -> Generator[list[Job], list[Any], list[Stall]]:
