@@ -130,7 +130,13 @@ def test_deep_finds_what_only_another_edition_has_and_resumes(tmp_path, monkeypa
     assert oracle(*options).json["properties"] == first.json["properties"]
 
 
-def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch, few_examples):
+@pytest.fixture
+def no_journal(monkeypatch):
+    """Otherwise one test would resume from the false proofs of another."""
+    monkeypatch.setattr("oracle.verify.journal._key", lambda subject: "")
+
+
+def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch, few_examples, no_journal):
     monkeypatch.setattr("oracle.verify.rounds.Round.prune", lambda self: True)
     monkeypatch.setattr("oracle.verify.checker.variants", lambda subject: [])
     report = check(card, "--deep", "--track", "mild", "--json").json
@@ -138,7 +144,7 @@ def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch, few_examples):
     assert report["properties"][0]["verdict"] == "refuted"
 
 
-def test_deep_prints_no_proof_if_the_solvers_disagree(card, monkeypatch):
+def test_deep_prints_no_proof_if_the_solvers_disagree(card, monkeypatch, no_journal):
     monkeypatch.setattr("oracle.verify.sat.Sat._answer", lambda self, truths, steps: False)
     result = check(card, "--deep", "--track", "mild")
     assert result.code == 1
