@@ -3,16 +3,16 @@
 - `warning`: a text, in any language, has a number that the rule does not use, or offers a choice where the rule has
   none; or the other way round.
 
-Numbers count whether they are written in digits or in words (English and French). 0 and 1 in a rule need not be in
-the text, nor need the range of a memory. "Less than 3" in a rule matches a 2 or a 3 in the text. This compares
-words, not meanings, so it is no proof that the text is right.
+Numbers count whether they are written in digits or in words (English and French, up to 16). 0 and 1 in a rule need
+not be in the text, nor need the range of a memory. "Less than 3" in a rule matches a 2 or a 3 in the text. This
+compares words, not meanings, so it is no proof that the text is right: two numbers that have changed places go
+unnoticed.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from statistics import median_low
 
 from oracle.language import ir
 from oracle.language.locations import short_path
@@ -24,14 +24,22 @@ from oracle.verify.workers import Plan
 
 # From 2 up. The words for 1 are articles too.
 _NUMBERS = {
-    "en": r"two|twice|doubl\w+|hal[fv]\w*|once\smore three|thrice|tripl\w+ four five six seven eight nine ten",
-    "fr": r"deux|doubl\w+|moitié|encore\sune\sfois trois|tripl\w+ quatre cinq six sept huit neuf dix",
+    "en": r"two|twice|doubl\w+|hal[fv]\w*|once\smore three|thrice|tripl\w+ four five six seven eight nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen",
+    "fr": r"deux|doubl\w+|moitié|encore\sune\sfois trois|tripl\w+ quatre cinq six sept huit neuf dix "
+    "onze douze treize quatorze quinze seize",
 }
 # From 2 up. They can stand for a rule's number, but "the second corner" needs none.
 _ORDINALS = {"en": "second third fourth fifth sixth", "fr": r"deuxième|seconde? troisième quatrième cinquième sixième"}
 # Words that may stand for an option, words that surely do, and words for a pick among several.
 _OPTION = {"en": r"may(?! not)|can(?! ?not|'t)|optionally", "fr": r"(?<!ne )(?:peux|peut|peuvent)(?! pas)"}
-_CERTAIN_OPTION = {"en": r"I may(?! not| only)", "fr": r"je peux"}
+_CERTAIN_OPTION = {
+    "en": r"(?:I|it|they|(?:that|the) racer) may(?! not| only| be)",
+    "fr": r"(?:je peux|(?:il|elle) peut|(?:ils|elles) peuvent)(?! être)",
+}
+# How often it works, and how many dice it rolls.
+_LIMIT = r"\b(once|twice|thrice|\w+(?= times| fois))(?: times| fois)? (?:a|per|each|par) (?:race|turn|course|tour)\b"
+_DICE = r"\b\w+(?= dice\b| dés\b)"
 _PICK = {"en": r"choos\w+|pick\w*|names?|choice", "fr": r"choisi\w*|choix|désigne\w*"}
 
 
@@ -53,6 +61,11 @@ def _has(pattern: str, text: str) -> bool:
     return re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE) is not None
 
 
+def _numbers_in(text: str, lang: str) -> set[int]:
+    in_words = {value for value, word in enumerate(_NUMBERS.get(lang, "").split(), start=2) if _has(word, text)}
+    return in_words | set(map(int, re.findall(r"\b([0-9]{1,9})(?:s|nd|rd|th|e)?\b", text)))
+
+
 class _Rule:
     """What a card's formal text says that its printed text should say too."""
 
@@ -61,19 +74,25 @@ class _Rule:
         called = [inner for node in code if isinstance(node, ir.Call) for inner in nodes(node.action.body)]
         self._offers = any(isinstance(node, ir.May) for node in (*code, *called))
         self._picks = [node for node in (*code, *called) if isinstance(node, ir.Choose)]
-        # For each number of the rule, those that a text could say it with.
-        self._needed = [{2} for _ in re.findall(r"(?i)\btwice\b", card.formal)]
-        for comparison, digits in re.findall(r"(?i)(than |[<>] )?\b([0-9]+)\b", card.formal.replace("1 to 6", "")):
-            self._needed.append({int(digits) + gap for gap in ((-1, 0, 1) if comparison else (0,))})
-        self._allowed = {1}.union(*self._needed, _implied(subject, card, code))
+        # Each number of the rule, with another that a text could say it with.
+        self._needed = [(2, 2) for _ in re.findall(r"(?i)\btwice\b", card.formal)]
+        numbers = re.findall(
+            r"(?i)(?:((?:less|fewer) than |< )|(than |> ))?\b([0-9]+)\b", card.formal.replace("1 to 6", "")
+        )
+        self._needed += ((int(digits), int(digits) - bool(below) + bool(above)) for below, above, digits in numbers)
+        self._dice = sum(isinstance(node, ir.Draw) for node in code)
+        self._limits = {each.clause.uses.range.high for each in subject.reactions_of(card) if each.clause.uses}
+        self._allowed = {1, self._dice}.union(*self._needed, _implied(subject, card, code))
 
     def number_faults(self, text: str, lang: str) -> Iterator[str]:
-        said = set(map(int, re.findall(r"\b([0-9]{1,9})(?:s|nd|rd|th|e)?\b", text)))
-        said |= {value for value, word in enumerate(_NUMBERS.get(lang, "").split(), start=2) if _has(word, text)}
-        if extra := sorted(said - self._allowed):
+        said, dice = _numbers_in(text, lang), _numbers_in(" ".join(re.findall(_DICE, text)), lang)
+        # The main roll may be counted among the dice.
+        if extra := sorted(said - self._allowed - (dice & {self._dice + 1})):
             yield f"says {listed(list(map(str, extra)))}, which its rule does not use"
+        elif self._limits and (times := _numbers_in(" ".join(re.findall(_LIMIT, text, re.I)), lang) - self._limits):
+            yield f"allows it {min(times)} times, where its rule allows {min(self._limits)}"
         said |= {value for value, word in enumerate(_ORDINALS.get(lang, "").split(), start=2) if _has(word, text)}
-        if missing := sorted({median_low(ways) for ways in self._needed if not ways & {0, 1, *said}}):
+        if missing := sorted({number for number, other in self._needed if not {number, other} & {0, 1, *said}}):
             yield f"leaves out {listed(list(map(str, missing)))}, which its rule uses"
 
     def option_faults(self, text: str, lang: str) -> Iterator[str]:
@@ -90,11 +109,12 @@ class _Rule:
 
 
 def _implied(subject: Subject, card: ir.Rule, code: list[object]) -> Iterator[int]:
-    """Numbers that a text may say without the rule spelling them out: a memory's limit, the dice, their faces."""
+    """Numbers that a text may say without the rule spelling them out: a memory's limit, the faces of a die."""
     yield from (abs(node.value) for node in code if isinstance(node, ir.Constant) and node.type == ir.NUMBER)
     yield from (variable.range.high for variable in subject.program.variables if variable.card == card.card)
     yield from (node.domain.range.high for node in code if isinstance(node, ir.Draw | ir.Choose))
-    dice = sum(isinstance(node, ir.Draw) for node in code)
-    yield from (dice, dice + 1)
-    if _has(r"roll.*(?:at least|than|>=?)", card.formal):
-        yield from range(1, 7)
+    has_otherwise = any(isinstance(node, ir.If) and node.otherwise for node in code)
+    for below, digits in re.findall(
+        r"roll\D*?(?:(at most|(?:less|fewer) than|<=?)|at least|than|>=?) (\d+)", card.formal
+    ):
+        yield from range(1, 7) if has_otherwise else range(1, int(digits)) if below else range(int(digits), 7)
