@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
@@ -57,7 +57,7 @@ class Watched:
             ]
         else:
             own = (each for each in plain.promises if each.rule in rules and each not in plain.race_promises)
-            self.promises = list(map(_promise_watch, own))
+            self.promises = [_promise_watch(_to_the_last(plain, each)) for each in own]
             self.edges = [watch for card in subject.cards for watch in self._edge_watches(card)]
         self.program = self._with_watches([*self.promises, *self.edges])
 
@@ -137,6 +137,26 @@ class Watched:
 def _edge_watch(edge: ir.Edge) -> Watch:
     alarm = ir.Clause(ir.Rule("edge", edge.rule.place), edge.rule.place, edge.text, quiet=True, watching=True)
     return Watch(edge.rule, edge, alarm, (ir.Reaction(alarm, "when", edge.event, (), ir.YES, (ir.Begin(),), 1),))
+
+
+def _to_the_last(program: Program, promise: ir.Promise) -> ir.Promise:
+    """A racer has no power by the time that it is said to finish or be eliminated, but its promise still sees that."""
+    if promise.rule.card == ir.NO_CARD:
+        return promise
+    truth, space = partial(operation, ir.TRUTH), program.variable_named("space")
+    at, start, finish = ir.Read(ir.NUMBER, space, (ME,)), *(ir.Constant(ir.NUMBER, n) for n in (0, space.range.high))
+    has_left = truth(ir.Op.OR, truth(ir.Op.LESS, at, start), truth(ir.Op.EQUAL, at, finish))
+    clauses = {each.clause: replace(each.clause, outlasting=True) for each in promise.reactions}
+
+    def widened(reaction: ir.Reaction) -> ir.Reaction:
+        if reaction.clause.outlasting:
+            return reaction
+        sees: ir.Expression = ir.Apply(ir.TRUTH, program.policies.awake, (ME,))
+        for slot in (slot for slot, (_, type) in enumerate(reaction.event.fields) if type == ir.RACER):
+            sees = truth(ir.Op.OR, sees, conjunction((has_left, truth(ir.Op.EQUAL, ir.Local(ir.RACER, slot), ME))))
+        return replace(reaction, clause=clauses[reaction.clause], guard=conjunction((sees, reaction.guard)))
+
+    return replace(promise, reactions=tuple(map(widened, promise.reactions)))
 
 
 def _promise_watch(promise: ir.Promise) -> Watch:

@@ -42,6 +42,10 @@ def drawn_terms(data, bound, unknowns, operations):
     return pairs, known
 
 
+def card(*lines, name="Mine"):
+    return "\n  ".join([f"card {name}", *lines]) + "\n"
+
+
 def subject_of(snippet, cards="", tracks=(), edition=None, **options):
     """The snippet's cards, against only the printed cards that are named."""
     with tempfile.TemporaryDirectory() as folder:

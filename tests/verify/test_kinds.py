@@ -10,12 +10,7 @@ from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall
 from oracle.verify.subject import Subject
 from oracle.verify.trials import carried_to, improvise
 from tests.support import COOKBOOK, EXAMPLES, game
-from tests.verify.checking import check, found, run, subject_of, verdicts
-
-
-def card(*lines, name="Mine"):
-    return "\n  ".join([f"card {name}", *lines]) + "\n"
-
+from tests.verify.checking import card, check, found, run, subject_of, verdicts
 
 # ---- Loops ----
 
@@ -356,9 +351,14 @@ def test_a_promise_about_one_event_is_proved_for_any_cards():
 
 
 def test_a_promise_that_another_card_breaks():
-    text = promising("when I move, if the culprit is me: expect the distance is 3")
+    text = promising("when I move, if the culprit is me and I am on the track: expect the distance is 3")
     assert verdicts(check(promise, text, "Gunk")) == ["proved"]
     assert found(check(promise, text, "Huge Baby")) == [("promise", "error", "Huge Baby", "Mine")]
+
+
+def test_a_promise_that_the_finishing_move_breaks():
+    (finding,) = check(promise, promising("when I move, if the culprit is me: expect the distance is 3")).findings
+    assert (finding.cards, finding.witness.expect["at"]["Mine"]) == (("Mine",), 30)
 
 
 def test_a_promise_about_a_turn():
