@@ -21,7 +21,8 @@ def blocks(subject: Subject, *, card: int) -> list[Finding]:
     """One card changes its own main move, and another forbids every move that can come of it."""
     shaping = subject.web.listeners(*of_routine(subject.program.policies.turn).raises)
     modifiers = {each.clause.rule.card for each in shaping if each.mode == "modify"} - {ir.NO_CARD}
-    vetoes = {each.clause.rule.card for each in shaping if each.mode == "instead"} - {ir.NO_CARD}
+    lasting = (each for each in shaping if not each.clause.uses or each.clause.uses.per_turn)
+    vetoes = {each.clause.rule.card for each in lasting if each.mode == "instead"} - {ir.NO_CARD}
     pairs = [(card, other) for other in sorted(vetoes - {card}) if card in modifiers]
     pairs += [(other, card) for other in sorted(modifiers - {card}) if card in vetoes and subject.new]
     found = []

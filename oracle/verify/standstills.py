@@ -26,7 +26,10 @@ from oracle.verify.trials import improvise
 
 _TRIES = 12
 _MOST_SUSPECTS = 5
+# A race that does not end is slow to play, so batches grow only while the races do end.
+_FIRST_BATCH = 10
 _BATCH = 500
+DRAGGING_TURNS = 500
 _MOST_LOOKS = 60
 _STUBBORN_POSITIONS = 3
 
@@ -37,6 +40,8 @@ class Stall:
     cards: frozenset[int]
     # The race goes on only as long as the players keep taking their options.
     by_choice: bool
+    # Otherwise it has too many positions to try them all, and was only seen not to end.
+    is_proved: bool = True
 
 
 @dataclass
@@ -57,6 +62,10 @@ def is_news(subject: Subject, *, stall: Stall) -> bool:
     program, case = subject.program, stall.case
     if not (subject.new or subject.new_tracks):
         return True
+    if not stall.is_proved:
+        return bool(subject.house_rules or subject.new_tracks) or any(
+            program.cards[x] in subject.new for x in stall.cards
+        )
     if len(new := [card for card in stall.cards if program.cards[card] in subject.new]) > 1:
         return True
     if new:
@@ -79,6 +88,22 @@ def _convict(race: Race, stubborn: bool) -> Stall | None:
     case = shrink(program, outcome, partial(cannot_end, stubborn=stubborn)).case
     cards = frozenset(program.card_named(racer.card) for racer in case.racers) - {ir.NO_CARD}
     return Stall(case, cards, stubborn and not cannot_end(improvise(program, case)))
+
+
+def drags(outcome: Outcome | None) -> bool:
+    """Whether the race goes on and on when it is played by chance."""
+    if not outcome:
+        return False
+    later = improvise(outcome.names.race.program, replace(outcome.case, turns=DRAGGING_TURNS), eagerness=0.5)
+    return later is not None and not later.names.race.over
+
+
+def _dragging(race: Race) -> Stall | None:
+    program, outcome = race.program, improvise(race.program, laid_out(race))
+    if not (outcome and drags(outcome)):
+        return None
+    case = shrink(program, outcome, drags).case
+    return Stall(case, frozenset(program.card_named(racer.card) for racer in case.racers) - {ir.NO_CARD}, False, False)
 
 
 def scan(subject: Subject, *, line_ups: list[tuple[int, ...]]) -> list[Scan]:
@@ -129,8 +154,9 @@ def simulate(subject: Subject, *, pool: tuple[int, ...], racers: int, races: int
     module = searching_module(subject.program)
     job, memory, looks = Job.of(plan, module), module.memory, 0
     while first < races and looks < _MOST_LOOKS and len(result.stalls) < _MOST_SUSPECTS:
-        batch = range(first, min(first + _BATCH, races))
-        endless = job.play(batch).tally.endless.first
+        batch = range(first, min(first + min(max(first, _FIRST_BATCH), _BATCH), races))
+        tally = job.play(batch).tally
+        endless = (tally.endless + tally.too_long).first
         first = batch.stop if endless is None else endless + 1
         if endless is not None:
             looks, image = looks + 1, job.run(range(endless, first)).memory
@@ -138,6 +164,10 @@ def simulate(subject: Subject, *, pool: tuple[int, ...], racers: int, races: int
             if not any(stall.cards <= {*cards} for stall in result.stalls):
                 race = Race.new(subject.program, plan.tracks[endless % len(plan.tracks)], cards)
                 memory.update(race, image)
-                result.stalls += filter(None, [_convict(race, stubborn=False)])
+                is_endless = endless == tally.endless.first
+                stall = (_convict(race, stubborn=False) if is_endless else None) or _dragging(race)
+                result.stalls += filter(None, [stall])
+                if stall and not stall.is_proved and is_news(subject, stall=stall):
+                    break
     result.races = first
     return result

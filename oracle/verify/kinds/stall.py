@@ -3,7 +3,8 @@
 An endless run of bad luck is no stall: it takes a set of positions that no dice and no choices ever leave.
 
 - `error`: nothing can end the race, or a card always keeps the turn.
-- `warning`: the race or the run goes on for as long as the players choose, whatever the dice show.
+- `warning`: the race or the run goes on for as long as the players choose, whatever the dice show. Or a
+  simulated race would not end, from a position with too many ways on to try them all.
 - `note`: a racer cannot move at all for as long as another is on the track, but the race can still end.
 
 The compiled engine plays on from every position of the card with each other card, until it has seen the race end.
@@ -31,7 +32,7 @@ from oracle.verify.extra_turns import extra_turns
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import is_a_borrower
 from oracle.verify.frequency import stall_frequency
-from oracle.verify.standstills import Scan, Stall, cannot_end, is_news, scan, simulate
+from oracle.verify.standstills import DRAGGING_TURNS, Scan, Stall, cannot_end, is_news, scan, simulate
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise, with_witness
 from oracle.verify.workers import Job, Plan
@@ -116,7 +117,7 @@ def _scanned(
 
 def _smallest(stalls: list[Stall]) -> list[Stall]:
     kept: list[Stall] = []
-    for stall in sorted(stalls, key=lambda stall: (stall.by_choice, len(stall.cards))):
+    for stall in sorted(stalls, key=lambda stall: (not stall.is_proved, stall.by_choice, len(stall.cards))):
         if not any(each.cards <= stall.cards for each in kept):
             kept.append(stall)
     return kept
@@ -131,6 +132,11 @@ def _finding(subject: Subject, *, stall: Stall) -> Finding:
     program = subject.program
     rules = sorted((program.cards[card] for card in sorted(stall.cards)), key=lambda rule: rule not in subject.new)
     names = tuple(rule.name for rule in rules)
+    culprits = listed([*names] or [rule.name for rule in subject.house_rules]) or "The board"
+    if not stall.is_proved:
+        message = f"{culprits} can leave a race that shows no sign of ending after {DRAGGING_TURNS} more turns"
+        finding = Finding("stall", "warning", names, (stall.case.track or "",), message, detail="drags")
+        return with_witness(program, finding, stall.case)
     tracks = tuple(
         name
         for name in (track.name for track in subject.tracks)
@@ -138,8 +144,7 @@ def _finding(subject: Subject, *, stall: Stall) -> Finding:
     )
     severity: Severity = "warning" if stall.by_choice else "error"
     trouble = "a race going for ever, by choice" if stall.by_choice else "a race that no dice and no choices will end"
-    house = [] if names else [rule.name for rule in subject.house_rules]
-    message = f"{listed([*names, *house]) or 'The board'} can {'keep' if stall.by_choice else 'leave'} {trouble}"
+    message = f"{culprits} can {'keep' if stall.by_choice else 'leave'} {trouble}"
     finding = with_witness(program, Finding("stall", severity, names, tracks, message), stall.case)
     return finding if stall.by_choice else stall_frequency(subject, finding, partial(cannot_end, most=_PLAINLY))
 
@@ -153,10 +158,14 @@ def _properties(
     name = f"With {rule.name}, the race can always end" if rule else "The race can always end"
     own = {cards: each for cards, each in scans.items() if rule is None or rule.card in cards}
     racers = f"{max(map(len, own), default=2)} racers with any {'one other card' if rule else 'cards'}"
-    scope = subject.scope(racers, "every position with nobody down and memories as a race begins")
-    if refuting := [stall for stall in stalls if not stall.by_choice and (rule is None or rule.card in stall.cards)]:
+    scope = subject.scope(racers, "every position with nobody down, no bronze and memories as a race begins")
+    forced = [stall for stall in stalls if not stall.by_choice and (rule is None or rule.card in stall.cards)]
+    if refuting := [stall for stall in forced if stall.is_proved]:
         yield Property(name, "refuted", subject.scope(f"{min(len(each.case.racers) for each in refuting)} racers"))
-    elif unsettled := [cards for cards, each in own.items() if not each.exhausted and not each.stalls]:
+    elif unsettled := [
+        *(tuple(sorted(stall.cards)) or (ir.NO_CARD,) for stall in forced),
+        *(cards for cards, each in own.items() if not each.exhausted and not each.stalls),
+    ]:
         yield Property(name, "undecided", f"{scope}: no end, and no proof that there is none, for {named(unsettled)}")
     else:
         others = named([cards for cards, each in own.items() if not each.exhausted])
