@@ -12,7 +12,7 @@ from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.verify.findings import Finding, Kind, Property, Severity
 from oracle.verify.patrol import cards_in, patrol
-from oracle.verify.positions import AnyPosition, starter
+from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starter
 from oracle.verify.shrinking import shrink
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
@@ -60,7 +60,7 @@ def _examine(subject: Subject, card: int, kind: Kind) -> Results:
     if unsettled := [watch for watch in watches if not _edge(watch).settled]:
         name = f"{rule.name} meets no case that the rules leave open"
         company = " or ".join(program.card_name(each) for each in actives if each != card)
-        scope = subject.scope(f"3 racers, with {company}", f"chains up to {_DEPTH} deep")
+        scope = subject.scope(f"3 racers, with {company}", f"{BRONZE_SCOPE}, chains up to {_DEPTH} deep")
         refuted = any(watch in seen for watch in unsettled)
         results.append(Property(name, "refuted" if refuted else "proved" if is_decided else "undecided", scope))
     return results
@@ -76,10 +76,12 @@ def _solve(subject: Subject, rule: ir.Rule, watches: list[Watch], seen: dict[Wat
         for other, track in product(others, subject.tracks if is_open else subject.tracks[:1]):
             cards = (rule.card, other, ir.NO_CARD)
             position = AnyPosition(watched(subject).web(watches, cards, track), track, cards, anyone_active=True)
-            for run in (position.turn(_DEPTH, active=active) for active in (0, 1)):
+            opening = position.start(_DEPTH)
+            for run in (*(position.turn(_DEPTH, active=active) for active in (0, 1)), opening):
                 for watch in watches:
                     if watch not in seen and position.prover.possible(watch.claim(run)):
-                        if (outcome := position.witness(run, watch.claim(run))) and watch.rings(outcome):
+                        tries = position.races() if run is opening else [position.witness(run, watch.claim(run))]
+                        if outcome := next(filter(watch.rings, tries), None):
                             seen[watch] = outcome
                         is_decided &= watch in seen or _edge(watch).settled
         return others, is_decided

@@ -205,3 +205,16 @@ def lasting_memory(program: Program, card: int) -> frozenset[ir.Variable]:
         for variable in footprint.writes
         if not variable.per_turn and variable not in turn_writes and (variable.card != ir.NO_CARD or variable.compared)
     )
+
+
+def telling_amount(reactions: Iterable[ir.Reaction], variable: ir.Variable) -> int:
+    """One more than the highest number that they set against the variable, or else 0."""
+    amount = 0
+    for node in nodes(tuple((each.bindings, each.guard, each.body) for each in reactions)):
+        sides = (
+            node.operands if isinstance(node, ir.Operation) else node.arguments if isinstance(node, ir.Apply) else ()
+        )
+        numbers = [each.value + 1 for each in sides if isinstance(each, ir.Constant) and each.type == ir.NUMBER]
+        if numbers and variable in of_code(sides).reads:
+            amount = max(amount, *numbers)
+    return min(amount, variable.range.high)

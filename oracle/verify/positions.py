@@ -18,7 +18,7 @@ from oracle.language.program import Track
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact, Inputs
 from oracle.verify.execution import DECLINED, Activation
-from oracle.verify.footprints import Web, lasting_memory, of_routine
+from oracle.verify.footprints import Web, lasting_memory, of_routine, telling_amount
 from oracle.verify.prover import Prover
 from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.scene import Scene, Symbolic, parts, same, single
@@ -28,7 +28,10 @@ from oracle.verify.terms import Value
 from oracle.verify.trials import Dictated, improvise
 
 # With the whole supply in play, any two powers that pay would race for the last coin.
+# One racer may have more, where a rule asks about more.
 MOST_BRONZE = 5
+BRONZE_SCOPE = f"any position with up to {MOST_BRONZE} bronze each"
+_RACES = 12
 
 
 class AnyPosition:
@@ -41,6 +44,10 @@ class AnyPosition:
         self._memory = frozenset().union(*(lasting_memory(self.program, card) for card in cards))
         self._cells: dict[tuple[ir.Variable, Indices], Symbolic] = {}
         self._inputs: Inputs = {}
+        self._most_bronze = max(MOST_BRONZE, telling_amount(web.reactions, self._bronze))
+        if self._most_bronze > MOST_BRONZE:
+            purses = (single(self._cell(self._bronze, (racer,))) for racer in self.scene.racers)
+            self.scene.facts.append(t.less(t.total(t.less(MOST_BRONZE, each) for each in purses), 2))
         finish = self._space.range.high
         spaces = [single(self._cell(self._space, (racer,))) for racer in self.scene.racers]
         self._running = [t.within(space, 0, finish - 1) for space in spaces]
@@ -54,7 +61,7 @@ class AnyPosition:
         if (variable, cell) not in self._cells:
             value = self.scene.constant(variable.range.type, variable.initial)
             if variable is self._bronze:
-                value = t.unknown(0, MOST_BRONZE)
+                value = t.unknown(0, self._most_bronze)
             elif variable in (self._space, self._tripped) or self._is_remembered(variable, cell):
                 value = self.scene.unknown(variable.range.type, variable.range)
             elif variable is self.program.variable_named("active racer"):
@@ -120,6 +127,11 @@ class AnyPosition:
                 return outcome
             options = [each for each in options if not self.prover.value(each)]
         return None
+
+    def races(self) -> Iterator[Outcome | None]:
+        """A few from Start, for what `start` has shown to be possible."""
+        sampler = Sampler(self.program, self.track, self.cards)
+        return (improvise(self.program, sampler.from_start(), seed, (1, 0.5)[seed % 2]) for seed in range(_RACES))
 
     def as_in_races(self) -> Value:
         """That the memories which have been read so far are some that a simulated race had."""

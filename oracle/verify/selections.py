@@ -29,7 +29,8 @@ def _any_of(truths: Iterator[ir.Expression]) -> ir.Expression:
 
 
 class EmptyPicks:
-    """Makes a reaction raise an event where an effect goes by a number of nobody's, such as nobody's space.
+    """Makes a reaction raise an event where an effect goes by a number of nobody's, such as nobody's space,
+    or the highest space among no racers.
 
     Each local has a twin that says whether its value came from such a number.
     """
@@ -46,6 +47,8 @@ class EmptyPicks:
             case ir.Read(type=ir.NUMBER, indices=indices):
                 picked = (index for index in indices if index.type == ir.RACER and index != ME)
                 return _any_of(operation(TRUTH, Op.EQUAL, index, ir.Constant(ir.RACER, ir.NOBODY)) for index in picked)
+            case ir.Fold(kind="highest" | "lowest", source=source):
+                return operation(TRUTH, Op.EQUAL, operation(ir.NUMBER, Op.COUNT, source), ir.Constant(ir.NUMBER, 0))
             case ir.Operation(op=Op.IF, operands=(test, then, otherwise)):
                 sides = ((test, self._taint(then)), (negation(test), self._taint(otherwise)))
                 return _any_of(operation(TRUTH, Op.AND, taken, taint) for taken, taint in sides if taint != NO)

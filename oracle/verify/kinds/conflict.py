@@ -15,14 +15,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import permutations, product
 
-from oracle.engine.layout import POSITION
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.exact import alike_states
 from oracle.verify.findings import Finding, Property, Severity, few
-from oracle.verify.positions import AnyPosition
+from oracle.verify.positions import BRONZE_SCOPE, AnyPosition
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.trials import with_witness
@@ -38,7 +38,7 @@ def plan(subject: Subject) -> Plan:
     results: Results = [answer for answer in answers.values() if isinstance(answer, Finding)]
     for card in subject.cards if subject.new else ():
         if own := {pair: answer for pair, answer in answers.items() if card in (each.clause.rule for each in pair)}:
-            scope = subject.scope("3 racers", "the two cards and a blank")
+            scope = subject.scope("3 racers", f"the two cards and a blank, {BRONZE_SCOPE}")
             is_refuted = any(isinstance(each, Finding) and each.severity != "note" for each in own.values())
             left = few([pair[1].clause.rule.name for pair, answer in own.items() if answer == "undecided"], "cards")
             name = f"No other replacement competes with {card.name} to a different end"
@@ -59,10 +59,12 @@ def _pairs(subject: Subject) -> Iterator[tuple[ir.Reaction, ir.Reaction]]:
 def _examine(subject: Subject, *, pair: tuple[int, int]) -> Finding | str:
     program = subject.program
     own, other = (program.reactions[at].clause for at in pair)
-    cards, harmless = (own.rule.card, other.rule.card, ir.NO_CARD), None
-    compared = set(map(program.variable_named, POSITION))
+    # Both seatings, since a claim on the next turn shows only if its racer was not next anyway.
+    seatings, harmless = [(*each, ir.NO_CARD) for each in permutations((own.rule.card, other.rule.card))], None
+    # Not the cards' own memories: whichever is first has spent a use.
+    compared = {each for each in program.variables if each.card == ir.NO_CARD and not each.per_turn}
     with suppress(OutOfEffort, RecursionError):
-        for track in subject.tracks:
+        for cards, track in product(seatings, subject.tracks):
             position = AnyPosition(subject.web_of(cards, track), track, cards, anyone_active=True)
             for active in position.scene.racers:
                 both, first, second = (

@@ -29,7 +29,7 @@ from oracle.language.text import listed
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, is_a_borrower, rivals
 from oracle.verify.frequency import turn_frequency
-from oracle.verify.positions import MOST_BRONZE, AnyPosition, starters
+from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starters
 from oracle.verify.seatings import TwoSeatings, is_its_doing, reseated, seating_matters
 from oracle.verify.selections import can_tie
 from oracle.verify.solver import OutOfEffort
@@ -206,7 +206,7 @@ def _properties(
         return few([listed(list(map(subject.program.card_name, pair))) for pair in pairs], "pairs")
 
     active = listed(list(map(subject.program.card_name, sorted(actives))), "or")
-    scope = subject.scope(f"3 racers, in a turn of {active}", f"any position with up to {MOST_BRONZE} bronze each")
+    scope = subject.scope(f"3 racers, in a turn of {active}", BRONZE_SCOPE)
     if any(each.case for each in compared.values()):
         return [Property(name, "refuted", scope)]
     if undecided := named(pair for pair, each in compared.items() if each.depth == 0):

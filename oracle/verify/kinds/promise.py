@@ -25,8 +25,7 @@ from oracle.verify.findings import Finding, Kind, Property, few
 from oracle.verify.frequency import alarm_frequency
 from oracle.verify.invariants import learn_about, memory_invariant
 from oracle.verify.patrol import cards_in, patrol
-from oracle.verify.positions import MOST_BRONZE, AnyPosition
-from oracle.verify.sampling import Sampler
+from oracle.verify.positions import BRONZE_SCOPE, AnyPosition
 from oracle.verify.shrinking import shrink
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
@@ -38,7 +37,6 @@ from oracle.verify.workers import Plan, Results
 
 _DEEPEST = 2
 _MOST_EXAMPLES = 150
-_RACES = 12
 _MOST_FINDINGS = 3
 
 
@@ -128,16 +126,11 @@ def _deepen(subject: Subject, watch: Watch, position: AnyPosition) -> tuple[Outc
                 claim = t.both(watch.claim(run), 1 if run is opening else reachable)
                 if position.prover.possible(claim):
                     turns = [] if run is opening or _spans_turns(watch) else [position.witness(run, claim)]
-                    return next(filter(watch.rings, chain(turns, _races(position))), None), 0
+                    return next(filter(watch.rings, chain(turns, position.races())), None), 0
             if not position.prover.possible(t.any_of(run.too_deep for run in (opening, *runs))):
                 return None, math.inf
             reached = depth
     return None, reached
-
-
-def _races(position: AnyPosition) -> Iterator[Outcome | None]:
-    sampler = Sampler(position.program, position.track, position.cards)
-    return (improvise(position.program, sampler.from_start(), seed, (1, 0.5)[seed % 2]) for seed in range(_RACES))
 
 
 def _cause(subject: Subject, watch: Watch, outcome: Outcome) -> tuple[Kind, str]:
@@ -176,7 +169,7 @@ def _property(subject: Subject, watch: Watch, attempts: dict[int, _Attempt]) -> 
     if attempts[ir.NO_CARD].for_any_cards:
         return Property(name, "proved", subject.scope(against="with any cards"))
     racers = "3 racers, with any one other card" if subject.deep else "2 racers with any other card, or 3 with none"
-    scope = subject.scope(racers, f"any position with up to {MOST_BRONZE} bronze each")
+    scope = subject.scope(racers, BRONZE_SCOPE)
     if any(attempt.findings for attempt in attempts.values()):
         return Property(name, "refuted", scope)
     if undecided := named(card for card, attempt in attempts.items() if attempt.depth == 0):

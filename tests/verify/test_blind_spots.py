@@ -1,0 +1,84 @@
+"""Defects that lie just outside the plainest positions. Some come with a close card that is sound."""
+
+import pytest
+
+from oracle.verify.kinds import conflict, promise, stall, warp, wording
+from tests.verify.checking import card, check, found, verdicts
+
+MILD = ("mild",)
+
+
+@pytest.mark.parametrize(
+    ("claim", "other"),
+    [
+        ("when I cross the line: expect it is my turn", "Cheerleader"),
+        ("when I am eliminated: expect no", "M.O.U.T.H."),
+    ],
+)
+def test_a_promise_sees_its_racer_leave_the_track(claim, other):
+    report = check(promise, card('promise "So.":', f"  {claim}"), other, tracks=MILD)
+    assert found(report) == [("promise", "error", *sorted((other, "Mine")))]
+
+
+def test_a_promise_sees_nobody_else_once_its_racer_has_left():
+    text = card('promise "So.":', "  when another racer moves: expect I am on the track")
+    assert verdicts(check(promise, text, "M.O.U.T.H.", tracks=MILD)) == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "before the first turn: warp me to my space - 1",
+        "at the start of my turn, if my bronze is at least 6: warp me to my space + 8",
+        "when my main roll is 1: warp me to the highest space among the racers ahead of me",
+    ],
+)
+def test_a_warp_before_the_race_or_with_much_bronze_or_by_an_empty_group(clause):
+    report = check(warp, card(clause), tracks=MILD)
+    assert ("warp", "error", "Mine") in found(report) and verdicts(report) == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    ("clause", "other"),
+    [
+        ("instead of another racer's roll, if my bronze is at least 6: make a main move of 1", "Legs"),
+        ("instead of another racer moving, if the target is more than the finish line: take the next turn", "Stickler"),
+    ],
+)
+def test_a_replacement_that_needs_much_bronze_or_only_claims_the_turn(clause, other):
+    assert found(check(conflict, card(clause), other, tracks=MILD)) == [
+        ("conflict", "warning", *sorted((other, "Mine")))
+    ]
+
+
+def test_a_stall_with_too_many_positions_to_try_is_not_passed_over():
+    clause = "instead of a racer crossing the line, if the number of other racers is at least 2:"
+    report = check(stall, card(f"{clause} warp that racer to Start"), tracks=MILD)
+    assert (found(report), verdicts(report)) == ([("stall", "warning", "Mine")], ["undecided"])
+
+
+def test_a_veto_that_is_spent_blocks_nobody():
+    clause = "instead of another racer moving, if the target is more than the finish line"
+    assert found(check(stall, card(f"{clause}: do nothing"), "Coach", tracks=MILD)) != []
+    assert found(check(stall, card(f"{clause}, once per race: do nothing"), "Coach", tracks=MILD)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "clause", "fault"),
+    [
+        ('en "On at least 5, I move 3."', "when I roll, if the roll is at least 5: move me 1", "says 3"),
+        ('en "On 5 or 6, I move 1."', "when I roll, if the roll is at least 5: move me 1", None),
+        ('en "I roll a die, and move 2."', "when I stop:\n    roll my luck\n    move me my luck", "says 2"),
+        ('en "I move by two dice."', "when I roll:\n    roll my luck\n    move me my luck", None),
+        ('en "It may move 2."', "when I pass a racer: move that racer 2", "offers a choice"),
+        ('fr "Il peut avancer de 2."', "when I pass a racer: move that racer 2", "offers a choice"),
+        ('en "Before 10, +1."', "modify my main move, if my space is less than 9: +1", "says 10"),
+        ('en "From 10 on, +1."', "modify my main move, if my space is more than 9: +1", None),
+        ('en "Three times a race, +3."', "modify my main move, once per race: +3", "allows it 3 times"),
+        ('fr "Deux fois par course, +3."', "modify my main move, twice per race: +3", None),
+        ('fr "En case douze, je gagne 1."', "when I stop on 12: take 1 bronze", None),
+    ],
+)
+def test_a_text_that_is_nearly_right(text, clause, fault):
+    messages = [each.message for each in check(wording, card(f"text {text}", clause)).findings]
+    assert len(messages) == bool(fault) and all(fault in each for each in messages)
