@@ -14,6 +14,7 @@ from oracle.language.program import Track
 from oracle.language.text import listed
 from oracle.verify.branches import is_trapped
 from oracle.verify.findings import Finding, Property, Severity, few
+from oracle.verify.footprints import of_routine
 from oracle.verify.positions import MOST_BRONZE
 from oracle.verify.sampling import Sampler
 from oracle.verify.shrinking import shrink
@@ -60,9 +61,13 @@ def extra_turns(subject: Subject, *, at: int) -> Results:
 
 
 def _can_claim(subject: Subject, rule: ir.Rule) -> bool:
-    """The next turn, for any racer."""
+    """Whether it can name a racer that the game heeds as it hands the die on."""
+    turn, active = subject.program.policies.turn, subject.program.variable_named("active racer")
+    actions = (each for each in (turn, *of_routine(turn).calls) if active in of_routine(each).writes)
+    handing_over = [each for each in actions if not any(active in of_routine(x).writes for x in of_routine(each).calls)]
+    heeded = {active}.union(*(of_routine(each).reads for each in handing_over))
     written = {variable for each in subject.reactions_of(rule) for variable in subject.web.footprint(each).writes}
-    return any(each.card == ir.NO_CARD and each.range.type == ir.RACER and each.per_turn for each in written)
+    return any(each.range.type == ir.RACER for each in written & heeded)
 
 
 def _search(subject: Subject, pair: Pair, tracks: Sequence[Track]) -> _Search:
@@ -78,10 +83,11 @@ def _search(subject: Subject, pair: Pair, tracks: Sequence[Track]) -> _Search:
 def _cases(subject: Subject, pair: Pair, track: Track) -> Iterator[Case]:
     """The racer who plays goes through the early spaces. In every other turn, each racer has bronze."""
     program = subject.program
-    sampler = Sampler(program, track, pair + (ir.NO_CARD,) * (program.seats[0] - len(pair)))
+    is_alone, cards = pair[1] == ir.NO_CARD, pair + (ir.NO_CARD,) * (program.seats[0] - len(pair))
+    sampler = Sampler(program, track, cards, quick=not is_alone)
     last = program.variable_named("space").range.high - 1
     most = min(MOST_BRONZE, program.variable_named("bronze").range.high)
-    for number, case in enumerate(islice(sampler.scattered(), _TURNS_IN_COMPANY if pair[1] >= 0 else _TURNS_ALONE)):
+    for number, case in enumerate(islice(sampler.scattered(), _TURNS_ALONE if is_alone else _TURNS_IN_COMPANY)):
         shift, bronze = number // 2 % (last // 2 + 1) - (case.racers[0].at or 0), number % 2 * most
         racers = (replace(each, at=min(max((each.at or 0) + shift, 0), last), bronze=bronze) for each in case.racers)
         yield replace(case, racers=tuple(racers))

@@ -48,6 +48,9 @@ Scans = dict[tuple[int, ...], Scan]
 
 
 def plan(subject: Subject) -> Plan:
+    holdups: list[Job] = [partial(extra_turns, at=at) for at in range(len(subject.cards) + len(subject.house_rules))]
+    holdups += (partial(blocks, card=card.card) for card in subject.cards)
+    held_up = [each for batch in (yield holdups) for each in batch]
     everything = any(map(subject.is_all_new, subject.tracks)) or bool(subject.house_rules)
     pool = tuple(card for card in subject.pool if not _stands_for_another(subject, subject.program.cards[card]))
     examined = set(pool) if everything else {card.card for card in subject.cards}
@@ -75,11 +78,7 @@ def plan(subject: Subject) -> Plan:
     simulated = yield searches
 
     new = _smallest(news + (yield from _news([stall for each in simulated for stall in each.stalls])))
-    jobs: list[Job] = [partial(_finding, stall=stall) for stall in new]
-    holdups: list[Job] = [partial(extra_turns, at=at) for at in range(len(subject.cards) + len(subject.house_rules))]
-    holdups += (partial(blocks, card=card.card) for card in subject.cards)
-    answers = yield [*jobs, *holdups]
-    findings, held_up = answers[: len(jobs)], (each for batch in answers[len(jobs) :] for each in batch)
+    findings = yield [partial(_finding, stall=stall) for stall in new]
     tested = (sum(each.races for each in simulated), sizes)
     rules = [None] if everything else subject.cards
     return [*findings, *(each for rule in rules for each in _properties(subject, rule, scans, new, tested)), *held_up]
