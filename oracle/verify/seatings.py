@@ -32,13 +32,13 @@ class TwoSeatings:
 
     def __init__(self, position: AnyPosition, card: ir.Rule) -> None:
         self.position, self._card = position, card
+        self.positions = Positions(position.program, position.track, position.cards)
         # How deep a chain may be for the proof to hold.
         self.depth: float = 0
         # Whether the proof holds only for the memories that simulated races had, and whether it can go no deeper.
         self.is_sampled = self.is_stuck = False
         # Whether the card can make itself felt at all in chains of that depth.
         self.has_acted = False
-        self.was_searched = False
 
     def deepen(self) -> Case | None:
         """A conflict, or else it tries to take the proof to chains that are one longer."""
@@ -50,10 +50,7 @@ class TwoSeatings:
 
     def search(self, thorough: bool) -> Case | None:
         """In chains of any length."""
-        position = self.position
-        positions = Positions(position.program, position.track, position.cards)
-        self.was_searched = positions.can_be_swept
-        turns = reseating_suspects(positions, thorough) if self.was_searched else ()
+        turns = reseating_suspects(self.positions, thorough) if self.positions.can_be_swept else ()
         return next(filter(None, (_confirmed(each, self._card) for each in turns)), None)
 
     def _compare(self, depth: int) -> Case | None:

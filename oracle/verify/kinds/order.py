@@ -11,23 +11,26 @@ turn, and the same turn with the waiting racers reseated.
 The solver plays both seatings at once, from every position, with the same dice and choices. It compares spaces,
 trips, bronze, places and claims on the next turn. It can follow only short chains, so the compiled engine also
 looks for a difference in chains of any length. Where the card acts only in long chains, the verdict is `tested`.
+Once a new card has one such finding, only `--deep` solves its longer chains with every other card.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
+from typing import Any
 
 from oracle.engine.cases import Case
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
+from oracle.language.walking import nodes_with_definitions
 from oracle.verify.findings import Finding, Property, Severity, few
-from oracle.verify.footprints import holdings, is_a_borrower, rivals
+from oracle.verify.footprints import holdings, is_a_borrower, lasting_memory, rivals
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starters
 from oracle.verify.seatings import TwoSeatings, is_its_doing, reseated, seating_matters
@@ -36,7 +39,7 @@ from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.trials import carried_to, improvise, replayed
 from oracle.verify.waiting import waiting_reactions
-from oracle.verify.workers import Plan, Results
+from oracle.verify.workers import Job, Plan, Results
 
 DEEPEST = 2
 # Once the shortest chains are settled, longer ones get this share of the effort.
@@ -66,16 +69,19 @@ class _Comparison:
     is_only_searched: bool = False
 
 
+Pair = tuple[int, int]
+Comparisons = dict[Pair, _Comparison]
+
+
 def plan(subject: Subject) -> Plan:
     cards = [card.card for card in subject.cards]
     waiting = dict(zip(cards, (yield [partial(_waiting, card=card) for card in cards]), strict=True))
-    pairs: list[tuple[int, int]] = []
+    pairs: list[Pair] = []
     for card in cards:
         for partner in _partners(subject, card, waiting[card]):
             if (partner, card) not in pairs and (partner not in waiting or waiting[partner].reactions):
                 pairs.append((card, partner))
-    jobs = [partial(_compare, pair=pair, actives=waiting[pair[0]].actives) for pair in pairs]
-    compared: dict[tuple[int, int], _Comparison] = dict(zip(pairs, (yield jobs), strict=True))
+    compared = yield from _compared(subject, {pair: waiting[pair[0]].actives for pair in pairs})
     findings = [_finding(subject, pair, each) for pair, each in compared.items() if each.case]
     results: Results = [*findings]
     if subject.new or subject.deep:
@@ -100,6 +106,32 @@ def plan(subject: Subject) -> Plan:
     return results
 
 
+def _compared(subject: Subject, actives: dict[Pair, tuple[int, ...]]) -> Generator[list[Job], list[Any], Comparisons]:
+    """Longer chains are slow to solve. Once a new card has a conflict, they are left to the search where it will do."""
+    hurried = [
+        pair for pair in actives if subject.new and not subject.deep and _is_plain(subject, *pair, *actives[pair])
+    ]
+    jobs: list[Job] = [
+        partial(_compare, pair=pair, actives=actives[pair], deepens=pair not in hurried) for pair in actives
+    ]
+    compared: Comparisons = dict(zip(actives, (yield jobs), strict=True))
+    refuted = {card for pair, each in compared.items() if each.case for card in pair}
+    left = [pair for pair in hurried if not compared[pair].case and 0 < compared[pair].depth < math.inf]
+    left = [pair for pair in left if any(subject.program.cards[card] in subject.new for card in {*pair} - refuted)]
+    jobs = [partial(_compare, pair=pair, actives=actives[pair], searches=False) for pair in left]
+    return compared | dict(zip(left, (yield jobs), strict=True))
+
+
+def _is_plain(subject: Subject, *cards: int) -> bool:
+    """Whether they go by nothing that the search leaves as a race begins: bronze, trips and memories."""
+    program = subject.program
+    own = (each for each in program.reactions if each.clause.rule.card in {*cards} - {ir.NO_CARD})
+    parts = nodes_with_definitions(tuple((each.bindings, each.guard, each.body) for each in own))
+    unvaried = set(map(program.variable_named, ("bronze", "tripped")))
+    is_read = any(isinstance(part, ir.Read) and part.variable in unvaried for part in parts)
+    return not (is_read or any(lasting_memory(program, card) for card in cards))
+
+
 def _waiting(subject: Subject, *, card: int) -> _Waiting:
     reactions = waiting_reactions(subject, card)
     actives: set[int] = {ir.NO_CARD} if subject.deep else set()
@@ -119,12 +151,14 @@ def _partners(subject: Subject, card: int, waiting: _Waiting) -> list[int]:
     return sorted({each.clause.rule.card for each in found} - {card, ir.NO_CARD})
 
 
-def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...]) -> _Comparison:
+def _compare(
+    subject: Subject, *, pair: Pair, actives: tuple[int, ...], searches: bool = True, deepens: bool = True
+) -> _Comparison:
     program, rule = subject.program, subject.program.cards[pair[0]]
     firsts = sorted({ir.NO_CARD if each in pair else each for each in actives})
     settings = (((active, *pair), track) for active, track in product(firsts, subject.tracks))
     positions = (AnyPosition(subject.web_of(cards, track), track, cards) for cards, track in settings)
-    proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches=True)
+    proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches, deepens)
     if not (case := proof.case):
         return proof
     tracks = (
@@ -133,7 +167,7 @@ def _compare(subject: Subject, *, pair: tuple[int, int], actives: tuple[int, ...
     return _Comparison(case, tuple(tracks))
 
 
-def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool) -> _Comparison:
+def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool, deepens: bool = True) -> _Comparison:
     """A conflict, or else the depth of chain up to which there is none. What is quickest is tried first."""
     tried: list[TwoSeatings] = []
     for each in settings:
@@ -144,13 +178,13 @@ def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool) -
     tried.sort(key=lambda each: -len(each.position.scene.web.reactions))
     for each in tried:
         each.position.prover.allow(_SHARE_WITH_DEEP if subject.deep else _SHARE_FOR_DEEPER)
-    for depth, each in product(range(1, DEEPEST + subject.deep), tried):
+    for depth, each in product(range(1, DEEPEST + subject.deep) if deepens else (), tried):
         is_of_use = not any(other.is_stuck and other.depth <= depth for other in tried)
         if each.depth == depth and is_of_use and (case := each.deepen()):
             return _Comparison(case)
     proved = min(each.depth for each in tried)
     is_empty = 0 < proved < math.inf and not any(each.has_acted for each in tried)
-    is_only_searched = is_empty and all(each.was_searched for each in tried if each.depth < math.inf)
+    is_only_searched = is_empty and all(each.positions.can_be_swept for each in tried)
     return _Comparison(
         depth=proved, is_sampled=any(each.is_sampled for each in tried), is_only_searched=is_only_searched
     )
@@ -178,7 +212,7 @@ def holds_under(program: Program, finding: Finding) -> bool:
     return finding.witness is not None and seating_matters(improvise(program, finding.witness))
 
 
-def _finding(subject: Subject, pair: tuple[int, int], comparison: _Comparison) -> Finding:
+def _finding(subject: Subject, pair: Pair, comparison: _Comparison) -> Finding:
     program, case = subject.program, comparison.case
     assert case is not None
     present = [program.card_named(racer.card) for racer in case.racers]
@@ -199,10 +233,8 @@ def _with_both_seatings(program: Program, finding: Finding, case: Case) -> Findi
     return replace(finding, witness=witnesses[0], other=witnesses[1])
 
 
-def _properties(
-    subject: Subject, name: str, compared: dict[tuple[int, int], _Comparison], actives: set[int]
-) -> list[Property]:
-    def named(pairs: Iterator[tuple[int, int]]) -> str:
+def _properties(subject: Subject, name: str, compared: Comparisons, actives: set[int]) -> list[Property]:
+    def named(pairs: Iterator[Pair]) -> str:
         return few([listed(list(map(subject.program.card_name, pair))) for pair in pairs], "pairs")
 
     active = listed(list(map(subject.program.card_name, sorted(actives))), "or")
