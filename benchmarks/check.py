@@ -13,8 +13,6 @@ import time
 from pathlib import Path
 
 EXAMPLES = Path(__file__).parent.parent / "rules" / "examples"
-# A card that acts only in its own turn, and the three whose plain check is slowest.
-DEEP = ("pinball", "cutpurse", "rubber-ball", "stretcher-bearer")
 
 
 def resident_mib(pid: int) -> float:
@@ -49,8 +47,8 @@ def main() -> None:
     # As pip does when it installs the package.
     compileall.compile_dir(EXAMPLES.parent.parent / "oracle", quiet=1)
     if sys.argv[1:] == ["--deep"]:
-        for name in DEEP:
-            measure(name, str(EXAMPLES / f"{name}.rules"), "--deep")
+        # It acts while it waits and has no loop, so it is swept with every two other cards.
+        measure("cutpurse, deep", str(EXAMPLES / "cutpurse.rules"), "--deep")
         return
     if sys.argv[1:] == ["--cookbook"]:
         for path in sorted(EXAMPLES.with_name("cookbook").glob("*.rules")):
