@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice, permutations, product
@@ -80,30 +80,30 @@ def is_news(subject: Subject, *, stall: Stall) -> bool:
     return True
 
 
-def _convict(race: Race, stubborn: bool) -> Stall | None:
+def _stuck(race: Race, shows: Callable[[Outcome], bool]) -> Stall | None:
     """The race has gone on so long that it is as stuck as it will get, so what only led here can be taken away."""
     program, outcome = race.program, improvise(race.program, laid_out(race))
-    if not (outcome and cannot_end(outcome, stubborn)):
+    if not (outcome and shows(outcome)):
         return None
-    case = shrink(program, outcome, partial(cannot_end, stubborn=stubborn)).case
+    case = shrink(program, outcome, shows).case
     cards = frozenset(program.card_named(racer.card) for racer in case.racers) - {ir.NO_CARD}
-    return Stall(case, cards, stubborn and not cannot_end(improvise(program, case)))
+    return Stall(case, cards, by_choice=False)
 
 
-def drags(outcome: Outcome | None) -> bool:
+def _convict(race: Race, stubborn: bool) -> Stall | None:
+    stall = _stuck(race, partial(cannot_end, stubborn=stubborn))
+    return stall and replace(stall, by_choice=stubborn and not cannot_end(improvise(race.program, stall.case)))
+
+
+def _drags(outcome: Outcome) -> bool:
     """Whether the race goes on and on when it is played by chance."""
-    if not outcome:
-        return False
     later = improvise(outcome.names.race.program, replace(outcome.case, turns=DRAGGING_TURNS), eagerness=0.5)
     return later is not None and not later.names.race.over
 
 
 def _dragging(race: Race) -> Stall | None:
-    program, outcome = race.program, improvise(race.program, laid_out(race))
-    if not (outcome and drags(outcome)):
-        return None
-    case = shrink(program, outcome, drags).case
-    return Stall(case, frozenset(program.card_named(racer.card) for racer in case.racers) - {ir.NO_CARD}, False, False)
+    stall = _stuck(race, _drags)
+    return stall and replace(stall, is_proved=False)
 
 
 def scan(subject: Subject, *, line_ups: list[tuple[int, ...]]) -> list[Scan]:
