@@ -194,7 +194,5 @@ class TerminalHost:
             self._print([str(error)])
         else:
             occasions = (occasion for each in found.clauses.values() for occasion in each)
-            is_secret = any(
-                reads_a_secret((each.reaction.bindings, each.reaction.guard, each.reaction.body)) for each in occasions
-            )
+            is_secret = any(reads_a_secret(each.reaction.code) for each in occasions)
             self._print([self._words.say("secret reason")] if is_secret else why_lines(found, self._lang))

@@ -171,6 +171,10 @@ class Reaction:
     body: Block
     locals: int
 
+    @property
+    def code(self) -> tuple[tuple[Assign, ...], Expression, Block]:
+        return self.bindings, self.guard, self.body
+
 
 @dataclass(frozen=True)
 class Measure:

@@ -13,7 +13,7 @@ from oracle.verify.footprints import of_routine
 from oracle.verify.renaming import without_power
 from oracle.verify.sampling import Sampler
 from oracle.verify.standstills import cannot_end
-from oracle.verify.subject import Subject
+from oracle.verify.subject import Pair, Subject
 from oracle.verify.trials import improvise, with_witness
 
 
@@ -35,7 +35,7 @@ def blocks(subject: Subject, *, card: int) -> list[Finding]:
     return found
 
 
-def _blocked_position(subject: Subject, pair: tuple[int, int]) -> Case | None:
+def _blocked_position(subject: Subject, pair: Pair) -> Case | None:
     """A card that blocks a blank somewhere means to block, so that is no news."""
     program = subject.program
     sampler = Sampler(program, subject.tracks[0], pair, quick=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import cast
@@ -16,7 +15,7 @@ from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starter
 from oracle.verify.shrinking import shrink
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
-from oracle.verify.trials import improvise, with_witness
+from oracle.verify.trials import tracks_showing, with_witness
 from oracle.verify.watching import Watch, watched
 from oracle.verify.workers import Plan, Results
 
@@ -91,9 +90,7 @@ def _solve(subject: Subject, rule: ir.Rule, watches: list[Watch], seen: dict[Wat
 def _finding(subject: Subject, watch: Watch, kind: Kind, outcome: Outcome) -> Finding:
     program, edge = watched(subject).program, _edge(watch)
     case = shrink(program, outcome, watch.rings).case
-    tracks = tuple(
-        each.name for each in subject.tracks if watch.rings(improvise(program, replace(case, track=each.name)))
-    )
+    tracks = tracks_showing(program, subject.tracks, case, watch.rings)
     cited = f"rule {edge.rule.number}" if edge.rule.number else edge.rule.name
     message = f"{watch.rule.name} {edge.text}" + (f" ({cited})" if edge.settled else "; no rule says what happens then")
     severity: Severity = "note" if edge.settled else "error"

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
 from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
 from oracle.language import ir
-from oracle.language.program import Track
+from oracle.language.program import Program, Track
 from oracle.language.text import listed
 from oracle.verify.branches import is_trapped
 from oracle.verify.findings import Finding, Property, Severity, few
@@ -18,7 +19,7 @@ from oracle.verify.footprints import of_routine
 from oracle.verify.positions import MOST_BRONZE
 from oracle.verify.sampling import Sampler
 from oracle.verify.shrinking import shrink
-from oracle.verify.subject import Subject
+from oracle.verify.subject import Pair, Subject
 from oracle.verify.trials import improvise, with_witness
 from oracle.verify.workers import Results
 
@@ -26,8 +27,6 @@ from oracle.verify.workers import Results
 _TURNS_ALONE = 90
 _TURNS_IN_COMPANY = 6
 _MOST_TURNS_TRIED = 12_000
-
-Pair = tuple[int, int]
 
 
 @dataclass
@@ -62,12 +61,17 @@ def extra_turns(subject: Subject, *, at: int) -> Results:
 
 def _can_claim(subject: Subject, rule: ir.Rule) -> bool:
     """Whether it can name a racer that the game heeds as it hands the die on."""
-    turn, active = subject.program.policies.turn, subject.program.variable_named("active racer")
+    heeded = _heeded(subject.program)
+    return any(heeded & subject.web.footprint(each).writes for each in subject.reactions_of(rule))
+
+
+@lru_cache(maxsize=1)
+def _heeded(program: Program) -> set[ir.Variable]:
+    turn, active = program.policies.turn, program.variable_named("active racer")
     actions = (each for each in (turn, *of_routine(turn).calls) if active in of_routine(each).writes)
     handing_over = [each for each in actions if not any(active in of_routine(x).writes for x in of_routine(each).calls)]
-    heeded = {active}.union(*(of_routine(each).reads for each in handing_over))
-    written = {variable for each in subject.reactions_of(rule) for variable in subject.web.footprint(each).writes}
-    return any(each.range.type == ir.RACER for each in written & heeded)
+    read = {active}.union(*(of_routine(each).reads for each in handing_over))
+    return {each for each in read if each.range.type == ir.RACER}
 
 
 def _search(subject: Subject, pair: Pair, tracks: Sequence[Track]) -> _Search:
@@ -89,7 +93,8 @@ def _cases(subject: Subject, pair: Pair, track: Track) -> Iterator[Case]:
     most = min(MOST_BRONZE, program.variable_named("bronze").range.high)
     for number, case in enumerate(islice(sampler.scattered(), _TURNS_ALONE if is_alone else _TURNS_IN_COMPANY)):
         shift, bronze = number // 2 % (last // 2 + 1) - (case.racers[0].at or 0), number % 2 * most
-        racers = (replace(each, at=min(max((each.at or 0) + shift, 0), last), bronze=bronze) for each in case.racers)
+        spaces = sampler.on_track([(each.at or 0) + shift for each in case.racers])
+        racers = (replace(each, at=at, bronze=bronze) for each, at in zip(case.racers, spaces, strict=True))
         yield replace(case, racers=tuple(racers))
 
 

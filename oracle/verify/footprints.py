@@ -70,7 +70,7 @@ def of_routine(routine: ir.Action | ir.Definition) -> Footprint:
 @cache
 def of_reaction(reaction: ir.Reaction, program: Program) -> Footprint:
     clause, policies = reaction.clause, program.policies
-    found = of_code((reaction.bindings, reaction.guard, reaction.body))
+    found = of_code(reaction.code)
     found.reads.update(clause.counters)
     found.writes.update(clause.counters)
     if clause.rule.card != ir.NO_CARD:
@@ -210,7 +210,7 @@ def lasting_memory(program: Program, card: int) -> frozenset[ir.Variable]:
 def telling_amount(reactions: Iterable[ir.Reaction], variable: ir.Variable) -> int:
     """One more than the highest number that they set against the variable, or else 0."""
     amount = 0
-    for node in nodes(tuple((each.bindings, each.guard, each.body) for each in reactions)):
+    for node in nodes(tuple(each.code for each in reactions)):
         sides = (
             node.operands if isinstance(node, ir.Operation) else node.arguments if isinstance(node, ir.Apply) else ()
         )

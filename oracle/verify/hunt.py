@@ -72,7 +72,7 @@ def _round(search: Search) -> Round:
     )
     # Another card may ask who has its power, so a borrower can matter to a loop without firing in it.
     is_watched = any(is_a_borrower(subject.program, rule) for rule in new if rule.card in cards) and any(
-        holdings(subject.program) & of_code((each.bindings, each.guard, each.body)).reads
+        holdings(subject.program) & of_code(each.code).reads
         for each in web.reactions
         if not is_a_borrower(subject.program, each.clause.rule)
     )

@@ -23,7 +23,7 @@ _MOST_VALUES = 40
 def learn_about(survey: Survey, reaction: ir.Reaction) -> None:
     """Tells the survey what the variables that this reaction tests, or is told of, can hold."""
     program = survey.program
-    tested = of_code((reaction.bindings, reaction.guard, reaction.body)).reads | carried_by(program, reaction.event)
+    tested = of_code(reaction.code).reads | carried_by(program, reaction.event)
     own = [v for v in program.variables if v.card != ir.NO_CARD and v.card == reaction.clause.rule.card]
     given = {*map(program.variable_named, POSITION), *holdings(program)}
     shared = [v for v in program.variables if v in tested and v.per_turn and not v.indices and v not in given]

@@ -98,7 +98,7 @@ class Sampler:
                 order.sort(key=lambda racer: racer != favourite)
             spaces[order[0]] -= chance.choice((0, *_FACES))
             tripped = self._tripped()
-            yield self.case(self._on_track(spaces), order, chance.choice(self.memories), tripped)
+            yield self.case(self.on_track(spaces), order, chance.choice(self.memories), tripped)
 
     def rows(self, seatings: int, rows: int, around: Sequence[int] = ()) -> Iterator[tuple[Positions, list[range]]]:
         """The same for the compiled engine, which tries the active racer on every space."""
@@ -107,7 +107,7 @@ class Sampler:
             order, memories = chance.sample(racers, len(racers)), chance.choice(self.memories)
             seating = tuple(self.cards[racer] for racer in order)
             positions = Positions(self.program, self.track, seating, tuple(memories[racer] for racer in order))
-            layouts = (self._on_track(self._spaces(around)) for _ in range(rows))
+            layouts = (self.on_track(self._spaces(around)) for _ in range(rows))
             yield positions, [positions.row([each[racer] for racer in order], self._tripped()) for each in layouts]
 
     def _spaces(self, around: Sequence[int]) -> list[int]:
@@ -119,7 +119,7 @@ class Sampler:
             spaces = [at + chance.choice((0, 0, 0, -1, 1, -2)) if at >= 0 else near for at in around]
         return spaces
 
-    def _on_track(self, spaces: list[int]) -> list[int]:
+    def on_track(self, spaces: list[int]) -> list[int]:
         return [min(max(at, 0), self._finish - 1) for at in spaces]
 
     def _tripped(self) -> list[bool]:

@@ -51,6 +51,10 @@ class Scan:
     exhausted: bool = True
     races: int = 0
 
+    @property
+    def is_stuck(self) -> bool:
+        return any(not each.by_choice for each in self.stalls)
+
 
 def cannot_end(outcome: Outcome | None, stubborn: bool = False, most: int = MOST_TURNS_TRIED) -> bool:
     race = outcome.names.race if outcome else None
@@ -96,9 +100,10 @@ def _convict(race: Race, stubborn: bool) -> Stall | None:
 
 
 def _drags(outcome: Outcome) -> bool:
-    """Whether the race goes on and on when it is played by chance."""
-    later = improvise(outcome.names.race.program, replace(outcome.case, turns=DRAGGING_TURNS), eagerness=0.5)
-    return later is not None and not later.names.race.over
+    """Whether the race goes on and on, whether players decline every option or toss a coin."""
+    program, case = outcome.names.race.program, replace(outcome.case, turns=DRAGGING_TURNS)
+    later = (improvise(program, case, eagerness=eagerness) for eagerness in (0, 0.5))
+    return all(each is not None and not each.names.race.over for each in later)
 
 
 def _dragging(race: Race) -> Stall | None:
@@ -106,13 +111,17 @@ def _dragging(race: Race) -> Stall | None:
     return stall and replace(stall, is_proved=False)
 
 
-def scan(subject: Subject, *, line_ups: list[tuple[int, ...]]) -> list[Scan]:
-    return [_scan(subject.program, subject.tracks, cards) for cards in line_ups]
+def scan(subject: Subject, *, line_ups: list[tuple[int, ...]], willing: list[list[int]]) -> list[Scan]:
+    """The `willing` groups of cards are known to stall by choice."""
+    return [
+        _scan(subject.program, subject.tracks, cards, by_choice=not any({*each} <= {*cards} for each in willing))
+        for cards in line_ups
+    ]
 
 
-def _scan(program: Program, tracks: tuple[Track, ...], cards: tuple[int, ...]) -> Scan:
+def _scan(program: Program, tracks: tuple[Track, ...], cards: tuple[int, ...], by_choice: bool) -> Scan:
     result = Scan()
-    for stubborn in (False, True):
+    for stubborn in (False, True) if by_choice else (False,):
         suspects = (race for track in tracks for race in _suspects(program, track, cards, stubborn))
         for race in islice(suspects, _MOST_SUSPECTS):
             result.exhausted &= stubborn

@@ -20,6 +20,9 @@ from oracle.verify.scene import Scene
 from oracle.verify.state import State
 from oracle.verify.summary import any_fields
 
+# Two cards.
+Pair = tuple[int, int]
+
 
 @dataclass(eq=False)
 class Subject:

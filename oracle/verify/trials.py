@@ -110,10 +110,19 @@ def carried_to(program: Program, case: Case, track: Track) -> Iterator[Outcome]:
     """The same turn on that track, and then shifted along it, since a special space may be in the way."""
     spaces = range(program.variable_named("space").range.high)
     yield from filter(None, [improvise(program, replace(case, track=track.name))])
-    for shift in _SHIFTS:
+    for shift in () if case.start else _SHIFTS:
         racers = tuple(each if each.at is None else replace(each, at=each.at + shift) for each in case.racers)
         if all(each.at is None or each.at in spaces for each in racers):
             yield from filter(None, [improvise(program, replace(case, racers=racers, track=track.name))])
+
+
+def tracks_showing(
+    program: Program, tracks: Iterable[Track], case: Case, shows: Callable[[Outcome], bool]
+) -> tuple[str, ...]:
+    """The case's own track, and each other to which it can be carried."""
+    return tuple(
+        track.name for track in tracks if track.name == case.track or any(map(shows, carried_to(program, case, track)))
+    )
 
 
 def with_witness(program: Program, finding: Finding, case: Case) -> Finding:

@@ -61,7 +61,7 @@ def tells_idlers_apart(subject: Subject, card: int) -> bool:
             return True
         routines |= {turn, resume, *of_routine(turn).calls, *of_routine(resume).calls, policies.first, policies.awake}
         routines |= {each for each in policies.powers if not _is_the_own_card(each)}
-    return _asks_for_a_card((*((each.bindings, each.guard, each.body) for each in own), *(r.body for r in routines)))
+    return _asks_for_a_card((*(each.code for each in own), *(r.body for r in routines)))
 
 
 def _is_the_own_card(power: ir.Definition) -> bool:

@@ -2,8 +2,10 @@
 
 import pytest
 
+from oracle.language import ir
 from oracle.verify.kinds import conflict, promise, stall, warp, wording
-from tests.verify.checking import card, check, found, verdicts
+from oracle.verify.standstills import scan
+from tests.verify.checking import card, check, found, subject_of, verdicts
 
 MILD = ("mild",)
 
@@ -55,6 +57,19 @@ def test_a_stall_with_too_many_positions_to_try_is_not_passed_over():
     clause = "instead of a racer crossing the line, if the number of other racers is at least 2:"
     report = check(stall, card(f"{clause} warp that racer to Start"), tracks=MILD)
     assert (found(report), verdicts(report)) == ([("stall", "warning", "Mine")], ["undecided"])
+
+
+def test_a_stall_by_choice_does_not_hide_a_forced_one():
+    vetoes = "instead of another racer crossing the line: do nothing", "instead of me crossing the line: may do nothing"
+    report = check(stall, card("modify my main move: +1", *vetoes), "Stickler", tracks=MILD)
+    assert sorted(found(report)) == [("stall", "error", "Mine", "Stickler"), ("stall", "warning", "Mine")]
+    assert verdicts(report) == ["refuted"]
+
+
+def test_a_setback_that_can_be_declined_leaves_no_race_stuck():
+    subject = subject_of(card("before a racer's main move:", *["  may warp that racer to Start"] * 2), tracks=MILD)
+    (result,) = scan(subject, line_ups=[(subject.cards[0].card, ir.NO_CARD)], willing=[])
+    assert result.exhausted and [each.by_choice for each in result.stalls] == [True]
 
 
 def test_a_veto_that_is_spent_blocks_nobody():

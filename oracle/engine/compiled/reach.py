@@ -95,7 +95,7 @@ class Reach:
         )
         code = (
             *(routine.body for routine in routines),
-            *((each.bindings, each.guard, each.body) for each in self.reactions),
+            *(each.code for each in self.reactions),
         )
         return any(map(_names_a_card, nodes_with_definitions(code)))
 

@@ -207,8 +207,9 @@ def unended(
     The race is None if a turn passed a limit. The racer in seat `finished`, unless that is 0, starts across the line.
     """
     with _machine(positions, numbers) as (module, machine):
-        machine["policy"], machine["position"] = policy, numbers.start
+        machine["position"] = numbers.start
         while machine["position"] < numbers.stop:
+            machine["policy"] = policy
             race: Race | None = Race.new(positions.program, positions.track, positions.cards)
             try:
                 if machine.call("play_on", numbers.stop, finished, tries, most_turns) == Status.DONE:

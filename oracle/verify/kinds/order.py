@@ -36,8 +36,8 @@ from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starters
 from oracle.verify.seatings import TwoSeatings, is_its_doing, reseated, seating_matters
 from oracle.verify.selections import can_tie
 from oracle.verify.solver import OutOfEffort
-from oracle.verify.subject import Subject
-from oracle.verify.trials import carried_to, improvise, replayed
+from oracle.verify.subject import Pair, Subject
+from oracle.verify.trials import improvise, replayed, tracks_showing
 from oracle.verify.waiting import waiting_reactions
 from oracle.verify.workers import Job, Plan, Results
 
@@ -69,7 +69,6 @@ class _Comparison:
     is_only_searched: bool = False
 
 
-Pair = tuple[int, int]
 Comparisons = dict[Pair, _Comparison]
 
 
@@ -86,11 +85,7 @@ def plan(subject: Subject) -> Plan:
     results: Results = [*findings]
     if subject.new or subject.deep:
         results = yield [partial(turn_frequency, finding=finding, shows=seating_matters) for finding in findings]
-    tying = [
-        card.card
-        for card in subject.cards
-        if any(can_tie((each.bindings, each.guard, each.body)) for each in subject.reactions_of(card))
-    ]
+    tying = [card.card for card in subject.cards if any(can_tie(each.code) for each in subject.reactions_of(card))]
     results += (each for batch in (yield [partial(_ties, card=card) for card in tying]) for each in batch)
     if not subject.new:
         actives = {active for each in waiting.values() for active in each.actives}
@@ -126,7 +121,7 @@ def _is_plain(subject: Subject, *cards: int) -> bool:
     """Whether they go by nothing that the search leaves as a race begins: bronze, trips and memories."""
     program = subject.program
     own = (each for each in program.reactions if each.clause.rule.card in {*cards} - {ir.NO_CARD})
-    parts = nodes_with_definitions(tuple((each.bindings, each.guard, each.body) for each in own))
+    parts = nodes_with_definitions(tuple(each.code for each in own))
     unvaried = set(map(program.variable_named, ("bronze", "tripped")))
     is_read = any(isinstance(part, ir.Read) and part.variable in unvaried for part in parts)
     return not (is_read or any(lasting_memory(program, card) for card in cards))
@@ -161,10 +156,7 @@ def _compare(
     proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches, deepens)
     if not (case := proof.case):
         return proof
-    tracks = (
-        each.name for each in subject.tracks if any(is_its_doing(x, rule) for x in carried_to(program, case, each))
-    )
-    return _Comparison(case, tuple(tracks))
+    return _Comparison(case, tracks_showing(program, subject.tracks, case, partial(is_its_doing, card=rule)))
 
 
 def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool, deepens: bool = True) -> _Comparison:

@@ -12,7 +12,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
 
@@ -31,7 +31,7 @@ from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.summary import Signal
 from oracle.verify.survey import Survey
-from oracle.verify.trials import improvise, with_witness
+from oracle.verify.trials import tracks_showing, with_witness
 from oracle.verify.watching import Watch, watched
 from oracle.verify.workers import Plan, Results
 
@@ -145,9 +145,7 @@ def _finding(subject: Subject, watch: Watch, outcome: Outcome) -> Finding:
     outcome = shrink(program, outcome, watch.rings)
     case: Case = outcome.case
     kind, cause = _cause(subject, watch, outcome)
-    tracks = tuple(
-        each.name for each in subject.tracks if watch.rings(improvise(program, replace(case, track=each.name)))
-    )
+    tracks = tracks_showing(program, subject.tracks, case, watch.rings)
     finding = Finding(
         kind,
         "error",

@@ -18,7 +18,6 @@ Runs of extra turns are looked for in a sample of turns of two racers, on the fi
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import combinations, compress
 from math import comb
@@ -34,7 +33,7 @@ from oracle.verify.footprints import is_a_borrower
 from oracle.verify.frequency import stall_frequency
 from oracle.verify.standstills import DRAGGING_TURNS, Scan, Stall, cannot_end, is_news, scan, simulate
 from oracle.verify.subject import Subject
-from oracle.verify.trials import improvise, with_witness
+from oracle.verify.trials import improvise, tracks_showing, with_witness
 from oracle.verify.workers import Job, Plan
 
 _LINE_UPS_A_JOB = 20
@@ -55,16 +54,15 @@ def plan(subject: Subject) -> Plan:
     pool = tuple(card for card in subject.pool if not _stands_for_another(subject, subject.program.cards[card]))
     examined = set(pool) if everything else {card.card for card in subject.cards}
     scans = yield from _scanned(subject, [()] * everything, 2)
-    # If blanks can stall, so can any cards.
-    examined = set() if any(each.stalls for each in scans.values()) else examined
-    scans |= yield from _scanned(subject, [(card,) for card in sorted(examined)], 2)
-    alone = {card for each in scans.values() for stall in each.stalls for card in stall.cards}
-    pairs = [pair for pair in combinations(pool, 2) if examined & {*pair} and not alone & {*pair}]
-    scans |= yield from _scanned(subject, pairs, 3 if subject.deep and not everything else 2)
-    stalls = [stall for each in scans.values() for stall in each.stalls]
+    # If blanks can be stuck, so can any cards.
+    examined = set() if any(each.is_stuck for each in scans.values()) else examined
+    scans |= yield from _scanned(subject, [(card,) for card in sorted(examined)], 2, _stalls(scans))
+    pairs = [pair for pair in combinations(pool, 2) if examined & {*pair}]
+    scans |= yield from _scanned(subject, pairs, 3 if subject.deep and not everything else 2, _stalls(scans))
+    stalls = _stalls(scans)
 
     # A card that stalls with no help would hide whatever else the races hold.
-    noisy = {card for card in pool if any(stall.cards == {card} for stall in stalls)}
+    noisy = {card for card in pool if any(stall.cards == {card} and not stall.by_choice for stall in stalls)}
     pool = tuple(card for card in pool if card not in noisy or subject.program.cards[card] in subject.new)
     news = yield from _news(stalls)
     is_refuted = not everything and any(not stall.by_choice for stall in news)
@@ -84,9 +82,16 @@ def plan(subject: Subject) -> Plan:
     return [*findings, *(each for rule in rules for each in _properties(subject, rule, scans, new, tested)), *held_up]
 
 
+def _stalls(scans: Scans) -> list[Stall]:
+    return [stall for each in scans.values() for stall in each.stalls]
+
+
 def _news(stalls: list[Stall]) -> Generator[list[Job], list[Any], list[Stall]]:
     # The same cards stall in many line-ups. Only a borrower's stalls differ from one to the next, by its memory.
-    distinct = {(each.cards, each.by_choice, repr([r.memory for r in each.case.racers])): each for each in stalls[::-1]}
+    distinct = {
+        (each.cards, each.by_choice, each.is_proved, repr([racer.memory for racer in each.case.racers])): each
+        for each in stalls[::-1]
+    }
     kept = list(distinct.values())[::-1]
     return list(compress(kept, (yield [partial(is_news, stall=stall) for stall in kept])))
 
@@ -106,18 +111,21 @@ def _meddlers(subject: Subject, pool: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _scanned(
-    subject: Subject, groups: Sequence[tuple[int, ...]], racers: int
+    subject: Subject, groups: Sequence[tuple[int, ...]], racers: int, known: Sequence[Stall] = ()
 ) -> Generator[list[Job], list[Any], Scans]:
+    """A stall that is `known` would be found again with any cards. One by choice leaves a worse one to look for."""
+    stuck, willing = ([each.cards for each in known if each.by_choice == by_choice] for by_choice in (False, True))
+    groups = [cards for cards in groups if not any(each <= {*cards} for each in stuck)]
     line_ups = [cards + (ir.NO_CARD,) * (max(racers, subject.program.seats[0]) - len(cards)) for cards in groups]
     parts = (line_ups[at : at + _LINE_UPS_A_JOB] for at in range(0, len(line_ups), _LINE_UPS_A_JOB))
-    batches = yield [partial(scan, line_ups=part) for part in parts]
+    batches = yield [partial(scan, line_ups=part, willing=[sorted(each) for each in willing]) for part in parts]
     return dict(zip(line_ups, (each for batch in batches for each in batch), strict=True))
 
 
 def _smallest(stalls: list[Stall]) -> list[Stall]:
     kept: list[Stall] = []
     for stall in sorted(stalls, key=lambda stall: (not stall.is_proved, stall.by_choice, len(stall.cards))):
-        if not any(each.cards <= stall.cards for each in kept):
+        if not any(each.cards <= stall.cards and each.by_choice <= stall.by_choice for each in kept):
             kept.append(stall)
     return kept
 
@@ -136,11 +144,7 @@ def _finding(subject: Subject, *, stall: Stall) -> Finding:
         message = f"{culprits} can leave a race that shows no sign of ending after {DRAGGING_TURNS} more turns"
         finding = Finding("stall", "warning", names, (stall.case.track or "",), message, detail="drags")
         return with_witness(program, finding, stall.case)
-    tracks = tuple(
-        name
-        for name in (track.name for track in subject.tracks)
-        if name == stall.case.track or cannot_end(improvise(program, replace(stall.case, track=name)), stall.by_choice)
-    )
+    tracks = tracks_showing(program, subject.tracks, stall.case, partial(cannot_end, stubborn=stall.by_choice))
     severity: Severity = "warning" if stall.by_choice else "error"
     trouble = "a race going for ever, by choice" if stall.by_choice else "a race that no dice and no choices will end"
     message = f"{culprits} can {'keep' if stall.by_choice else 'leave'} {trouble}"
@@ -152,7 +156,8 @@ def _properties(
     subject: Subject, rule: ir.Rule | None, scans: Scans, stalls: list[Stall], tested: tuple[int, list[int]]
 ) -> Iterator[Property]:
     def named(line_ups: list[tuple[int, ...]]) -> str:
-        return few([listed(list(map(subject.program.card_name, cards))) for cards in line_ups], "line-ups")
+        names = (listed(list(map(subject.program.card_name, cards))) for cards in dict.fromkeys(line_ups))
+        return few(list(names), "line-ups")
 
     name = f"With {rule.name}, the race can always end" if rule else "The race can always end"
     own = {cards: each for cards, each in scans.items() if rule is None or rule.card in cards}
@@ -163,7 +168,7 @@ def _properties(
         yield Property(name, "refuted", subject.scope(f"{min(len(each.case.racers) for each in refuting)} racers"))
     elif unsettled := [
         *(tuple(sorted(stall.cards)) or (ir.NO_CARD,) for stall in forced),
-        *(cards for cards, each in own.items() if not each.exhausted and not each.stalls),
+        *(cards for cards, each in own.items() if not each.exhausted and not each.is_stuck),
     ]:
         yield Property(name, "undecided", f"{scope}: no end, and no proof that there is none, for {named(unsettled)}")
     else:

@@ -70,7 +70,7 @@ class _Rule:
     """What a card's formal text says that its printed text should say too."""
 
     def __init__(self, subject: Subject, card: ir.Rule) -> None:
-        code = [node for each in subject.reactions_of(card) for node in nodes((each.bindings, each.guard, each.body))]
+        code = [node for each in subject.reactions_of(card) for node in nodes(each.code)]
         called = [inner for node in code if isinstance(node, ir.Call) for inner in nodes(node.action.body)]
         self._offers = any(isinstance(node, ir.May) for node in (*code, *called))
         self._picks = [node for node in (*code, *called) if isinstance(node, ir.Choose)]

@@ -110,9 +110,12 @@
 
 ;; Plays on from each position under the policy, and pauses with $CUT at one from which no try ended the race.
 ;; The racer in seat `finished`, unless that is 0, has crossed the line already.
+;; In the second try every option is declined, since one that sets a racer back can keep chance from the line.
 (func (export "play_on") (param $end i32) (param $finished i32) (param $tries i32) (param $most i32) (result i32)
-  (local $tried i32) (local $played i32)
+  (local $tried i32) (local $played i32) (local $policy i32)
+  (local.set $policy (global.get $policy))
   (loop $next
+    (global.set $policy (select (global.get $NEVER) (local.get $policy) (i32.eq (local.get $tried) (i32.const 1))))
     (if (i32.ge_u (global.get $position) (local.get $end)) (then (return (global.get $DONE))))
     (if (i32.eq (local.get $tried) (local.get $tries)) (then (return (global.get $CUT))))
     (call $lay_out (global.get $position))
