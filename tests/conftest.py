@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -13,6 +14,8 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 def pytest_configure(config):
+    # As the command does. Collecting at Python's usual pace takes a quarter of the tests' time.
+    gc.set_threshold(200_000)
     # Set before collection, because some modules load a game as they are imported.
     folder = tempfile.TemporaryDirectory(prefix="oracle-cache-")
     config.add_cleanup(folder.cleanup)

@@ -29,15 +29,15 @@ class Files:
     def add(self, path: Path, importers: tuple[Path, ...] = (), is_assumed: bool = False) -> None:
         self.consulted.append(path)
         for file in rules_files(path):
-            if file.resolve() not in self.sources and file.resolve() not in importers:
+            if (real := file.resolve()) not in self.sources and real not in importers:
                 source = Source(file, is_assumed, self.mistakes)
                 for node in subtrees(source.tree, "import_file"):
                     try:
-                        self._import(node, source, (*importers, file.resolve()))
+                        self._import(node, source, (*importers, real))
                     except Mistake as mistake:
                         self.mistakes.is_obscure = True
                         self.mistakes.note(mistake)
-                self.sources[file.resolve()] = source
+                self.sources[real] = source
 
     def revise(self, path: Path) -> None:
         known = len(self.sources)

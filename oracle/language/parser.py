@@ -70,7 +70,11 @@ def _parser() -> Lark:
 @lru_cache(maxsize=2048)
 def parse(text: str) -> Tree[Token]:
     """Each edition of a game is built from the same trees, which nothing changes."""
-    return _parser().parse(text + "\n")
+    tree = _parser().parse(text + "\n")
+    for node in tree.iter_subtrees_topdown():
+        # Lark names a node with a token, which is slow to compare.
+        node.data = str(node.data)
+    return tree
 
 
 def keywords(terminals: set[str]) -> list[str]:

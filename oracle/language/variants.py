@@ -53,10 +53,19 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
     if source.is_assumed and rule.basis != _CONVENTION:
         rule.basis = (ir.ASSUMED,)
     parts = subtrees(node, "reaction", "definition", "action")
-    found = (token for part in parts for inner in part.find_pred(lambda _: True) for token in tokens(inner))
-    words = [str(token) for token in sorted(found, key=lambda token: token.start_pos or 0) if token.type != "STRING"]
-    rule.formal = " ".join(words + ["twice" for part in parts if any(part.find_data("twice"))])
+    rule.formal = " ".join(word for part in parts for word in _formal_words(part, []))
     return rule
+
+
+def _formal_words(node: Node, words: list[str]) -> list[str]:
+    """Adds to `words` all but texts. `twice` stands for a number, and is no token."""
+    words += ["twice"] * (node.data == "twice")
+    for child in node.children:
+        if isinstance(child, Tree):
+            _formal_words(child, words)
+        elif child is not None and child.type != "STRING":
+            words.append(str(child))
+    return words
 
 
 def _keys(node: Node) -> list[str]:

@@ -110,6 +110,11 @@ class Pattern:
 
     def splits(self, words: Words) -> Iterator[tuple[Words, ...]]:
         """Every way to share the words among the slots."""
+        if self.parts and words:
+            # Most phrases are told from a wording by their first or last word.
+            for part, word in ((self.parts[0], words[0]), (self.parts[-1], words[-1])):
+                if not isinstance(part, Slot) and word.text not in part:
+                    return iter(())
         return self._splits(words, 0, set())
 
     def _splits(self, words: Words, first_part: int, dead_ends: set[tuple[int, int]]) -> Iterator[tuple[Words, ...]]:
@@ -125,7 +130,8 @@ class Pattern:
         if (first_part, len(words)) in dead_ends:
             return
         rest = None
-        for length in range(1, len(words) - (len(self.parts) - first_part - 1) + 1):
+        longest = len(words) - (len(self.parts) - first_part - 1)
+        for length in range(longest if first_part == len(self.parts) - 1 else 1, longest + 1):
             for rest in self._splits(words[length:], first_part + 1, dead_ends):
                 yield (words[:length], *rest)
         if rest is None:
