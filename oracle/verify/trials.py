@@ -6,6 +6,7 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from oracle.engine.cases import Answer, Case
 from oracle.engine.inputs import Inputs, Question
@@ -117,11 +118,13 @@ def carried_to(program: Program, case: Case, track: Track) -> Iterator[Outcome]:
 
 
 def tracks_showing(
-    program: Program, tracks: Iterable[Track], case: Case, shows: Callable[[Outcome], bool]
+    program: Program, tracks: Iterable[Track], case: Case, shows: Callable[[Outcome], bool], tries: int | None = None
 ) -> tuple[str, ...]:
     """The case's own track, and each other to which it can be carried."""
     return tuple(
-        track.name for track in tracks if track.name == case.track or any(map(shows, carried_to(program, case, track)))
+        track.name
+        for track in tracks
+        if track.name == case.track or any(map(shows, islice(carried_to(program, case, track), tries)))
     )
 
 

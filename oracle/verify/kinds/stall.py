@@ -144,7 +144,8 @@ def _finding(subject: Subject, *, stall: Stall) -> Finding:
         message = f"{culprits} can leave a race that shows no sign of ending after {DRAGGING_TURNS} more turns"
         finding = Finding("stall", "warning", names, (stall.case.track or "",), message, detail="drags")
         return with_witness(program, finding, stall.case)
-    tracks = tracks_showing(program, subject.tracks, stall.case, partial(cannot_end, stubborn=stall.by_choice))
+    # Trying every way out is slow, so the position is not shifted.
+    tracks = tracks_showing(program, subject.tracks, stall.case, partial(cannot_end, stubborn=stall.by_choice), tries=1)
     severity: Severity = "warning" if stall.by_choice else "error"
     trouble = "a race going for ever, by choice" if stall.by_choice else "a race that no dice and no choices will end"
     message = f"{culprits} can {'keep' if stall.by_choice else 'leave'} {trouble}"
