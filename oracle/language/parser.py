@@ -71,7 +71,7 @@ def _parser() -> Lark:
 def parse(text: str) -> Tree[Token]:
     """Each edition of a game is built from the same trees, which nothing changes."""
     tree = _parser().parse(text + "\n")
-    for node in tree.iter_subtrees_topdown():
+    for node in tree.iter_subtrees():
         # Lark names a node with a token, which is slow to compare.
         node.data = str(node.data)
     return tree
