@@ -111,7 +111,7 @@ def branches(program: Program, case: Case, *, open_choices: bool, most: int = MO
     for _ in range(most):
         names = lay_out(program, case)
         fork = _Fork(case, names, path, open_choices)
-        recorder = Recorder(fork)
+        recorder = Recorder(fork, names)
         interpreter = Interpreter(names.race, recorder, Trace(with_steps=False))
         (interpreter.start if case.start else interpreter.resume)()
         interpreter.play(case.turns)

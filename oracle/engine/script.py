@@ -67,18 +67,19 @@ class Script:
 class Recorder:
     """Passes questions on, and writes the answers down so that a `Script` gives them again."""
 
-    def __init__(self, inputs: Inputs) -> None:
-        self._inputs = inputs
+    def __init__(self, inputs: Inputs, names: Names | None = None) -> None:
+        """A case may number its blanks in any order. Without its `names`, they are numbered by seat."""
+        self._inputs, self._names = inputs, names
         self.dice: list[int | str] = []
         self.choices: list[tuple[str, Answer]] = []
 
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
         value = self._inputs.draw(race, type, candidates)
-        self.dice.append(Names(race, race.names()).written(type, value))
+        self.dice.append((self._names or Names(race, race.names())).written(type, value))
         return value
 
     def answer(self, race: Race, question: Question) -> int | None:
-        value, names = self._inputs.answer(race, question), Names(race, race.names())
+        value, names = self._inputs.answer(race, question), self._names or Names(race, race.names())
         written = False if value is None else names.written(question.type, value)
         self.choices.append((names.deciders[question.decider], written))
         return value

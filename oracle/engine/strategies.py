@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.inputs import Inputs, Question, RandomInputs
-from oracle.engine.layout import entrants
+from oracle.engine.layout import entrants, lay_out
 from oracle.engine.outcome import play
 from oracle.engine.race import Race
 from oracle.engine.script import Recorder
@@ -121,6 +121,6 @@ def scripted(draw: st.DrawFn, program: Program, cases: st.SearchStrategy[Case]) 
     """One of `cases`, with legal dice and choices filled in for all of its turns."""
     case = draw(cases)
     inputs: Inputs = DrawnInputs(draw) if case.turns == 1 else draw(seeded_inputs())
-    recorder = Recorder(inputs)
+    recorder = Recorder(inputs, lay_out(program, case))
     play(program, case, recorder, with_steps=False)
     return replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices))

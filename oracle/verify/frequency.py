@@ -109,8 +109,9 @@ def turn_frequency(subject: Subject, *, finding: Finding, shows: Callable[[Outco
     for seed in range(races):
         sampler = Sampler(program, track, cards, seed)
         start = sampler.from_start()
-        recorder = Recorder(RandomInputs(sampler.chance))
-        for turns, turn in _turns_with_a_waiting_power(lay_out(program, start).race, recorder, start.turns):
+        names = lay_out(program, start)
+        recorder = Recorder(RandomInputs(sampler.chance), names)
+        for turns, turn in _turns_with_a_waiting_power(names.race, recorder, start.turns):
             if shows(improvise(program, turn)):
                 so_far = replace(start, turns=turns, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
                 hits, first = hits + 1, first or improvise(program, so_far)

@@ -4,6 +4,7 @@ import pytest
 
 from oracle.engine.endings import branches, endings
 from oracle.engine.interpreter import LimitReached
+from oracle.engine.outcome import play
 from oracle.engine.questions.reading import read_question
 from tests.support import game
 
@@ -48,3 +49,9 @@ def test_too_many_branches_are_not_cut_silently():
     case = read_question(game(), "Magician on 2, Blank on 9").case
     with pytest.raises(LimitReached, match="more than 20 ways"):
         list(branches(game(), case, open_choices=True, most=20))
+
+
+def test_every_branch_replays_however_the_blanks_are_numbered():
+    racers = [{"card": "Flip Flop", "at": 5}, {"card": "Blank 2", "at": 3}, {"card": "Blank", "at": 9}]
+    for branch in branches(game(), parse_case({"racers": racers}), open_choices=True):
+        assert play(game(), branch.outcome.case).summary() == branch.outcome.summary()

@@ -12,6 +12,7 @@ from oracle.engine.compiled.protocol import Phase, Status
 from oracle.engine.compiled.runtime import Machine
 from oracle.engine.inputs import Inputs, Question
 from oracle.engine.interpreter import MAX_FIRINGS
+from oracle.engine.layout import lay_out
 from oracle.engine.outcome import play
 from oracle.engine.race import Race
 from oracle.engine.script import Recorder
@@ -81,7 +82,7 @@ class Picks:
 
 def written_down(program: Program, case: Case, picks: Iterable[int]) -> Case:
     """The case, with the tape's picks as its dice and answers. The interpreter plays it to name them."""
-    recorder = Recorder(Picks(picks))
+    recorder = Recorder(Picks(picks), lay_out(program, case))
     play(program, case, recorder, with_steps=False)
     return replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
 
