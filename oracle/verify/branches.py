@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 from operator import itemgetter
 
-from oracle.engine.activation import Activation
 from oracle.engine.inputs import Question
-from oracle.engine.interpreter import Interpreter, LimitReached
+from oracle.engine.interpreter import LimitReached
 from oracle.engine.race import Race
 from oracle.engine.trace import Trace
 from oracle.language import ir
-from oracle.verify.trials import MOST_FIRINGS
+from oracle.verify.trials import MOST_FIRINGS, Silencing
 
 MOST_TURNS_TRIED = 4000
 
@@ -46,22 +45,12 @@ class _Odometer:
         return bool(self._wheels)
 
 
-class _Without(Interpreter):
-    silent: Collection[ir.Rule] = ()
-
-    def _is_able(self, activation: Activation) -> bool:
-        assert activation.reaction is not None
-        return activation.reaction.clause.rule not in self.silent and super()._is_able(activation)
-
-
 def successors(race: Race, stubborn: bool = False, silent: Collection[ir.Rule] = ()) -> Iterator[Race]:
     """After one turn. Stubborn players take every option, and its first candidate."""
     odometer = _Odometer(stubborn)
     while True:
         after = race.copy()
-        interpreter = _Without(after, odometer, Trace(with_steps=False), MOST_FIRINGS)
-        interpreter.silent = silent
-        interpreter.turn()
+        Silencing(after, odometer, Trace(with_steps=False), MOST_FIRINGS, silent=silent).turn()
         yield after
         if not odometer.advance():
             return

@@ -126,7 +126,9 @@ def seating_matters(outcome: Outcome | None) -> bool:
 
 
 def is_its_doing(outcome: Outcome, card: ir.Rule) -> bool:
-    """Whether the seating matters, and would not without the card."""
+    """Whether the seating matters, and would not without the card. A house rule is only tried among blanks."""
+    if card.card == ir.NO_CARD:
+        return seating_matters(outcome)
     program = outcome.names.race.program
     blanked = without_power(program, outcome.case, card.name)
     return seating_matters(outcome) and not seating_matters(improvise(program, blanked))

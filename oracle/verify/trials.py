@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import random
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from oracle.engine.activation import Activation
 from oracle.engine.cases import Answer, Case
 from oracle.engine.inputs import Inputs, Question
 from oracle.engine.interpreter import Interpreter, LimitReached
@@ -27,6 +28,16 @@ MOST_FIRINGS = 600
 _SHIFTS = (1, -1, 2, -2, 3, -3, 5, -5, 8, -8)
 
 MakeInterpreter = Callable[[Race, Inputs, Trace, int], Interpreter]
+
+
+class Silencing(Interpreter):
+    def __init__(self, race: Race, inputs: Inputs, trace: Trace, limit: int, *, silent: Collection[ir.Rule]) -> None:
+        super().__init__(race, inputs, trace, limit)
+        self._silent = silent
+
+    def _is_able(self, activation: Activation) -> bool:
+        assert activation.reaction is not None
+        return activation.reaction.clause.rule not in self._silent and super()._is_able(activation)
 
 
 class Improviser:
@@ -95,7 +106,7 @@ def improvise(
     """Plays a case that may lack dice and choices. The outcome's case has them all. None if it cannot be played."""
     try:
         names = lay_out(program, case)
-        recorder, trace = Recorder(inputs or Improviser(case, names, seed, eagerness)), Trace(with_steps=False)
+        recorder, trace = Recorder(inputs or Improviser(case, names, seed, eagerness), names), Trace(with_steps=False)
         interpreter = engine(names.race, recorder, trace, MOST_FIRINGS)
         if case.start:
             interpreter.start()

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from oracle.engine.cases import parse_case
 from oracle.engine.endings import branches, endings
 from oracle.engine.interpreter import LimitReached
 from oracle.engine.outcome import play

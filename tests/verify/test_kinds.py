@@ -266,6 +266,20 @@ def test_a_tie_that_no_rule_breaks():
     assert found(report) == [("order", "error", "Mine")]
 
 
+@pytest.mark.parametrize(
+    ("trigger", "cards", "tracks"),
+    [("when I trip", "", ("mild", "wild")), ("when another racer warps", "Flip Flop", ("mild",))],
+)
+def test_a_tie_that_takes_another_track_or_card(trigger, cards, tracks):
+    report = check(order, card(f"{trigger}: trip the nearest racer ahead of me"), cards, tracks=tracks)
+    assert ("order", "error", "Mine") in found(report)
+
+
+def test_a_tie_in_a_house_rule():
+    text = 'rule "Spite"\n  after a racer\'s main move: trip the nearest racer ahead of that racer\n'
+    assert found(check(order, text, tracks=("mild",))) == [("order", "error")]
+
+
 def test_a_tie_that_changes_nothing():
     text = card("before my main move: trip the racers on (the nearest racer ahead of me)'s space")
     assert verdicts(check(order, text)) == ["proved", "proved"]
@@ -277,7 +291,27 @@ def test_two_replacements_of_one_event():
 
 
 def test_replacements_that_never_meet():
-    assert verdicts(check(conflict, card("instead of me moving backwards: trip me"), "Stickler")) == ["proved"]
+    report = check(conflict, card("instead of me moving backwards: trip me"), "Stickler")
+    assert verdicts(report) == ["proved"] and "with any cards" in report.properties[0].scope
+
+
+def test_replacements_that_differ_only_down_a_long_chain():
+    lines = "instead of another racer crossing the line: move me back 1", "when I move backwards: take 1 bronze"
+    report = check(conflict, card(*lines, "when I take bronze: trip me"), "Stickler", tracks=("mild",))
+    assert (found(report), verdicts(report)) == ([("conflict", "warning", "Mine", "Stickler")], ["refuted"])
+
+
+def test_replacements_of_an_event_that_takes_a_third_card():
+    text = card("instead of a racer being eliminated: trip that racer", name="Shield")
+    text += card("instead of me being eliminated: warp me to Start", name="Ghost")
+    assert found(check(conflict, text, "M.O.U.T.H.", tracks=("mild",))) == [("conflict", "warning", "Ghost", "Shield")]
+
+
+def test_a_proof_about_replacements_says_how_deep_it_went():
+    report = check(
+        conflict, card("instead of me keeping a roll, once per turn: reroll"), "Dicemonger", tracks=("wild",)
+    )
+    assert verdicts(report) == ["proved"] and "only chains up to 1 deep for Dicemonger" in report.properties[0].scope
 
 
 # ---- Dead rules ----

@@ -4,96 +4,40 @@
 """
 
 import os
-import random
+import re
 from collections import Counter
-from itertools import combinations, islice
+from dataclasses import replace
+from itertools import combinations, islice, permutations, product
 
 import pytest
 
+from oracle.engine.compiled.sweep import Positions, searching_module, sweep
+from oracle.engine.simulation.job import Job
+from oracle.engine.simulation.plan import Plan
 from oracle.language import ir
-from oracle.verify.kinds import dead_rule, loop, order
-from oracle.verify.renaming import without_power
+from oracle.verify import edges, seatings
+from oracle.verify.cuts import MOST_WAYS
+from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, warp, zero_move
+from oracle.verify.reseating import reseating_suspects
 from oracle.verify.sampling import Sampler
 from oracle.verify.sightings import Bag, Search
-from oracle.verify.subject import Subject
-from oracle.verify.trials import improvise
-from tests.support import game
-from tests.verify.checking import run, subject_of
+from oracle.verify.trials import MOST_FIRINGS, improvise
+from oracle.verify.watching import watched
+from tests.verify.checking import card, run, subject_of
+from tests.verify.generated import DOZEN, generated
 
-# Each trigger, with the racer and the number that it names.
-TRIGGERS = [
-    ("when another racer moves", "that racer", "the distance"),
-    ("when another racer moves exactly {n}", "that racer", "the target"),
-    ("when I move backwards", "me", "the distance"),
-    ("when a racer moves forwards", "that racer", "the origin"),
-    ("when a racer stops on my space", "that racer", "the origin"),
-    ("when I stop", "me", "the spot"),
-    ("when a racer stops with exactly 1 other racer", "that racer", "the spot"),
-    ("when a racer passes me", "that racer", "the origin"),
-    ("when I pass a racer", "that racer", "the origin"),
-    ("when a racer trips", "that racer", "my space"),
-    ("when another racer warps", "that racer", "the target"),
-    ("when another racer's power happens", "that racer", "my space"),
-    ("when another racer rolls", "that racer", "the roll"),
-    ("instead of another racer moving", "that racer", "the distance"),
-    ("instead of a racer tripping", "that racer", "my space"),
-]
-CONDITIONS = [
-    *[""] * 5,
-    ", if {number} > {n}",
-    ", if {number} is even",
-    ", if {number} = 0",
-    ", if {number} > 28 + {n}",
-    ", if {racer} is ahead of me",
-    ", if {racer} is in last place",
-    ", if my marks < {n}",
-    ", if my marks = {n}",
-    ", if it is not my turn",
-    ", twice per turn",
-]
-EFFECTS = [
-    "move {racer} {n}",
-    "move {racer} back {n}",
-    "move me {n}",
-    "move me back {n}",
-    "may move me {n}",
-    "warp {racer} to my space",
-    "warp me to {racer}'s space - {n}",
-    "swap me with {racer}",
-    "trip {racer}",
-    "stand {racer} up",
-    "take 1 bronze",
-    "add 1 to my marks",
-    "add 2 to my marks",
-    "set my marks to 0",
-]
-DOZEN = 12
-PARTNERS = ["Baba Yaga", "Banana", "Centaur", "Copycat", "Huge Baby", "Leaptoad", "Romantic", "Scoocher", "Stickler"]
-
-
-def written(seed):
-    chance = random.Random(seed)
-    trigger, racer, number = chance.choice(TRIGGERS)
-    effects = chance.sample(EFFECTS, chance.choice((1, 1, 2)))
-    lines = [trigger + chance.choice(CONDITIONS) + ":", *(f"  {effect}" for effect in effects)]
-    lines = [line.format(racer=racer, number=number, n=chance.randint(1, 3)) for line in lines]
-    return "\n  ".join([f"card Made {seed}", "remember my marks: 0 to 3", *lines]) + "\n"
-
-
-def generated(seed):
-    """Cards are loaded and compiled by the dozen, and checked one by one."""
-    chance, first = random.Random(f"company {seed}"), seed // DOZEN * DOZEN
-    program = game("".join(map(written, range(first, first + DOZEN))), ("fr", "2026")[seed // DOZEN % 2])
-    card, *partners = map(program.card_named, (f"Made {seed}", *chance.sample(PARTNERS, 1 + (seed % 4 == 0))))
-    pool, track = tuple(sorted((card, *partners))), chance.choice(program.tracks)
-    return Subject(program, (program.cards[card],), (), pool, (track,))
+BLANK = ir.NO_CARD
 
 
 @pytest.fixture(autouse=True)
-def no_frequencies(monkeypatch):
-    """They take longer than the proofs, and claim nothing."""
+def only_proofs(monkeypatch):
+    """Frequencies claim nothing, and the checker's own searches would cover for a false proof."""
     monkeypatch.setattr(loop, "loop_frequency", lambda subject, finding: finding)
     monkeypatch.setattr(order, "turn_frequency", lambda subject, finding, shows: finding)
+    monkeypatch.setattr(promise, "alarm_frequency", lambda subject, watch, finding: finding)
+    monkeypatch.setattr(seatings, "reseating_suspects", lambda positions, thorough: ())
+    for module in (promise, edges):
+        monkeypatch.setattr(module, "patrol", lambda subject, watch: iter(()))
 
 
 @pytest.fixture(scope="module")
@@ -102,60 +46,130 @@ def tally():
     print("", *(f"{count:4} {what}" for what, count in sorted(counts.items())), sep="\n")
 
 
-def line_ups(subject):
-    card = subject.new[0].card
-    return [cards for size in (1, 2, 3) for cards in combinations(subject.pool, size) if card in cards]
-
-
-def turns(subject, cards, count):
-    sampler = Sampler(subject.program, subject.tracks[0], cards, seed=1)
-    return filter(None, (improvise(subject.program, case) for case in islice(sampler.scattered(), count)))
-
-
 def checked(kind, subject, tally):
     report = run(kind, subject)
     tally["witnesses replayed"] += sum(bool(each.witness) + bool(each.other) for each in report.findings)
     return report
 
 
+def proved(what, claims, tally):
+    tally.update(f"{what}: {claim.verdict}" for claim in claims)
+    return [claim for claim in claims if claim.verdict == "proved"]
+
+
+def line_ups(subject, sizes):
+    """Those with the new card."""
+    own = subject.new[0].card
+    return [cards for size in sizes for cards in combinations(subject.pool, size) if own in cards]
+
+
+def named_in(claim, subject):
+    """The third racers that a scope names."""
+    return [each for each in (BLANK, *subject.pool) if subject.program.card_name(each) in claim.scope.split(", ")[1]]
+
+
+def covers(claim, outcome):
+    """Whether no chain of the turn is deeper than the proof goes."""
+
+    def depth(firing):
+        return 0 if firing is None else depth(firing.parent) + (not firing.reaction.clause.watching)
+
+    limit = re.search(r"up to (\d) deep", claim.scope)
+    return not limit or max(map(depth, outcome.trace.firings), default=0) <= int(limit[1])
+
+
+def turns_that_cut(program, subject, cards, clause):
+    """From every position and seating, up or down, with every die and choice, and each memory that a race had."""
+    track = subject.tracks[0]
+    seats = {tuple(cards[each] for each in order): order for order in permutations(range(len(cards)))}
+    for memories, (seating, racers) in product(Sampler(subject.program, track, cards).memories[:4], seats.items()):
+        positions = Positions(program, track, seating, tuple(memories[each] for each in racers))
+        found = sweep(positions, positions.every, listed=30, most_turns=MOST_WAYS, limit=MOST_FIRINGS, tries=2)
+        yield from (turn.case() for turn in found.listed if clause in turn.clauses)
+
+
+def assert_never_rings(watch, claim, subject, cards):
+    for case in turns_that_cut(watched(subject).counting, subject, cards, watch.alarm):
+        outcome = improvise(watched(subject).program, case)
+        assert not (watch.rings(outcome) and covers(claim, outcome)), case.to_json()
+
+
 def assert_no_proved_loop_is_found(subject, tally):
     report, program = checked(loop, subject, tally), subject.program
-    tally[f"no loop: {report.properties[0].verdict}"] += 1
-    if report.properties[0].verdict != "proved":
-        return
     left_out = {each for claim in report.properties for each in claim.line_ups}
-    for cards in line_ups(subject):
+    for cards in line_ups(subject, (1, 2, 3)) if proved("no loop", report.properties[:1], tally) else ():
         if any(all(program.card_name(card) in each for card in cards) for each in left_out):
             continue
         search = Search(subject, cards, program.tracks.index(subject.tracks[0]), Bag())
         search.everywhere()
         search.at_random(6)
-        tally["no loop: line-ups searched"] += 1
         for sighting in (each for each in search.bag.sightings if each.is_new):
             assert any(all(name in each for name in sighting.needs) for each in left_out), sighting.case.to_json()
 
 
 def assert_no_dead_rule_fires(subject, tally):
-    if checked(dead_rule, subject, tally).findings:
-        tally["dead rule: proved"] += 1
-        for outcome in turns(subject, (*subject.pool, ir.NO_CARD), 120):
-            assert subject.new[0] not in [each.reaction.clause.rule for each in outcome.trace.firings]
+    """The compiled engine counts only cuts, so the clause is made to set off one that is cut."""
+    if not checked(dead_rule, subject, tally).findings:
+        return
+    tally["dead rule: proved"] += 1
+    program, own, event = subject.program, subject.reactions_of(subject.new[0]), ir.Event("an echo", ())
+    body = (ir.Begin(), ir.Moment((ir.Raise(event, ()),)))
+    echo = ir.Reaction(
+        ir.Clause(ir.Rule("echo", own[0].clause.place), own[0].clause.place, ""), "when", event, (), ir.YES, body, 0
+    )
+    reactions = (replace(each, body=(*each.body, body[1])) if each in own else each for each in program.reactions)
+    echoing = replace(program, reactions=(echo, *reactions))
+    assert next(turns_that_cut(echoing, subject, (*subject.pool, BLANK)[:3], echo.clause), None) is None
 
 
 def assert_no_proved_seating_matters(subject, tally):
-    claim = checked(order, subject, tally).properties[-1]
-    tally[f"seating: {claim.verdict}"] += 1
-    if (
-        claim.verdict == "proved"
-        and "only chains" not in claim.scope
-        and ("Blank" in claim.scope or "any cards" in claim.scope)
-    ):
-        tally["seating: proofs searched"] += 1
-        for pair in (cards for cards in line_ups(subject) if len(cards) == 2):
-            for outcome in turns(subject, (ir.NO_CARD, *pair), 60):
-                if outcome.case.racers[0].card == "Blank" and order.seating_matters(outcome):
-                    blanked = without_power(subject.program, outcome.case, subject.new[0].name)
-                    assert order.seating_matters(improvise(subject.program, blanked)), outcome.case.to_json()
+    rule, track = subject.new[0], subject.tracks[0]
+    for claim in proved("seating", checked(order, subject, tally).properties[-1:], tally):
+        actives = [BLANK] if "any cards" in claim.scope else named_in(claim, subject)
+        for active, other in product(actives, subject.pool):
+            if len({active, rule.card, other}) == 3:
+                positions = Positions(subject.program, track, (active, rule.card, other))
+                for outcome in islice(reseating_suspects(positions, thorough=True), 50):
+                    turns = (outcome, seatings.reseated(outcome))
+                    is_covered = all(each and covers(claim, each) for each in turns)
+                    assert not (is_covered and seatings.is_its_doing(outcome, rule)), outcome.case.to_json()
+
+
+def assert_no_proved_replacement_competes(subject, tally):
+    """Only the interpreter can leave a clause out, so this search is a sample."""
+    (own, *_), program = subject.reactions_of(subject.new[0]), subject.program
+    for claim in proved("replacements", checked(conflict, subject, tally).properties, tally):
+        for other in subject.web.listeners((own.event, own.mode)):
+            if other.clause.rule.card not in (BLANK, own.clause.rule.card):
+                sampler = Sampler(program, subject.tracks[0], (own.clause.rule.card, other.clause.rule.card, BLANK))
+                for outcome in filter(None, (improvise(program, each) for each in islice(sampler.scattered(), 600))):
+                    turns = conflict.alternatives(outcome, (own.clause, other.clause))
+                    is_covered = all(covers(claim, each) for each in (outcome, *turns))
+                    assert not (is_covered and conflict.differ(turns)), outcome.case.to_json()
+
+
+def assert_no_proved_promise_is_broken(subject, tally):
+    (watch,), own = watched(subject).promises, subject.new[0].card
+    for claim in proved("promise", checked(promise, subject, tally).properties, tally):
+        crowd = (*subject.pool, BLANK)[:3] if "any cards" in claim.scope else (own, BLANK, BLANK)
+        for cards in (*line_ups(subject, [2]), crowd):
+            if not watch.about.variables:
+                assert_never_rings(watch, claim, subject, cards)
+            elif "deep" not in claim.scope:
+                counting = watched(subject).counting
+                plan = Plan.of(counting, 2000, racers=len(cards), cards=cards, tracks=subject.tracks, policy="random")
+                module = searching_module(counting)
+                cuts = Job.of(plan, module).play(range(plan.races)).tally.cuts
+                assert watch.alarm not in [module.clauses[number] for number, seen in cuts.items() if seen.races]
+
+
+def assert_no_open_case_is_met(subject, tally):
+    own = subject.new[0].card
+    for kind, name in ((zero_move, "zero-move"), (warp, "warp")):
+        for claim in proved("no open case", checked(kind, subject, tally).properties, tally):
+            watches = (each for each in watched(subject).edges if each.about.kind == name and not each.about.settled)
+            for watch, other in product(watches, {*named_in(claim, subject)} - {own}):
+                assert_never_rings(watch, claim, subject, (own, other, BLANK))
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ORACLE_CARDS", DOZEN))))
@@ -164,10 +178,42 @@ def test_what_is_proved_of_a_generated_card_is_not_refuted(seed, tally):
     assert_no_proved_loop_is_found(subject, tally)
     assert_no_dead_rule_fires(subject, tally)
     assert_no_proved_seating_matters(subject, tally)
+    assert_no_proved_replacement_competes(subject, tally)
+    assert_no_proved_promise_is_broken(subject, tally)
+    assert_no_open_case_is_met(subject, tally)
 
 
 def test_the_search_would_catch_a_false_proof(monkeypatch):
     monkeypatch.setattr("oracle.verify.rounds.Round.prune", lambda self: True)
-    subject = subject_of("card Made\n  when I move backwards: move me 4\n", tracks=("wild",))
+    subject = subject_of(card("when I move backwards: move me 4"), tracks=("wild",))
     with pytest.raises(AssertionError, match="racers"):
         assert_no_proved_loop_is_found(subject, Counter())
+
+
+@pytest.mark.parametrize(
+    ("search", "lines", "other"),
+    [
+        (assert_no_dead_rule_fires, ["when another racer warps, if the target is 29: trip me"], "Flip Flop"),
+        (assert_no_proved_seating_matters, ["modify the main move of another racer: multiply by 2"], "Gunk"),
+        (assert_no_proved_replacement_competes, ["instead of another racer crossing the line: trip me"], "Stickler"),
+        (assert_no_proved_promise_is_broken, ['promise "Up.":', "  when I stop: expect my space != 17"], ""),
+        (
+            assert_no_proved_promise_is_broken,
+            [
+                'promise "Once.":',
+                "  remember my stops: 0 to 9",
+                "  when I stop:",
+                "    add 1 to my stops",
+                "    expect my stops < 9",
+            ],
+            "",
+        ),
+        (assert_no_open_case_is_met, ["when I stop: warp me to my space - 2"], ""),
+    ],
+)
+def test_each_search_would_catch_a_solver_that_finds_nothing(monkeypatch, search, lines, other):
+    subject = subject_of(card(*lines), other, ("mild",))
+    monkeypatch.setattr("oracle.verify.prover.Prover.possible", lambda self, *truths: False)
+    monkeypatch.setattr(dead_rule, "_fires", lambda *arguments: False)
+    with pytest.raises(AssertionError):
+        search(subject, Counter())

@@ -85,8 +85,12 @@ def plan(subject: Subject) -> Plan:
     results: Results = [*findings]
     if subject.new or subject.deep:
         results = yield [partial(turn_frequency, finding=finding, shows=seating_matters) for finding in findings]
-    tying = [card.card for card in subject.cards if any(can_tie(each.code) for each in subject.reactions_of(card))]
-    results += (each for batch in (yield [partial(_ties, card=card) for card in tying]) for each in batch)
+    ties = [
+        partial(_ties, at=at, actives=waiting[rule.card].actives if rule.card in waiting else ())
+        for at, rule in enumerate((*subject.cards, *subject.house_rules))
+        if any(can_tie(each.code) for each in subject.reactions_of(rule))
+    ]
+    results += (each for batch in (yield ties) for each in batch)
     if not subject.new:
         actives = {active for each in waiting.values() for active in each.actives}
         name = "Seating never decides between two powers"
@@ -182,20 +186,22 @@ def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool, d
     )
 
 
-def _ties(subject: Subject, *, card: int) -> Results:
-    """With nothing but blanks to choose among, the seating can matter only by breaking a tie."""
-    rule, track = subject.program.cards[card], subject.tracks[0]
-    name, scope = (
-        f"No tie is left to the seating by {rule.name}",
-        subject.scope("3 or 4 racers", "among blanks", [track]),
-    )
-    line_ups = ((card, *[ir.NO_CARD] * 2), (ir.NO_CARD, card, *[ir.NO_CARD] * 2))
-    positions = (AnyPosition(subject.web_of(cards, track), track, cards) for cards in line_ups)
+def _ties(subject: Subject, *, at: int, actives: tuple[int, ...]) -> Results:
+    """For an examined card or house rule. Where two blanks change seats, that can matter only by breaking a tie."""
+    rule, blanks = (*subject.cards, *subject.house_rules)[at], (ir.NO_CARD, ir.NO_CARD)
+    actives = tuple(dict.fromkeys((ir.NO_CARD, *actives)))
+    line_ups = ((rule.card, *blanks), *((active, rule.card, *blanks) for active in actives))
+    settings = ((cards, track) for cards in line_ups for track in subject.tracks)
+    positions = (AnyPosition(subject.web_of(cards, track), track, cards) for cards, track in settings)
     proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches=False)
-    if proof.case:
+    name, company = f"No tie is left to the seating by {rule.name}", list(map(subject.program.card_name, actives))
+    scope = subject.scope(f"3 or 4 racers, with {listed(company, 'or')}", BRONZE_SCOPE)
+    if case := proof.case:
         message = f"{rule.name} picks one racer where two can tie, and no rule says which"
-        finding = Finding("order", "error", (rule.name,), (track.name,), message, detail="tie")
-        return [_with_both_seatings(subject.program, finding, proof.case), Property(name, "refuted", scope)]
+        tracks = tracks_showing(subject.program, subject.tracks, case, partial(is_its_doing, card=rule))
+        cards, detail = ((rule.name,), "tie") if rule.card != ir.NO_CARD else ((), f"tie {rule.name}")
+        finding = Finding("order", "error", cards, tracks, message, detail=detail)
+        return [_with_both_seatings(subject.program, finding, case), Property(name, "refuted", scope)]
     scope += f"; only chains up to {proof.depth} deep" if 0 < proof.depth < math.inf else ""
     return [Property(name, "proved" if proof.depth else "undecided", scope + _SAMPLED * proof.is_sampled)]
 
