@@ -1,16 +1,17 @@
-"""The check behind two kinds of finding: can a card meet an edge case that the game's rules mark?"""
+"""The check behind two kinds of finding: can a card or a house rule meet an edge case that the game's rules mark?"""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from typing import cast
 
+from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.verify.findings import Finding, Kind, Property, Severity
-from oracle.verify.patrol import cards_in, patrol
+from oracle.verify.patrol import cards_in, in_races, patrol
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starter
 from oracle.verify.shrinking import shrink
 from oracle.verify.solver import OutOfEffort
@@ -23,15 +24,15 @@ _DEPTH = 2
 
 
 def plan(subject: Subject, kind: Kind) -> Plan:
-    cards = dict.fromkeys(watch.rule.card for watch in _watches(subject, kind))
-    batches = yield [partial(_examine_both, card=card) for card in cards]
+    rules = dict.fromkeys(watch.rule for watch in _watches(subject, kind))
+    batches = yield [partial(_examine_both, at=subject.examined.index(rule)) for rule in rules]
     return [result for batch in batches for result in batch[kind]]
 
 
-def _examine_both(subject: Subject, *, card: int) -> dict[str, Results]:
+def _examine_both(subject: Subject, *, at: int) -> dict[str, Results]:
     """The two kinds search the same turns, so they share one job."""
     kinds = dict.fromkeys(_edge(watch).kind for watch in watched(subject).edges)
-    return {kind: _examine(subject, card, cast(Kind, kind)) for kind in kinds}
+    return {kind: _examine(subject, subject.examined[at], cast(Kind, kind)) for kind in kinds}
 
 
 def _edge(watch: Watch) -> ir.Edge:
@@ -45,20 +46,28 @@ def _watches(subject: Subject, kind: Kind) -> list[Watch]:
     return [watch for watch in of_kind if subject.new or not _edge(watch).settled]
 
 
-def _examine(subject: Subject, card: int, kind: Kind) -> Results:
-    program, rule = watched(subject).program, subject.program.cards[card]
+def _examine(subject: Subject, rule: ir.Rule, kind: Kind) -> Results:
+    program = watched(subject).program
     watches = [watch for watch in _watches(subject, kind) if watch.rule is rule]
     if not watches:
         return []
     seen: dict[Watch, Outcome] = {}
     actives, is_decided = _solve(subject, rule, watches, seen)
     for watch in (watch for watch in watches if watch not in seen and subject.new):
-        if outcome := next(patrol(subject, watch), None):
+        races = () if _edge(watch).settled else in_races(subject, watch)
+        if outcome := next(chain(patrol(subject, watch), races), None):
             seen[watch] = outcome
-    results: Results = [_finding(subject, watch, kind, seen[watch]) for watch in watches if watch in seen]
+    shrunk = {watch: shrink(program, seen[watch], watch.rings) for watch in watches if watch in seen}
+    # A warp that goes astray because it went by nobody's space has one cause.
+    empty = [watch for watch in shrunk if _edge(watch).rule is rule]
+    results: Results = [
+        _finding(subject, watch, kind, outcome.case)
+        for watch, outcome in shrunk.items()
+        if watch in empty or _edge(watch).settled or not any(each.rings(outcome) for each in empty)
+    ]
     if unsettled := [watch for watch in watches if not _edge(watch).settled]:
         name = f"{rule.name} meets no case that the rules leave open"
-        company = " or ".join(program.card_name(each) for each in actives if each != card)
+        company = " or ".join(program.card_name(each) for each in actives if each != rule.card or each == ir.NO_CARD)
         scope = subject.scope(f"3 racers, with {company}", f"{BRONZE_SCOPE}, chains up to {_DEPTH} deep")
         refuted = any(watch in seen for watch in unsettled)
         results.append(Property(name, "refuted" if refuted else "proved" if is_decided else "undecided", scope))
@@ -87,12 +96,12 @@ def _solve(subject: Subject, rule: ir.Rule, watches: list[Watch], seen: dict[Wat
     return others, False
 
 
-def _finding(subject: Subject, watch: Watch, kind: Kind, outcome: Outcome) -> Finding:
+def _finding(subject: Subject, watch: Watch, kind: Kind, case: Case) -> Finding:
     program, edge = watched(subject).program, _edge(watch)
-    case = shrink(program, outcome, watch.rings).case
     tracks = tracks_showing(program, subject.tracks, case, watch.rings)
     cited = f"rule {edge.rule.number}" if edge.rule.number else edge.rule.name
     message = f"{watch.rule.name} {edge.text}" + (f" ({cited})" if edge.settled else "; no rule says what happens then")
     severity: Severity = "note" if edge.settled else "error"
-    finding = Finding(kind, severity, cards_in(program, case, watch.rule), tracks, message, detail=edge.text)
+    detail = edge.text if watch.rule.card != ir.NO_CARD else f"{watch.rule.name} {edge.text}"
+    finding = Finding(kind, severity, cards_in(program, case, watch.rule), tracks, message, detail=detail)
     return with_witness(subject.program, finding, case)

@@ -39,7 +39,7 @@ class _Search:
 
 def extra_turns(subject: Subject, *, at: int) -> Results:
     """For one of the examined cards and house rules, among two racers."""
-    program, rule = subject.program, (*subject.cards, *subject.house_rules)[at]
+    program, rule = subject.program, subject.examined[at]
     alone, is_claimant = (rule.card, ir.NO_CARD), _can_claim(subject, rule)
     searches = {alone: _search(subject, alone, subject.tracks)} if is_claimant else {}
     if not any(each.outcome for each in searches.values()):

@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, product
 
 from oracle.engine.cases import Case
-from oracle.engine.compiled.sweep import CutTurn, Positions, sweep
+from oracle.engine.compiled.sweep import CutTurn, Positions, searching_module, sweep
+from oracle.engine.interpreter import LimitReached
 from oracle.engine.outcome import Outcome
+from oracle.engine.simulation.job import Job
+from oracle.engine.simulation.plan import Plan
+from oracle.engine.simulation.replay import race_as_case
+from oracle.engine.simulation.tally import Tally
 from oracle.language import ir
 from oracle.language.program import Program
-from oracle.verify.sampling import Sampler
+from oracle.verify.sampling import Sampler, laid_out
+from oracle.verify.shrinking import fewest_turns
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise
 from oracle.verify.watching import Watch, watched
@@ -20,6 +28,8 @@ from oracle.verify.watching import Watch, watched
 _TURNS_FOR_A_LINE_UP = 20
 _CROWDED_TURNS = 5000
 _MOST_WAYS = 50
+# Of each size.
+RACES = 1000
 
 
 def patrol(subject: Subject, watch: Watch) -> Iterator[Outcome]:
@@ -30,6 +40,44 @@ def patrol(subject: Subject, watch: Watch) -> Iterator[Outcome]:
     )
     yield from filter(watch.rings, filter(None, pairs))
     yield from filter(watch.rings, _crowds(subject, watch.rule.card) if subject.deep else ())
+
+
+def race_sizes(subject: Subject) -> list[int]:
+    """Those of the races that `in_races` plays."""
+    return [size for size in subject.program.seats if size > 2] if watched(subject).counting else []
+
+
+def in_races(subject: Subject, watch: Watch) -> Iterator[Outcome]:
+    """Among more racers and cards than the solver takes. Only the last turn is given, where that will do."""
+    program = watched(subject).program
+    for plan, tally in _simulated(subject, watch.rule.card):
+        module = searching_module(plan.program)
+        firsts = (seen.first for number, seen in tally.cuts.items() if module.clauses[number] is watch.alarm)
+        for number in (each for each in firsts if each is not None):
+            with suppress(LimitReached):
+                race = improvise(program, race_as_case(plan, number, module=module))
+                if race and watch.rings(race):
+                    race = fewest_turns(program, race, watch.rings)
+                    yield next(filter(watch.rings, _last_turn(program, race)), race)
+
+
+def _last_turn(program: Program, race: Outcome) -> Iterator[Outcome]:
+    case = race.case
+    if case.turns and (before := improvise(program, replace(case, turns=case.turns - 1))):
+        dice, choices = case.dice[len(before.case.dice) :], case.choices[len(before.case.choices) :]
+        yield from filter(None, [improvise(program, replace(laid_out(before.names.race), dice=dice, choices=choices))])
+
+
+@lru_cache(maxsize=1)
+def _simulated(subject: Subject, card: int) -> list[tuple[Plan, Tally]]:
+    program, featured, played = watched(subject).counting, (card,) if card != ir.NO_CARD else (), []
+    for size in race_sizes(subject):
+        assert program is not None
+        cards = subject.pool + (ir.NO_CARD,) * max(size - len(subject.pool), 0)
+        plan = Plan.of(program, RACES, racers=size, cards=cards, featured=featured, tracks=subject.tracks)
+        plan = replace(plan, policy="random")
+        played.append((plan, Job.of(plan, searching_module(program)).play(range(RACES)).tally))
+    return played
 
 
 @lru_cache(maxsize=1)

@@ -51,7 +51,7 @@ class TwoSeatings:
     def search(self, thorough: bool) -> Case | None:
         """In chains of any length."""
         turns = reseating_suspects(self.positions, thorough) if self.positions.can_be_swept else ()
-        return next(filter(None, (_confirmed(each, self._card) for each in turns)), None)
+        return next(filter(None, (confirmed(each, self._card) for each in turns)), None)
 
     def _compare(self, depth: int) -> Case | None:
         position, card = self.position, self._card
@@ -62,13 +62,13 @@ class TwoSeatings:
         claim = t.all_of((t.negate(too_deep), t.either(one.acts(card), other.acts(card)), _differ(one, other)))
         has_acted = claim != 0
         if self._can_be(claim):
-            if case := _confirmed(position.witness(one, claim), card):
+            if case := confirmed(position.witness(one, claim), card):
                 return case
             plain = position.turn(depth, silent=card), position.turn(depth, seats, silent=card)
             too_deep = t.any_of((too_deep, plain[0].too_deep, plain[1].too_deep))
             claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain))))
             if self._can_be(claim):
-                return _confirmed(position.witness(one, claim), card)
+                return confirmed(position.witness(one, claim), card)
         self.depth, self.has_acted = depth, has_acted
         if not position.prover.possible(too_deep):
             self.depth = math.inf
@@ -126,14 +126,14 @@ def seating_matters(outcome: Outcome | None) -> bool:
 
 
 def is_its_doing(outcome: Outcome, card: ir.Rule) -> bool:
-    """Whether the seating matters, and would not without the card. A house rule is only tried among blanks."""
+    """Whether the seating matters, and would not without the card. A house rule has only to fire."""
     if card.card == ir.NO_CARD:
-        return seating_matters(outcome)
+        return any(each.reaction.clause.rule is card for each in outcome.trace.firings) and seating_matters(outcome)
     program = outcome.names.race.program
     blanked = without_power(program, outcome.case, card.name)
     return seating_matters(outcome) and not seating_matters(improvise(program, blanked))
 
 
-def _confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
+def confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
     shows = partial(is_its_doing, card=card)
     return shrink(outcome.names.race.program, outcome, shows).case if outcome and shows(outcome) else None

@@ -96,6 +96,10 @@ class Subject:
         """The new rules that are nobody's power, and so act in every race."""
         return tuple(rule for rule in self.new if rule.card == ir.NO_CARD and self.reactions_of(rule))
 
+    @property
+    def examined(self) -> tuple[ir.Rule, ...]:
+        return *self.cards, *self.house_rules
+
     def is_all_new(self, track: Track) -> bool:
         """Whether nothing on this track can be taken for printed and known."""
         return track in self.new_tracks or not (self.new or self.new_tracks)

@@ -58,7 +58,7 @@ class Watched:
         else:
             own = (each for each in plain.promises if each.rule in rules and each not in plain.race_promises)
             self.promises = [_promise_watch(_to_the_last(plain, each)) for each in own]
-            self.edges = [watch for card in subject.cards for watch in self._edge_watches(card)]
+            self.edges = [watch for rule in subject.examined for watch in self._edge_watches(rule)]
         self.program = self._with_watches([*self.promises, *self.edges])
 
     @cached_property
@@ -114,7 +114,12 @@ class Watched:
             alarm = ir.Clause(card, card.place, edge.text, quiet=True, outlasting=not edge.missed, watching=True)
             missing = [each for each in own if (each.event, each.mode) == (edge.missed, "when")]
             shapers = frozenset(each.clause for each in own if each.event is edge.shaped_by)
-            if missing:
+            if card.card == ir.NO_CARD:
+                # Nobody is the culprit of a house rule's doings, nor of the board's, which meets only settled cases.
+                if not edge.settled and edge.event in raised:
+                    watcher = ir.Reaction(alarm, "when", edge.event, (), _IS_MINE, (ir.Begin(),), 1)
+                    yield Watch(card, edge, alarm, (watcher,), frozenset(each.clause for each in own))
+            elif missing:
                 shadows = (replace(each, clause=alarm, event=edge.event, body=(ir.Begin(),)) for each in missing)
                 yield Watch(card, edge, alarm, tuple(shadows))
             elif shapers or (not edge.missed and not edge.shaped_by and edge.event in raised):

@@ -3,7 +3,7 @@
 import pytest
 
 from oracle.language import ir
-from oracle.verify.kinds import conflict, promise, stall, warp, wording
+from oracle.verify.kinds import conflict, dead_rule, order, promise, stall, warp, wording, zero_move
 from oracle.verify.standstills import scan
 from tests.verify.checking import card, check, found, subject_of, verdicts
 
@@ -97,3 +97,56 @@ def test_a_veto_that_is_spent_blocks_nobody():
 def test_a_text_that_is_nearly_right(text, clause, fault):
     messages = [each.message for each in check(wording, card(f"text {text}", clause)).findings]
     assert len(messages) == bool(fault) and all(fault in each for each in messages)
+
+
+@pytest.mark.parametrize(
+    ("trigger", "other"),
+    [("when a power trips me, if it is my turn", "Banana"), ("when a racer is eliminated", "M.O.U.T.H.")],
+)
+def test_a_tie_that_takes_a_crowd(trigger, other):
+    report = check(order, card(f"{trigger}: move the nearest racer ahead of me back 2"), other, tracks=MILD)
+    assert ("order", "error", "Mine") in found(report)
+
+
+def test_a_promise_that_only_four_racers_break():
+    lines = "when I stop with exactly 2 other racers: take 1 bronze", 'promise "Company pays.":'
+    claim = "  when I stop, if the number of hosts is at least 2: expect later this turn: I take bronze"
+    report = check(promise, card(*lines, claim), tracks=MILD)
+    assert (found(report), verdicts(report)) == ([("promise", "error", "Mine")], ["refuted"])
+    assert len(report.findings[0].witness.racers) == 4
+
+
+GAP = "(the nearest racer ahead of me)'s space - my space"
+
+
+@pytest.mark.parametrize(
+    ("clause", "verdict"),
+    [
+        (f"modify my main move, if {GAP} <= 2: +2", "refuted"),
+        (f"before my main move:\n    if {GAP} < 3: take 1 bronze", "refuted"),
+        (f"before my main move, if {GAP} <= 2: trip the nearest racer ahead of me", "proved"),
+        (f"modify my main move, if I am in the lead or {GAP} <= 2: +2", "proved"),
+        (f"modify my main move, if I am not in the lead and {GAP} <= 2: +2", "proved"),
+        (f"modify my main move, if {GAP} > 2: +2", "proved"),
+    ],
+)
+def test_a_condition_that_holds_only_by_the_space_of_nobody(clause, verdict):
+    assert set(verdicts(check(zero_move, card(clause), tracks=MILD))) == {verdict}
+
+
+@pytest.mark.parametrize("target", ["(the nearest racer ahead of that racer)'s space", "that racer's space + 9"])
+def test_a_house_rule_meets_an_open_case_and_that_is_one_finding(target):
+    text = f'rule "Catch-up"\n  when a racer\'s main roll is 1: warp that racer to {target}\n'
+    assert found(check(warp, text, tracks=MILD)) == [("warp", "error")]
+
+
+def test_a_house_rule_competes_with_a_card():
+    text = 'rule "Wall"\n  instead of a racer crossing the line: trip that racer\n'
+    assert found(check(conflict, text, "Stickler", tracks=MILD)) == [("conflict", "warning", "Stickler")]
+
+
+@pytest.mark.parametrize(
+    ("option", "findings"), [("", [("dead-rule", "warning", "Mine")]), (", even off the track", [])]
+)
+def test_a_clause_whose_racer_has_left_by_then(option, findings):
+    assert found(check(dead_rule, card(f"when I win{option}: take 1 bronze"))) == findings

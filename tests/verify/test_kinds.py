@@ -282,7 +282,7 @@ def test_a_tie_in_a_house_rule():
 
 def test_a_tie_that_changes_nothing():
     text = card("before my main move: trip the racers on (the nearest racer ahead of me)'s space")
-    assert verdicts(check(order, text)) == ["proved", "proved"]
+    assert verdicts(check(order, text)) == ["proved", "tested", "proved"]
 
 
 def test_two_replacements_of_one_event():
@@ -386,7 +386,7 @@ def test_a_promise_about_one_event_is_proved_for_any_cards():
 
 def test_a_promise_that_another_card_breaks():
     text = promising("when I move, if the culprit is me and I am on the track: expect the distance is 3")
-    assert verdicts(check(promise, text, "Gunk")) == ["proved"]
+    assert verdicts(check(promise, text, "Gunk")) == ["proved", "tested"]
     assert found(check(promise, text, "Huge Baby")) == [("promise", "error", "Huge Baby", "Mine")]
 
 
@@ -397,7 +397,10 @@ def test_a_promise_that_the_finishing_move_breaks():
 
 def test_a_promise_about_a_turn():
     lines = ("when my main roll is 3:", "  expect later this turn: I take bronze")
-    assert verdicts(check(promise, promising(*lines, powers=("when my main roll is 3: take 1 bronze",)))) == ["proved"]
+    assert verdicts(check(promise, promising(*lines, powers=("when my main roll is 3: take 1 bronze",)))) == [
+        "proved",
+        "tested",
+    ]
     assert found(check(promise, promising(*lines))) == [("promise", "error", "Mine")]
 
 
@@ -406,7 +409,7 @@ def test_a_promise_about_a_race(limit, verdict):
     lines = ("remember my wages: 0 to 3", "when I take bronze:", "  add 1 to my wages", "  expect my wages < 3")
     text = promising(*lines, powers=(f"at the start of my turn, {limit}: take 1 bronze",))
     report = check(promise, text, "Gunk", tracks=("mild",))
-    assert verdicts(report) == [verdict]
+    assert verdicts(report) == ([verdict, "tested"] if verdict == "proved" else [verdict])
     assert all(each.witness.start for each in report.findings)
 
 

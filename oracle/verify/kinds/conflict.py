@@ -59,7 +59,7 @@ def plan(subject: Subject) -> Plan:
     jobs = [partial(_examine, pair=(program.reaction_order[a], program.reaction_order[b])) for a, b in pairs]
     contests = list(zip(((a.clause.rule, b.clause.rule) for a, b in pairs), (yield jobs), strict=True))
     results: Results = [each.finding for _, each in contests if each.finding]
-    for card in subject.cards if subject.new else ():
+    for card in subject.examined if subject.new else ():
         if own := [(rules[rules[0] is card].name, each) for rules, each in contests if card in rules]:
             results.append(_property(subject, card, own))
     return results
@@ -67,11 +67,11 @@ def plan(subject: Subject) -> Plan:
 
 def _pairs(subject: Subject) -> Iterator[tuple[ir.Reaction, ir.Reaction]]:
     done: list[ir.Rule] = []
-    for card in subject.cards:
+    for card in subject.examined:
         done.append(card)
         for own in (reaction for reaction in subject.reactions_of(card) if reaction.mode == "instead"):
             for other in subject.web.listeners((own.event, own.mode)):
-                if other.clause.rule.card != ir.NO_CARD and other.clause.rule not in done:
+                if (rule := other.clause.rule) not in done and (rule.card != ir.NO_CARD or rule in subject.new):
                     yield own, other
 
 
@@ -103,7 +103,11 @@ def _can_meet(subject: Subject, own: ir.Reaction, other: ir.Reaction) -> bool:
         alike = same_fields((copied(each, 1) for each in mine.fields), (copied(each, 2) for each in theirs.fields))
         # A printed borrower has one other power at a time. A new one could bring the two together in one racer.
         can_share = any(is_a_borrower(subject.program, rule) for rule in (*subject.new, other.clause.rule))
-        apart = 1 if can_share else t.negate(t.equal(t.copy(mine.owner, 1), t.copy(theirs.owner, 2)))
+        apart = (
+            1
+            if can_share or own.clause.rule.card == ir.NO_CARD
+            else t.negate(t.equal(t.copy(mine.owner, 1), t.copy(theirs.owner, 2)))
+        )
         suits_both = t.all_of((t.copy(theirs.begun, 2), alike, apart))
         return any(survey.can_start(cause, own, suits_both) for cause in survey.causes(own))
     return True
@@ -184,7 +188,9 @@ def _finding(subject: Subject, outcome: Outcome, rivals: Rivals, *, is_harmless:
     message = f"{names[0]} and {names[1]} replace the same event, and here only {first.rule.name} takes effect"
     severity: Severity = "warning" if subject.new and not is_harmless else "note"
     tracks = tracks_showing(program, subject.tracks, outcome.case, shows)
-    return with_witness(program, Finding("conflict", severity, names, tracks, message), outcome.case)
+    cards = tuple(each.rule.name for each in rivals if each.rule.card != ir.NO_CARD)
+    detail = " ".join(sorted(name for name in names if name not in cards))
+    return with_witness(program, Finding("conflict", severity, cards, tracks, message, detail=detail), outcome.case)
 
 
 def _property(subject: Subject, card: ir.Rule, contests: list[tuple[str, _Contest]]) -> Property:

@@ -4,6 +4,8 @@ Each `when`, `instead of` and `modify` of a card is looked at by itself.
 
 - `error`: it is proved that nothing in the game sets it off, or that its condition never holds when
   something does. The proof takes in what a card's memory can and cannot come to hold.
+- `warning`: there is no proof, but whenever its event came, its racer had already left the track and lost its power.
+  Add `even off the track` to the clause.
 
 There is no witness, since nothing happens. A clause is called alive only once the interpreter has played
 a turn in which it fires. `--cards` and `--track` do not narrow this check.
@@ -12,8 +14,9 @@ a turn in which it fires. `--cards` and `--track` do not narrow this check.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 
 from oracle.engine.cases import Case
 from oracle.engine.inputs import Inputs
@@ -23,7 +26,7 @@ from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.locations import short_path
 from oracle.verify import terms as t
-from oracle.verify.findings import Finding, Property, Verdict
+from oracle.verify.findings import Finding, Property, Severity, Verdict
 from oracle.verify.invariants import learn_about
 from oracle.verify.positions import AnyPosition
 from oracle.verify.sampling import Sampler
@@ -48,6 +51,11 @@ def plan(subject: Subject) -> Plan:
     for clause, verdict in zip(clauses, verdicts, strict=True):
         if subject.new or verdict != "proved":
             results += _results(subject.unnarrowed, clause, verdict)
+    unseen = [clause for clause, verdict in zip(clauses, verdicts, strict=True) if verdict == "undecided"]
+    are_late = yield [partial(_comes_too_late, at=program.reaction_order[first[clause]]) for clause in unseen]
+    for clause in compress(unseen, are_late):
+        message = f"{clause.rule.name} has left the track and lost its power by the time of `{clause.heading}`"
+        results.append(_finding(subject.unnarrowed, clause, "warning", message))
     if clauses and not subject.new and set(verdicts) == {"proved"}:
         results.append(Property("Every clause of every card can fire", "proved", subject.scope(against="by example")))
     return results
@@ -60,17 +68,22 @@ def _results(subject: Subject, clause: ir.Clause, verdict: Verdict) -> Results:
     scope = subject.scope(against="with any cards")
     if verdict == "undecided":
         return [Property(f"{rule.name} can fire: {heading}", verdict, f"{scope}: neither a proof nor an example")]
+    finding = _finding(subject, clause, "error", f"{rule.name} can never fire: {heading}")
+    return [finding, Property(f"{rule.name} never fires: {heading}", "proved", scope)]
+
+
+def _finding(subject: Subject, clause: ir.Clause, severity: Severity, message: str) -> Finding:
+    rule = clause.rule
     headings = dict.fromkeys(each.clause for each in subject.reactions_of(rule))
-    finding = Finding(
+    return Finding(
         "dead-rule",
-        "error",
+        severity,
         (rule.name,) if rule.card != ir.NO_CARD else (),
         tuple(track.name for track in subject.tracks),
-        f"{rule.name} can never fire: {heading}",
+        message,
         place=f"{short_path(clause.place.path)}:{clause.place.line}",
         detail=f"{rule.name} {list(headings).index(clause)}" if len(headings) > 1 or rule.card == ir.NO_CARD else "",
     )
-    return [finding, Property(f"{rule.name} never fires: {heading}", "proved", scope)]
 
 
 def _judge(subject: Subject, *, at: int) -> Verdict:
@@ -96,10 +109,24 @@ def _judge(subject: Subject, *, at: int) -> Verdict:
             return "proved"
     except (OutOfEffort, RecursionError):
         pass
-    others = [(card,) for card in subject.pool if card != clause.rule.card]
-    cases = (case for other in others for case in _anywhere(subject, clause, other, _TRIALS // 20, 1))
-    found = _fires(subject, clause, _anywhere(subject, clause, (), _TRIALS, _RACES)) or _fires(subject, clause, cases)
-    return "proved" if found else "undecided"
+    return "proved" if _fires(subject, clause, _in_any_company(subject, clause)) else "undecided"
+
+
+def _comes_too_late(subject: Subject, *, at: int) -> bool:
+    """Whether the clause is seen to fire once it is allowed to off the track."""
+    subject, clause = subject.unnarrowed, subject.program.reactions[at].clause
+    if clause.outlasting or clause.rule.card == ir.NO_CARD:
+        return False
+    lasting = replace(clause, outlasting=True)
+    reactions = tuple(replace(x, clause=lasting) if x.clause is clause else x for x in subject.program.reactions)
+    allowing = replace(subject, program=replace(subject.program, reactions=reactions))
+    return _fires(allowing, lasting, _in_any_company(subject, clause))
+
+
+def _in_any_company(subject: Subject, clause: ir.Clause) -> Iterator[Case]:
+    yield from _anywhere(subject, clause, (), _TRIALS, _RACES)
+    for card in (card for card in subject.pool if card != clause.rule.card):
+        yield from _anywhere(subject, clause, (card,), _TRIALS // 20, 1)
 
 
 def _after_other_races(race: Race, inputs: Inputs, trace: Trace, limit: int) -> Interpreter:

@@ -29,11 +29,12 @@ from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.language.walking import nodes_with_definitions
+from oracle.verify import crowded_ties
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, is_a_borrower, lasting_memory, rivals
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starters
-from oracle.verify.seatings import TwoSeatings, is_its_doing, reseated, seating_matters
+from oracle.verify.seatings import TwoSeatings, confirmed, is_its_doing, reseated, seating_matters
 from oracle.verify.selections import can_tie
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Pair, Subject
@@ -87,7 +88,7 @@ def plan(subject: Subject) -> Plan:
         results = yield [partial(turn_frequency, finding=finding, shows=seating_matters) for finding in findings]
     ties = [
         partial(_ties, at=at, actives=waiting[rule.card].actives if rule.card in waiting else ())
-        for at, rule in enumerate((*subject.cards, *subject.house_rules))
+        for at, rule in enumerate(subject.examined)
         if any(can_tie(each.code) for each in subject.reactions_of(rule))
     ]
     results += (each for batch in (yield ties) for each in batch)
@@ -188,7 +189,7 @@ def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool, d
 
 def _ties(subject: Subject, *, at: int, actives: tuple[int, ...]) -> Results:
     """For an examined card or house rule. Where two blanks change seats, that can matter only by breaking a tie."""
-    rule, blanks = (*subject.cards, *subject.house_rules)[at], (ir.NO_CARD, ir.NO_CARD)
+    rule, blanks = subject.examined[at], (ir.NO_CARD, ir.NO_CARD)
     actives = tuple(dict.fromkeys((ir.NO_CARD, *actives)))
     line_ups = ((rule.card, *blanks), *((active, rule.card, *blanks) for active in actives))
     settings = ((cards, track) for cards in line_ups for track in subject.tracks)
@@ -196,14 +197,25 @@ def _ties(subject: Subject, *, at: int, actives: tuple[int, ...]) -> Results:
     proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches=False)
     name, company = f"No tie is left to the seating by {rule.name}", list(map(subject.program.card_name, actives))
     scope = subject.scope(f"3 or 4 racers, with {listed(company, 'or')}", BRONZE_SCOPE)
-    if case := proof.case:
+    crowd = subject.scope(f"{crowded_ties.RACERS} racers", f"{crowded_ties.TURNS:,} turns")
+    if case := proof.case or _tie_in_a_crowd(subject, rule):
         message = f"{rule.name} picks one racer where two can tie, and no rule says which"
         tracks = tracks_showing(subject.program, subject.tracks, case, partial(is_its_doing, card=rule))
         cards, detail = ((rule.name,), "tie") if rule.card != ir.NO_CARD else ((), f"tie {rule.name}")
         finding = Finding("order", "error", cards, tracks, message, detail=detail)
-        return [_with_both_seatings(subject.program, finding, case), Property(name, "refuted", scope)]
+        return [
+            _with_both_seatings(subject.program, finding, case),
+            Property(name, "refuted", scope if proof.case else crowd),
+        ]
     scope += f"; only chains up to {proof.depth} deep" if 0 < proof.depth < math.inf else ""
-    return [Property(name, "proved" if proof.depth else "undecided", scope + _SAMPLED * proof.is_sampled)]
+    claim = Property(name, "proved" if proof.depth else "undecided", scope + _SAMPLED * proof.is_sampled)
+    return [claim, Property(name, "tested", crowd)] if crowded_ties.RACERS in subject.program.seats else [claim]
+
+
+def _tie_in_a_crowd(subject: Subject, rule: ir.Rule) -> Case | None:
+    turns = (improvise(subject.program, case, seed) for seed, case in enumerate(crowded_ties.turns(subject, rule)))
+    with_it = (each for each in turns if each and any(x.reaction.clause.rule is rule for x in each.trace.firings))
+    return next(filter(None, (confirmed(each, rule) for each in with_it)), None)
 
 
 def holds_under(program: Program, finding: Finding) -> bool:

@@ -5,6 +5,7 @@
 A claim about one event is first tried for any line-up. Otherwise the solver plays every turn of the card with each
 other card. A promise with a memory of its own speaks of a whole race: the solver then works out which values that
 memory can reach from the start of a race, and the witness is a race from Start.
+Larger line-ups are tried in simulated races.
 """
 
 from __future__ import annotations
@@ -20,11 +21,12 @@ from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.language.locations import short_path
+from oracle.language.text import listed
 from oracle.verify import terms as t
 from oracle.verify.findings import Finding, Kind, Property, few
 from oracle.verify.frequency import alarm_frequency
 from oracle.verify.invariants import learn_about, memory_invariant
-from oracle.verify.patrol import cards_in, patrol
+from oracle.verify.patrol import RACES, cards_in, in_races, patrol, race_sizes
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition
 from oracle.verify.shrinking import shrink
 from oracle.verify.solver import OutOfEffort
@@ -59,7 +61,13 @@ def plan(subject: Subject) -> Plan:
             jobs = [partial(_with_partner, number=number, partner=partner) for partner in partners]
             attempts |= zip(partners, (yield jobs), strict=True)
         findings = [finding for attempt in attempts.values() for finding in attempt.findings]
-        results += (*findings[:_MOST_FINDINGS], _property(subject, watch, attempts))
+        claims = [_property(subject, watch, attempts)]
+        if not (findings or first.for_any_cards) and (sizes := race_sizes(subject)):
+            (findings,) = yield [partial(_in_races, number=number)]
+            races = f"{RACES * len(sizes):,} simulated races of {listed(list(map(str, sizes)), 'or')} racers"
+            claim = Property(claims[0].name, "refuted" if findings else "tested", subject.scope(races))
+            claims = [claim] if findings else [*claims, claim]
+        results += (*findings[:_MOST_FINDINGS], *claims)
     return results
 
 
@@ -84,6 +92,11 @@ def _first_look(subject: Subject, *, number: int) -> _Attempt:
             by_cause.setdefault(_cause(subject, watch, outcome), outcome)
         attempt.findings = [_finding(subject, watch, outcome) for outcome in by_cause.values()]
     return attempt
+
+
+def _in_races(subject: Subject, *, number: int) -> list[Finding]:
+    watch = watched(subject).promises[number]
+    return [_finding(subject, watch, outcome) for outcome in islice(in_races(subject, watch), 1)]
 
 
 def _holds_for_any_cards(subject: Subject, watch: Watch) -> bool:

@@ -47,7 +47,7 @@ Scans = dict[tuple[int, ...], Scan]
 
 
 def plan(subject: Subject) -> Plan:
-    holdups: list[Job] = [partial(extra_turns, at=at) for at in range(len(subject.cards) + len(subject.house_rules))]
+    holdups: list[Job] = [partial(extra_turns, at=at) for at in range(len(subject.examined))]
     holdups += (partial(blocks, card=card.card) for card in subject.cards)
     held_up = [each for batch in (yield holdups) for each in batch]
     everything = any(map(subject.is_all_new, subject.tracks)) or bool(subject.house_rules)
