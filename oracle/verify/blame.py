@@ -134,6 +134,10 @@ class Inquiry:
         for rule in blamable:
             if self._loops([*silent, rule]):
                 silent.append(rule)
+        # A suspect may have been needed only to keep one of those cards from ending the loop.
+        for rule in (rule for rule in blamable if rule in self._suspects and rule not in silent):
+            if silent and self._loops([*silent, rule]):
+                silent.append(rule)
         loop = Loop(frozenset(blamable) - frozenset(silent), self.fires, self._is_avoidable())
         return self._as_printed(loop) or loop
 

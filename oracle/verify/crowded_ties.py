@@ -14,6 +14,7 @@ from oracle.verify.sampling import Sampler
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.survey import survey_of
+from oracle.verify.waiting import is_idle_while_waiting
 
 RACERS = 5
 TURNS = 2400
@@ -21,8 +22,14 @@ _NEARBY = 4
 
 
 def turns(subject: Subject, rule: ir.Rule) -> Iterator[Case]:
-    """The last two racers are blanks, and mostly share a space."""
-    supplies = [_supply(subject, rule, card, track) for card in _setting_off(subject, rule) for track in subject.tracks]
+    """The last two racers do nothing, and mostly share a space."""
+    causes = _setting_off(subject, rule)
+    # Blanks are all alike to a power that goes by a racer's card.
+    others = (card for card in subject.pool if card not in (rule.card, *causes))
+    idlers = list(islice((card for card in others if is_idle_while_waiting(subject, card=card)), 2))
+    pairs = [[f"{BLANK} {RACERS - 1}", f"{BLANK} {RACERS}"]]
+    pairs += [list(map(subject.program.card_name, idlers))] if len(idlers) == 2 else []
+    supplies = [_supply(subject, rule, card, track, pairs) for card in causes for track in subject.tracks]
     return map(next, islice(cycle(supplies), TURNS if RACERS in subject.program.seats else 0))
 
 
@@ -36,11 +43,10 @@ def _setting_off(subject: Subject, rule: ir.Rule) -> list[int]:
     return sorted({ir.NO_CARD, *cards})
 
 
-def _supply(subject: Subject, rule: ir.Rule, card: int, track: Track) -> Iterator[Case]:
+def _supply(subject: Subject, rule: ir.Rule, card: int, track: Track, pairs: list[list[str]]) -> Iterator[Case]:
     sampler = Sampler(subject.program, track, (rule.card, card, ir.NO_CARD), seed=card)
-    chance = sampler.chance
+    chance, program = sampler.chance, subject.program
     for case in sampler.scattered():
         near = (chance.choice(case.racers).at or 0) + chance.randint(-_NEARBY, 2 * _NEARBY)
         spaces = sampler.on_track([near, near + chance.choice((0, 0, 0, 2, 4))])
-        pair = (Entrant(f"{BLANK} {number}", at) for number, at in enumerate(spaces, start=RACERS - 1))
-        yield with_racers(subject.program, case, [*case.racers, *pair])
+        yield with_racers(program, case, [*case.racers, *map(Entrant, chance.choice(pairs), spaces)])

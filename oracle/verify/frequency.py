@@ -98,7 +98,7 @@ def alarm_frequency(subject: Subject, watch: Watch, finding: Finding) -> Finding
     return _simulated(subject, program, finding, lambda plan, tally: _cuts(plan, tally, watch.alarm), watch.rings)
 
 
-def turn_frequency(subject: Subject, *, finding: Finding, shows: Callable[[Outcome | None], bool]) -> Finding:
+def turn_frequency(subject: Subject, finding: Finding, shows: Callable[[Outcome | None], bool]) -> Finding:
     """For what only the interpreter can tell, turn by turn. So there are few races."""
     assert finding.witness is not None and finding.witness.track
     if not subject.counts_races:

@@ -77,10 +77,14 @@ def _about_a_rule(subject: Subject, name: str, rule: ir.Rule, ledgers: list[Ledg
     refuted = [ledger for ledger in ledgers if any(rule.name in each.needs for each in ledger.found)]
     if refuted:
         yield Property(name, "refuted", _scope(subject, refuted))
-    if stopped := [ledger for ledger in ledgers if ledger.found and ledger not in refuted]:
+    left, new = [ledger for ledger in ledgers if ledger not in refuted], {each.name for each in subject.new}
+    if stopped := [ledger for ledger in left if any(x.needs & new and not x.avoidable for x in ledger.found)]:
         yield Property(name, "undecided", f"{_scope(subject, stopped)}: another new card loops there; mend it first")
-    if clear := [ledger for ledger in ledgers if not ledger.found]:
+    if clear := [ledger for ledger in left if not ledger.found]:
         yield from _verdicts(subject, name, clear, rule.card)
+    if noisy := [ledger for ledger in left if ledger not in (*stopped, *clear)]:
+        has_error = any(ledger.has_error for ledger in noisy)
+        yield from _verdicts(subject, f"{name}, in line-ups that hold none of these loops", noisy, rule.card, has_error)
 
 
 def _verdicts(

@@ -10,7 +10,9 @@ from functools import partial
 from oracle.engine.cases import Case, Json
 from oracle.engine.compiled.sweep import Positions
 from oracle.engine.layout import POSITION
+from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome
+from oracle.engine.tables import is_personal, read
 from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.evaluation import pick, seats_between
@@ -26,12 +28,15 @@ from oracle.verify.trials import improvise
 
 _COMPARED = (*POSITION, "winner", "runner-up")
 
+# What is compared beside the board, since it tells in later turns.
+Memory = frozenset[ir.Variable]
+
 
 class TwoSeatings:
     """From every position of one line-up on one track. It asks whether a card makes them differ."""
 
-    def __init__(self, position: AnyPosition, card: ir.Rule) -> None:
-        self.position, self._card = position, card
+    def __init__(self, position: AnyPosition, card: ir.Rule, memory: Memory = frozenset()) -> None:
+        self.position, self._card, self._memory = position, card, memory
         self.positions = Positions(position.program, position.track, position.cards)
         # How deep a chain may be for the proof to hold.
         self.depth: float = 0
@@ -51,24 +56,24 @@ class TwoSeatings:
     def search(self, thorough: bool) -> Case | None:
         """In chains of any length."""
         turns = reseating_suspects(self.positions, thorough) if self.positions.can_be_swept else ()
-        return next(filter(None, (confirmed(each, self._card) for each in turns)), None)
+        return next(filter(None, (confirmed(each, self._card, self._memory) for each in turns)), None)
 
     def _compare(self, depth: int) -> Case | None:
-        position, card = self.position, self._card
+        position, card, memory = self.position, self._card, self._memory
         *others, last_but_one, last = position.scene.racers
         seats = (*others, last, last_but_one)
         one, other = position.turn(depth), position.turn(depth, seats)
         too_deep = t.either(one.too_deep, other.too_deep)
-        claim = t.all_of((t.negate(too_deep), t.either(one.acts(card), other.acts(card)), _differ(one, other)))
+        claim = t.all_of((t.negate(too_deep), t.either(one.acts(card), other.acts(card)), _differ(one, other, memory)))
         has_acted = claim != 0
         if self._can_be(claim):
-            if case := confirmed(position.witness(one, claim), card):
+            if case := confirmed(position.witness(one, claim), card, memory):
                 return case
             plain = position.turn(depth, silent=card), position.turn(depth, seats, silent=card)
             too_deep = t.any_of((too_deep, plain[0].too_deep, plain[1].too_deep))
-            claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain))))
+            claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain, memory))))
             if self._can_be(claim):
-                return confirmed(position.witness(one, claim), card)
+                return confirmed(position.witness(one, claim), card, memory)
         self.depth, self.has_acted = depth, has_acted
         if not position.prover.possible(too_deep):
             self.depth = math.inf
@@ -83,9 +88,9 @@ class TwoSeatings:
         return is_reached
 
 
-def _differ(one: Exact, other: Exact) -> Value:
+def _differ(one: Exact, other: Exact, memory: Memory) -> Value:
     program = one.scene.program
-    compared = set(map(program.variable_named, _COMPARED))
+    compared = {*map(program.variable_named, _COMPARED), *memory}
     alike = alike_states(one.final_state(), other.final_state(), compared.__contains__)
     (first, first_claimed), (second, second_claimed) = _next_racer(one), _next_racer(other)
     return t.either(t.negate(alike), t.both(t.either(first_claimed, second_claimed), t.negate(t.equal(first, second))))
@@ -118,22 +123,35 @@ def _ending(outcome: Outcome) -> tuple[dict[str, Json], str | None, bool]:
     return board, summary["next"], summary["next"] not in (None, clockwise)
 
 
-def seating_matters(outcome: Outcome | None) -> bool:
+def remembered_apart(outcome: Outcome, memory: Memory) -> list[str]:
+    """The names of the variables that the turn leaves otherwise once reseated."""
+
+    def entries(names: Names, variable: ir.Variable) -> dict[str | None, Json]:
+        seats = enumerate(names.racers) if is_personal(variable) else [(None, None)]
+        written = {racer: read(names, seat, variable) for seat, racer in seats}
+        return {racer: sorted(each) if isinstance(each, list) else each for racer, each in written.items()}
+
+    other = reseated(outcome) if memory else None
+    return sorted(each.name for each in memory if other and entries(outcome.names, each) != entries(other.names, each))
+
+
+def seating_matters(outcome: Outcome | None, memory: Memory = frozenset()) -> bool:
     if not (outcome and (other := reseated(outcome))):
         return False
     (board, upcoming, claimed), (other_board, other_upcoming, other_claimed) = _ending(outcome), _ending(other)
-    return board != other_board or ((claimed or other_claimed) and upcoming != other_upcoming)
+    is_disputed = (claimed or other_claimed) and upcoming != other_upcoming
+    return board != other_board or is_disputed or bool(remembered_apart(outcome, memory))
 
 
-def is_its_doing(outcome: Outcome, card: ir.Rule) -> bool:
+def is_its_doing(outcome: Outcome, card: ir.Rule, memory: Memory = frozenset()) -> bool:
     """Whether the seating matters, and would not without the card. A house rule has only to fire."""
     if card.card == ir.NO_CARD:
         return any(each.reaction.clause.rule is card for each in outcome.trace.firings) and seating_matters(outcome)
     program = outcome.names.race.program
     blanked = without_power(program, outcome.case, card.name)
-    return seating_matters(outcome) and not seating_matters(improvise(program, blanked))
+    return seating_matters(outcome, memory) and not seating_matters(improvise(program, blanked), memory)
 
 
-def confirmed(outcome: Outcome | None, card: ir.Rule) -> Case | None:
-    shows = partial(is_its_doing, card=card)
+def confirmed(outcome: Outcome | None, card: ir.Rule, memory: Memory) -> Case | None:
+    shows = partial(is_its_doing, card=card, memory=memory)
     return shrink(outcome.names.race.program, outcome, shows).case if outcome and shows(outcome) else None

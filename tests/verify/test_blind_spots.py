@@ -3,7 +3,8 @@
 import pytest
 
 from oracle.language import ir
-from oracle.verify.kinds import conflict, dead_rule, order, promise, stall, warp, wording, zero_move
+from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
+from oracle.verify.races import promises as race_promises
 from oracle.verify.standstills import scan
 from tests.verify.checking import card, check, found, subject_of, verdicts
 
@@ -150,3 +151,34 @@ def test_a_house_rule_competes_with_a_card():
 )
 def test_a_clause_whose_racer_has_left_by_then(option, findings):
     assert found(check(dead_rule, card(f"when I win{option}: take 1 bronze"))) == findings
+
+
+@pytest.mark.parametrize(
+    ("lines", "variable"),
+    [
+        (("remember my mark: racer", "at the end of my turn: set my mark to the nearest racer ahead of me"), "mark"),
+        (("at the end of my turn: silence the nearest racer ahead of me",), "silenced"),
+        (("at the end of my turn: take the power of (the nearest racer ahead of me)'s card",), "borrowed power"),
+    ],
+)
+def test_a_tie_that_tells_only_in_a_later_turn(lines, variable):
+    (finding,) = check(order, card(*lines), "Legs,Alchemist", tracks=MILD).findings
+    assert (finding.severity, finding.detail) == ("error", "tie") and finding.message.endswith(f"`{variable}`")
+
+
+def test_a_rule_that_only_keeps_a_card_from_ending_a_printed_loop_is_not_blamed():
+    text = 'rule "Net"\n  instead of a racer being eliminated: do nothing\n'
+    report = check(loop, text, "Duelist,M.O.U.T.H.", tracks=("wild",))
+    assert {each.severity for each in report.findings} == {"note"}
+
+
+def test_a_loop_that_one_new_card_can_decline_leaves_another_decided():
+    text = card("when I move backwards: may move me 4") + card("when another racer moves: take 1 bronze", name="Other")
+    text += card("when I move backwards: move me back 1", name="Third")
+    assert "undecided" not in verdicts(check(loop, text, tracks=("wild",)))
+
+
+def test_a_false_promise_about_every_race_is_refuted_without_trying_every_card():
+    lines = "variable the tally: 0 to 3", "when a racer warps: add 1 to the tally", 'promise "Two warps at most.":'
+    text = "\n  ".join(('rule "Tally"', *lines, "  always the tally <= 2\n"))
+    assert verdicts(check(race_promises, text, None, tracks=MILD)) == ["refuted"]

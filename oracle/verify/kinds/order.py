@@ -9,8 +9,9 @@ turn, and the same turn with the waiting racers reseated.
 - `note`: both are printed cards.
 
 The solver plays both seatings at once, from every position, with the same dice and choices. It compares spaces,
-trips, bronze, places and claims on the next turn. It can follow only short chains, so the compiled engine also
-looks for a difference in chains of any length. Where the card acts only in long chains, the verdict is `tested`.
+trips, bronze, places, claims on the next turn, and what a new card carries into later turns. It can follow only
+short chains, so the compiled engine also looks for a difference on the board in chains of any length. Where the card
+acts only in long chains, the verdict is `tested`. Ties are also looked for in a sample of turns of five racers.
 Once a new card has one such finding, only `--deep` solves its longer chains with every other card.
 """
 
@@ -34,7 +35,15 @@ from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, is_a_borrower, lasting_memory, rivals
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starters
-from oracle.verify.seatings import TwoSeatings, confirmed, is_its_doing, reseated, seating_matters
+from oracle.verify.seatings import (
+    Memory,
+    TwoSeatings,
+    confirmed,
+    is_its_doing,
+    remembered_apart,
+    reseated,
+    seating_matters,
+)
 from oracle.verify.selections import can_tie
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Pair, Subject
@@ -85,7 +94,7 @@ def plan(subject: Subject) -> Plan:
     findings = [_finding(subject, pair, each) for pair, each in compared.items() if each.case]
     results: Results = [*findings]
     if subject.new or subject.deep:
-        results = yield [partial(turn_frequency, finding=finding, shows=seating_matters) for finding in findings]
+        results = yield [partial(_with_frequency, finding=finding) for finding in findings]
     ties = [
         partial(_ties, at=at, actives=waiting[rule.card].actives if rule.card in waiting else ())
         for at, rule in enumerate(subject.examined)
@@ -104,6 +113,20 @@ def plan(subject: Subject) -> Plan:
         but = "; not for a power that it borrows" * is_a_borrower(subject.program, rule)
         results += (each if each.verdict == "refuted" else replace(each, scope=each.scope + but) for each in claims)
     return results
+
+
+def _with_frequency(subject: Subject, *, finding: Finding) -> Finding:
+    return turn_frequency(subject, finding, partial(seating_matters, memory=_memory_in(subject.program, finding)))
+
+
+def _memory(subject: Subject, rule: ir.Rule) -> Memory:
+    return lasting_memory(subject.program, rule.card) if rule in subject.new else frozenset()
+
+
+def _memory_in(program: Program, finding: Finding) -> Memory:
+    """The same for a finding, which is a note unless its first card is new."""
+    is_new = finding.cards and finding.severity != "note"
+    return lasting_memory(program, program.card_named(finding.cards[0])) if is_new else frozenset()
 
 
 def _compared(subject: Subject, actives: dict[Pair, tuple[int, ...]]) -> Generator[list[Job], list[Any], Comparisons]:
@@ -154,14 +177,20 @@ def _partners(subject: Subject, card: int, waiting: _Waiting) -> list[int]:
 def _compare(
     subject: Subject, *, pair: Pair, actives: tuple[int, ...], searches: bool = True, deepens: bool = True
 ) -> _Comparison:
-    program, rule = subject.program, subject.program.cards[pair[0]]
+    rule = subject.program.cards[pair[0]]
     firsts = sorted({ir.NO_CARD if each in pair else each for each in actives})
     settings = (((active, *pair), track) for active, track in product(firsts, subject.tracks))
     positions = (AnyPosition(subject.web_of(cards, track), track, cards) for cards, track in settings)
-    proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches, deepens)
+    memory = _memory(subject, rule)
+    proof = _settle(subject, (TwoSeatings(each, rule, memory) for each in positions), searches, deepens)
     if not (case := proof.case):
         return proof
-    return _Comparison(case, tracks_showing(program, subject.tracks, case, partial(is_its_doing, card=rule)))
+    return _Comparison(case, _tracks(subject, rule, case))
+
+
+def _tracks(subject: Subject, rule: ir.Rule, case: Case) -> tuple[str, ...]:
+    shows = partial(is_its_doing, card=rule, memory=_memory(subject, rule))
+    return tracks_showing(subject.program, subject.tracks, case, shows)
 
 
 def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool, deepens: bool = True) -> _Comparison:
@@ -194,15 +223,14 @@ def _ties(subject: Subject, *, at: int, actives: tuple[int, ...]) -> Results:
     line_ups = ((rule.card, *blanks), *((active, rule.card, *blanks) for active in actives))
     settings = ((cards, track) for cards in line_ups for track in subject.tracks)
     positions = (AnyPosition(subject.web_of(cards, track), track, cards) for cards, track in settings)
-    proof = _settle(subject, (TwoSeatings(each, rule) for each in positions), searches=False)
+    proof = _settle(subject, (TwoSeatings(each, rule, _memory(subject, rule)) for each in positions), searches=False)
     name, company = f"No tie is left to the seating by {rule.name}", list(map(subject.program.card_name, actives))
     scope = subject.scope(f"3 or 4 racers, with {listed(company, 'or')}", BRONZE_SCOPE)
     crowd = subject.scope(f"{crowded_ties.RACERS} racers", f"{crowded_ties.TURNS:,} turns")
     if case := proof.case or _tie_in_a_crowd(subject, rule):
         message = f"{rule.name} picks one racer where two can tie, and no rule says which"
-        tracks = tracks_showing(subject.program, subject.tracks, case, partial(is_its_doing, card=rule))
         cards, detail = ((rule.name,), "tie") if rule.card != ir.NO_CARD else ((), f"tie {rule.name}")
-        finding = Finding("order", "error", cards, tracks, message, detail=detail)
+        finding = Finding("order", "error", cards, _tracks(subject, rule, case), message, detail=detail)
         return [
             _with_both_seatings(subject.program, finding, case),
             Property(name, "refuted", scope if proof.case else crowd),
@@ -215,11 +243,12 @@ def _ties(subject: Subject, *, at: int, actives: tuple[int, ...]) -> Results:
 def _tie_in_a_crowd(subject: Subject, rule: ir.Rule) -> Case | None:
     turns = (improvise(subject.program, case, seed) for seed, case in enumerate(crowded_ties.turns(subject, rule)))
     with_it = (each for each in turns if each and any(x.reaction.clause.rule is rule for x in each.trace.firings))
-    return next(filter(None, (confirmed(each, rule) for each in with_it)), None)
+    return next(filter(None, (confirmed(each, rule, _memory(subject, rule)) for each in with_it)), None)
 
 
 def holds_under(program: Program, finding: Finding) -> bool:
-    return finding.witness is not None and seating_matters(improvise(program, finding.witness))
+    outcome = improvise(program, finding.witness) if finding.witness else None
+    return seating_matters(outcome, _memory_in(program, finding))
 
 
 def _finding(subject: Subject, pair: Pair, comparison: _Comparison) -> Finding:
@@ -239,6 +268,9 @@ def _with_both_seatings(program: Program, finding: Finding, case: Case) -> Findi
     outcome = improvise(program, case)
     other = outcome and reseated(outcome)
     assert outcome and other
+    if not seating_matters(outcome):
+        names = listed([f"`{each}`" for each in remembered_apart(outcome, _memory_in(program, finding))])
+        finding = replace(finding, message=f"{finding.message}; the board is the same for now, but not {names}")
     witnesses = replayed(program, outcome, finding.id), replayed(program, other, f"{finding.id}-reseated")
     return replace(finding, witness=witnesses[0], other=witnesses[1])
 

@@ -139,7 +139,8 @@ def _finding(subject: Subject, *, stall: Stall) -> Finding:
     program = subject.program
     rules = sorted((program.cards[card] for card in sorted(stall.cards)), key=lambda rule: rule not in subject.new)
     names = tuple(rule.name for rule in rules)
-    culprits = listed([*names] or [rule.name for rule in subject.house_rules]) or "The board"
+    house_rules = subject.house_rules if set(rules).isdisjoint(subject.new) else ()
+    culprits = listed([*(rule.name for rule in house_rules), *names]) or "The board"
     if not stall.is_proved:
         message = f"{culprits} can leave a race that shows no sign of ending after {DRAGGING_TURNS} more turns"
         finding = Finding("stall", "warning", names, (stall.case.track or "",), message, detail="drags")

@@ -101,7 +101,7 @@ class Induction:
             return [t.both(t.negate(has_ended(step.run)), t.any_of(breaches))]
 
         watch = self._laws[law]
-        return self._counterexample(claims, partial(_breaks_law, watch.about) if watch else None)
+        return self._counterexample(claims, partial(breaks_law, watch.about) if watch else None)
 
     def _counterexample(
         self, claims: Callable[[_Step], list[Value]], shows: Callable[[Outcome], bool] | None
@@ -160,7 +160,7 @@ def _law(promise: ir.Edge | ir.Promise, state: State) -> Value:
     return t.all_of(term_in(state, claim) for claim in promise.always)
 
 
-def _breaks_law(promise: ir.Edge | ir.Promise, outcome: Outcome) -> bool:
+def breaks_law(promise: ir.Edge | ir.Promise, outcome: Outcome) -> bool:
     assert isinstance(promise, ir.Promise)
     race = outcome.names.race
     return not race.over and not all(value_in(race, claim) for claim in promise.always)

@@ -6,9 +6,12 @@ The proof is by induction: the promise holds once a race has started, and any tu
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import random
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import cycle, islice
+from typing import Any
 
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.evaluation import value_in
@@ -18,13 +21,18 @@ from oracle.language.locations import short_path
 from oracle.language.text import listed
 from oracle.verify.findings import Finding, Kind, Property
 from oracle.verify.races import table
-from oracle.verify.races.induction import Result
+from oracle.verify.races.induction import Result, breaks_law
 from oracle.verify.races.proofs import Proof, line_ups, powers, powers_in, prove, scope, verdict, watches
 from oracle.verify.races.search import find_race
+from oracle.verify.sampling import Sampler
+from oracle.verify.shrinking import shrink
 from oracle.verify.subject import Subject
-from oracle.verify.trials import replayed, with_witness
-from oracle.verify.workers import Plan, Results
+from oracle.verify.trials import improvise, replayed, with_witness
+from oracle.verify.workers import Job, Plan, Results
 
+_BATCH = 4
+_RACES = 100
+_ROUNDS = 7
 _WIDTHS = (20, 200, 1000)
 
 ByTrack = list[tuple[str, Result]]
@@ -33,11 +41,7 @@ ByTrack = list[tuple[str, Result]]
 def plan(subject: Subject) -> Plan:
     if not (subject.program.race_promises or subject.program.has_a_table):
         return []
-    proofs: list[Proof] = yield [
-        partial(prove, track=at, cards=cards)
-        for at, track in enumerate(subject.tracks)
-        for cards in line_ups(subject, track)
-    ]
+    proofs = yield from _proofs(subject)
     report: Results = []
     ending: set[str] = set()
     for number, watch in enumerate(watches(subject)):
@@ -46,6 +50,9 @@ def plan(subject: Subject) -> Plan:
         if isinstance(watch.about, ir.Edge):
             report += _edge(subject, watch.about, results)
             continue
+        if watch.about.always and verdict([result for _, result in results]) == "undecided":
+            (broken,) = yield [partial(_broken_in_a_race, number=number)]
+            results = broken or results
         report += _promise(subject, watch.about, results)
         if all(result.proved for _, result in results):
             ending |= {track for track, _ in results if watch.about.lowers}
@@ -54,6 +61,37 @@ def plan(subject: Subject) -> Plan:
     if subject.program.has_a_table:
         report += yield from table.plan(subject, proofs, ending)
     return report
+
+
+def _proofs(subject: Subject) -> Generator[list[Job], list[Any], list[Proof]]:
+    """Where only promises are at stake, it stops once none of them can be proved any more."""
+    jobs: list[Job] = [
+        partial(prove, track=at, cards=cards)
+        for at, track in enumerate(subject.tracks)
+        for cards in line_ups(subject, track)
+    ]
+    proofs: list[Proof] = []
+    size = len(jobs) if subject.program.has_a_table else _BATCH
+    for at in range(0, len(jobs), size):
+        proofs += yield jobs[at : at + size]
+        failed = {number for proof in proofs for number, result in proof.watches.items() if not result.proved}
+        if len(failed) == len(watches(subject)):
+            break
+    return proofs
+
+
+def _broken_in_a_race(subject: Subject, *, number: int) -> ByTrack:
+    """Where induction gets nowhere, the start of a race by chance may still break an `always` line."""
+    program, promise, chance = subject.program, watches(subject)[number].about, random.Random(0)
+    assert isinstance(promise, ir.Promise)
+    shows, size = partial(breaks_law, promise), program.seats[-1]
+    tracks = [track for track in subject.tracks if track.name in (promise.tracks or [track.name])]
+    for seed, track in enumerate(islice(cycle(tracks), 0 if program.has_a_table else _RACES)):
+        cards = (*chance.sample(subject.pool, len(subject.pool)), *[ir.NO_CARD] * size)[:size]
+        case = replace(Sampler(program, track, cards, seed).from_start(), turns=chance.randint(1, _ROUNDS * size))
+        if (outcome := improvise(program, case, seed, eagerness=0.8)) and shows(outcome):
+            return [(track.name, Result(witness=shrink(program, outcome, shows).case))]
+    return []
 
 
 def _property(subject: Subject, name: str, results: ByTrack) -> Property:

@@ -22,6 +22,8 @@ from oracle.verify.watching import Watch, Watched
 
 # Each seat that a power can have is a proof of its own, so races with powers are kept small.
 _FEW_RACERS = 4
+# With more powers than this in play, their pairs are too many.
+_MOST_PAIRED = 12
 
 
 @dataclass
@@ -69,12 +71,18 @@ def _few(subject: Subject) -> int:
     return max(seats[0], min(_FEW_RACERS, seats[-1]))
 
 
+def _together(subject: Subject) -> int:
+    return 2 if subject.program.has_a_table or len(powers(subject)) <= _MOST_PAIRED else 1
+
+
 def line_ups(subject: Subject, track: Track) -> Iterator[tuple[int, ...]]:
     """By seat. Turning the table changes nothing, so the first card with a power sits first."""
     new, size = {rule.card for rule in subject.new}, _few(subject)
     everything = subject.is_all_new(track) or ir.NO_CARD in new
     yield (ir.NO_CARD,) * (subject.program.seats[-1] if everything else size)
-    for first, *others in (cards for count in (1, 2) for cards in combinations(powers(subject), count)):
+    for first, *others in (
+        cards for count in range(1, _together(subject) + 1) for cards in combinations(powers(subject), count)
+    ):
         if everything or new & {first, *others}:
             seatings = permutations([*others, *[ir.NO_CARD] * size][: size - 1])
             yield from ((first, *rest) for rest in sorted(set(seatings)))
@@ -86,7 +94,9 @@ def scope(subject: Subject, names: Sequence[str], method: str = "by induction fr
     racers = f"{seats[0]} to {few} racers" if few > seats[0] else f"{few} racers"
     if not powers(subject) and all(len(next(line_ups(subject, track))) == seats[-1] for track in tracks):
         racers = ""
-    return subject.scope(racers + ", at most two of them with a power" * (len(powers(subject)) > 2), method, tracks)
+    if len(powers(subject)) > (most := _together(subject)):
+        racers += f", at most {('one', 'two')[most - 1]} of them with a power"
+    return subject.scope(racers, method, tracks)
 
 
 def verdict(results: Sequence[Result]) -> Verdict:
