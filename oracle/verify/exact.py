@@ -29,6 +29,7 @@ class Exact(Dispatch):
         self.answers: list[tuple[Value, Value]] = []
         self._depth = depth
         self._begins: dict[ir.Clause, Value] = {}
+        self._offers: dict[ir.Clause, list[Value]] = {}
         self._inputs: Inputs = {} if inputs is None else inputs
         self._asked: defaultdict[tuple[object, ...], Value] = defaultdict(int)
 
@@ -54,6 +55,7 @@ class Exact(Dispatch):
         if depth >= self._depth + (now.reaction.mode != "when") and not now.reaction.clause.watching:
             self.too_deep = t.either(self.too_deep, self.guard)
         else:
+            self._offers.setdefault(now.reaction.clause, []).append(self.guard)
             super().react(now, locals)
 
     def begin(self, frame: Frame) -> None:
@@ -70,6 +72,10 @@ class Exact(Dispatch):
 
     def begins(self, clause: ir.Clause) -> Value:
         return self._begins.get(clause, 0)
+
+    def is_offered(self, clause: ir.Clause) -> Value:
+        """Its turn comes, whether or not a player then declines it."""
+        return t.any_of(self._offers.get(clause, ()))
 
     def acts(self, rule: ir.Rule) -> Value:
         return t.any_of(begins for clause, begins in self._begins.items() if clause.rule is rule)

@@ -56,24 +56,27 @@ class TwoSeatings:
     def search(self, thorough: bool) -> Case | None:
         """In chains of any length."""
         turns = reseating_suspects(self.positions, thorough) if self.positions.can_be_swept else ()
-        return next(filter(None, (confirmed(each, self._card, self._memory) for each in turns)), None)
+        return next(filter(None, (confirmed(each, self._card, frozenset()) for each in turns)), None)
 
     def _compare(self, depth: int) -> Case | None:
-        position, card, memory = self.position, self._card, self._memory
+        position, card = self.position, self._card
         *others, last_but_one, last = position.scene.racers
         seats = (*others, last, last_but_one)
         one, other = position.turn(depth), position.turn(depth, seats)
         too_deep = t.either(one.too_deep, other.too_deep)
-        claim = t.all_of((t.negate(too_deep), t.either(one.acts(card), other.acts(card)), _differ(one, other, memory)))
-        has_acted = claim != 0
-        if self._can_be(claim):
-            if case := confirmed(position.witness(one, claim), card, memory):
-                return case
-            plain = position.turn(depth, silent=card), position.turn(depth, seats, silent=card)
-            too_deep = t.any_of((too_deep, plain[0].too_deep, plain[1].too_deep))
-            claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain, memory))))
+        # A difference on the board makes the plainer witness.
+        for memory in dict.fromkeys((frozenset(), self._memory)):
+            acts = t.both(t.negate(too_deep), t.either(one.acts(card), other.acts(card)))
+            claim = t.both(acts, _differ(one, other, memory))
+            has_acted = claim != 0
             if self._can_be(claim):
-                return confirmed(position.witness(one, claim), card, memory)
+                if case := confirmed(position.witness(one, claim), card, memory):
+                    return case
+                plain = position.turn(depth, silent=card), position.turn(depth, seats, silent=card)
+                too_deep = t.any_of((too_deep, plain[0].too_deep, plain[1].too_deep))
+                claim = t.all_of((claim, t.negate(too_deep), t.negate(_differ(*plain, memory))))
+                if self._can_be(claim):
+                    return confirmed(position.witness(one, claim), card, memory)
         self.depth, self.has_acted = depth, has_acted
         if not position.prover.possible(too_deep):
             self.depth = math.inf

@@ -182,3 +182,8 @@ def test_a_false_promise_about_every_race_is_refuted_without_trying_every_card()
     lines = "variable the tally: 0 to 3", "when a racer warps: add 1 to the tally", 'promise "Two warps at most.":'
     text = "\n  ".join(('rule "Tally"', *lines, "  always the tally <= 2\n"))
     assert verdicts(check(race_promises, text, None, tracks=MILD)) == ["refuted"]
+
+
+def test_a_replacement_that_is_offered_afterwards_is_not_lost():
+    report = check(conflict, card("instead of me keeping a roll, once per turn: may reroll"), "Dicemonger", tracks=MILD)
+    assert (found(report), verdicts(report)) == ([], ["proved"])

@@ -22,8 +22,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import permutations, product
 
+from oracle.engine.activation import Activation
+from oracle.engine.inputs import Inputs
+from oracle.engine.interpreter import Interpreter
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
+from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.text import listed
 from oracle.verify import terms as t
@@ -52,6 +56,17 @@ class _Contest:
     thirds: list[int] = field(default_factory=list)
     # How deep a chain may be for the proof to hold. 0 is no proof.
     depth: float = math.inf
+
+
+class _Noting(Interpreter):
+    def __init__(self, race: Race, inputs: Inputs, trace: Trace, limit: int, *, offered: set[ir.Clause]) -> None:
+        super().__init__(race, inputs, trace, limit)
+        self._offered = offered
+
+    def _is_able(self, activation: Activation) -> bool:
+        if (is_able := super()._is_able(activation)) and activation.reaction:
+            self._offered.add(activation.reaction.clause)
+        return is_able
 
 
 def plan(subject: Subject) -> Plan:
@@ -139,7 +154,7 @@ def _solve(position: AnyPosition, rivals: Rivals, active: int) -> tuple[Outcome 
     own, other = rivals
     runs = both, first, second = [position.turn(_DEPTH, silent=x, active=active) for x in (None, other.rule, own.rule)]
     too_deep = t.any_of(run.too_deep for run in runs)
-    only_one = t.negate(t.equal(both.begins(own), both.begins(other)))
+    only_one = t.any_of(t.both(both.begins(a), t.negate(both.is_offered(b))) for a, b in permutations(rivals))
     claim = t.all_of((first.begins(own), second.begins(other), only_one))
     unlike = t.negate(alike_states(first.final_state(), second.final_state(), _is_compared))
     if position.prover.possible(claim, t.negate(too_deep), unlike):
@@ -162,10 +177,12 @@ def _begun(outcome: Outcome | None, rivals: Rivals) -> list[ir.Clause]:
 
 
 def alternatives(outcome: Outcome, rivals: Rivals) -> list[Outcome]:
-    """The turn with each of the two alone, if each fires then and only one does as it is."""
+    """The turn with each of the two alone, if each fires then, and as it is only one gets its chance."""
     program, engines = outcome.names.race.program, (partial(Silencing, silent=[each.rule]) for each in rivals[::-1])
+    offered: set[ir.Clause] = set()
+    improvise(program, outcome.case, engine=partial(_Noting, offered=offered))
     turns = [improvise(program, outcome.case, engine=each) for each in engines]
-    compete = len(_begun(outcome, rivals)) == 1 and all(_begun(each, rivals) for each in turns)
+    compete = len(offered & {*rivals}) == 1 and _begun(outcome, rivals) and all(_begun(each, rivals) for each in turns)
     return list(filter(None, turns)) if compete else []
 
 
