@@ -3,7 +3,7 @@
 import pytest
 
 from oracle.engine.cases import Case, Entrant
-from oracle.verify import seatings
+from oracle.verify import seating_proofs, seatings
 from oracle.verify.blame import first_loop
 from oracle.verify.extra_turns import extra_turns
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
@@ -226,7 +226,7 @@ def test_two_claims_on_the_next_turn():
 
 
 def test_a_conflict_too_far_down_a_chain_for_the_solver_is_found(monkeypatch):
-    monkeypatch.setattr(order, "DEEPEST", 1)
+    monkeypatch.setattr(seating_proofs, "DEEPEST", 1)
     subject = subject_of(card("when I pass a racer: take 1 bronze"), "Cheerleader,Centaur", ("wild",))
     assert found(run(order, subject)) == [("order", "warning", "Centaur", "Cheerleader", "Mine")]
     monkeypatch.setattr(seatings, "reseating_suspects", lambda positions, thorough: ())
@@ -242,7 +242,7 @@ def test_a_conflict_down_a_chain_that_needs_bronze_is_found():
 
 
 def test_a_conflict_in_a_turn_with_too_many_ways_to_play_is_found(monkeypatch):
-    monkeypatch.setattr(order, "DEEPEST", 1)
+    monkeypatch.setattr(seating_proofs, "DEEPEST", 1)
     report = run(order, subject_of(card("when I pass a racer: take 1 bronze"), "Cheerleader,Duelist", ("mild",)))
     assert found(report) == [("order", "warning", "Cheerleader", "Duelist", "Mine")]
 

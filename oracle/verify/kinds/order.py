@@ -18,44 +18,38 @@ Once a new card has one such finding, only `--deep` solves its longer chains wit
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 from typing import Any
 
-from oracle.engine.cases import Case
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.language.walking import nodes_with_definitions
-from oracle.verify import crowded_ties
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import holdings, is_a_borrower, lasting_memory, rivals
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starters
-from oracle.verify.seatings import (
-    Memory,
-    TwoSeatings,
-    confirmed,
-    is_its_doing,
-    remembered_apart,
-    reseated,
-    seating_matters,
+from oracle.verify.seating_proofs import (
+    SAMPLED,
+    Comparison,
+    memory_in,
+    memory_of,
+    settle,
+    tracks_of,
+    with_both_seatings,
 )
+from oracle.verify.seatings import TwoSeatings, seating_matters
 from oracle.verify.selections import can_tie
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Pair, Subject
-from oracle.verify.trials import improvise, replayed, tracks_showing
+from oracle.verify.ties import ties
+from oracle.verify.trials import improvise
 from oracle.verify.waiting import waiting_reactions
 from oracle.verify.workers import Job, Plan, Results
-
-DEEPEST = 2
-# Once the shortest chains are settled, longer ones get this share of the effort.
-_SHARE_FOR_DEEPER = 0.025
-_SHARE_WITH_DEEP = 0.1
-_SAMPLED = "; only memories that simulated races had"
 
 
 @dataclass(frozen=True)
@@ -67,19 +61,7 @@ class _Waiting:
     actives: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class _Comparison:
-    case: Case | None = None
-    tracks: tuple[str, ...] = ()
-    # Without a case: how deep a chain may be for the proof to hold.
-    depth: float = math.inf
-    # Whether the proof holds only for the memories that simulated races had.
-    is_sampled: bool = False
-    # Whether the card cannot act in such short chains, so that the search is all there is to go by.
-    is_only_searched: bool = False
-
-
-Comparisons = dict[Pair, _Comparison]
+Comparisons = dict[Pair, Comparison]
 
 
 def plan(subject: Subject) -> Plan:
@@ -95,12 +77,12 @@ def plan(subject: Subject) -> Plan:
     results: Results = [*findings]
     if subject.new or subject.deep:
         results = yield [partial(_with_frequency, finding=finding) for finding in findings]
-    ties = [
-        partial(_ties, at=at, actives=waiting[rule.card].actives if rule.card in waiting else ())
+    tying = [
+        partial(ties, at=at, actives=waiting[rule.card].actives if rule.card in waiting else ())
         for at, rule in enumerate(subject.examined)
         if any(can_tie(each.code) for each in subject.reactions_of(rule))
     ]
-    results += (each for batch in (yield ties) for each in batch)
+    results += (each for batch in (yield tying) for each in batch)
     if not subject.new:
         actives = {active for each in waiting.values() for active in each.actives}
         name = "Seating never decides between two powers"
@@ -116,17 +98,7 @@ def plan(subject: Subject) -> Plan:
 
 
 def _with_frequency(subject: Subject, *, finding: Finding) -> Finding:
-    return turn_frequency(subject, finding, partial(seating_matters, memory=_memory_in(subject.program, finding)))
-
-
-def _memory(subject: Subject, rule: ir.Rule) -> Memory:
-    return lasting_memory(subject.program, rule.card) if rule in subject.new else frozenset()
-
-
-def _memory_in(program: Program, finding: Finding) -> Memory:
-    """The same for a finding, which is a note unless its first card is new."""
-    is_new = finding.cards and finding.severity != "note"
-    return lasting_memory(program, program.card_named(finding.cards[0])) if is_new else frozenset()
+    return turn_frequency(subject, finding, partial(seating_matters, memory=memory_in(subject.program, finding)))
 
 
 def _compared(subject: Subject, actives: dict[Pair, tuple[int, ...]]) -> Generator[list[Job], list[Any], Comparisons]:
@@ -176,82 +148,24 @@ def _partners(subject: Subject, card: int, waiting: _Waiting) -> list[int]:
 
 def _compare(
     subject: Subject, *, pair: Pair, actives: tuple[int, ...], searches: bool = True, deepens: bool = True
-) -> _Comparison:
+) -> Comparison:
     rule = subject.program.cards[pair[0]]
     firsts = sorted({ir.NO_CARD if each in pair else each for each in actives})
     settings = (((active, *pair), track) for active, track in product(firsts, subject.tracks))
     positions = (AnyPosition(subject.web_of(cards, track), track, cards) for cards, track in settings)
-    memory = _memory(subject, rule)
-    proof = _settle(subject, (TwoSeatings(each, rule, memory) for each in positions), searches, deepens)
+    memory = memory_of(subject, rule)
+    proof = settle(subject, (TwoSeatings(each, rule, memory) for each in positions), searches, deepens)
     if not (case := proof.case):
         return proof
-    return _Comparison(case, _tracks(subject, rule, case))
-
-
-def _tracks(subject: Subject, rule: ir.Rule, case: Case) -> tuple[str, ...]:
-    shows = partial(is_its_doing, card=rule, memory=_memory(subject, rule))
-    return tracks_showing(subject.program, subject.tracks, case, shows)
-
-
-def _settle(subject: Subject, settings: Iterable[TwoSeatings], searches: bool, deepens: bool = True) -> _Comparison:
-    """A conflict, or else the depth of chain up to which there is none. What is quickest is tried first."""
-    tried: list[TwoSeatings] = []
-    for each in settings:
-        tried.append(each)
-        if case := each.deepen() or (each.search(subject.deep) if searches and each.depth < math.inf else None):
-            return _Comparison(case)
-    # The verdict is that of the shallowest proof, so the setting in which most can happen goes first.
-    tried.sort(key=lambda each: -len(each.position.scene.web.reactions))
-    for each in tried:
-        each.position.prover.allow(_SHARE_WITH_DEEP if subject.deep else _SHARE_FOR_DEEPER)
-    for depth, each in product(range(1, DEEPEST + subject.deep) if deepens else (), tried):
-        is_of_use = not any(other.is_stuck and other.depth <= depth for other in tried)
-        if each.depth == depth and is_of_use and (case := each.deepen()):
-            return _Comparison(case)
-    proved = min(each.depth for each in tried)
-    is_empty = 0 < proved < math.inf and not any(each.has_acted for each in tried)
-    is_only_searched = is_empty and all(each.positions.can_be_swept for each in tried)
-    return _Comparison(
-        depth=proved, is_sampled=any(each.is_sampled for each in tried), is_only_searched=is_only_searched
-    )
-
-
-def _ties(subject: Subject, *, at: int, actives: tuple[int, ...]) -> Results:
-    """For an examined card or house rule. Where two blanks change seats, that can matter only by breaking a tie."""
-    rule, blanks = subject.examined[at], (ir.NO_CARD, ir.NO_CARD)
-    actives = tuple(dict.fromkeys((ir.NO_CARD, *actives)))
-    line_ups = ((rule.card, *blanks), *((active, rule.card, *blanks) for active in actives))
-    settings = ((cards, track) for cards in line_ups for track in subject.tracks)
-    positions = (AnyPosition(subject.web_of(cards, track), track, cards) for cards, track in settings)
-    proof = _settle(subject, (TwoSeatings(each, rule, _memory(subject, rule)) for each in positions), searches=False)
-    name, company = f"No tie is left to the seating by {rule.name}", list(map(subject.program.card_name, actives))
-    scope = subject.scope(f"3 or 4 racers, with {listed(company, 'or')}", BRONZE_SCOPE)
-    crowd = subject.scope(f"{crowded_ties.RACERS} racers", f"{crowded_ties.TURNS:,} turns")
-    if case := proof.case or _tie_in_a_crowd(subject, rule):
-        message = f"{rule.name} picks one racer where two can tie, and no rule says which"
-        cards, detail = ((rule.name,), "tie") if rule.card != ir.NO_CARD else ((), f"tie {rule.name}")
-        finding = Finding("order", "error", cards, _tracks(subject, rule, case), message, detail=detail)
-        return [
-            _with_both_seatings(subject.program, finding, case),
-            Property(name, "refuted", scope if proof.case else crowd),
-        ]
-    scope += f"; only chains up to {proof.depth} deep" if 0 < proof.depth < math.inf else ""
-    claim = Property(name, "proved" if proof.depth else "undecided", scope + _SAMPLED * proof.is_sampled)
-    return [claim, Property(name, "tested", crowd)] if crowded_ties.RACERS in subject.program.seats else [claim]
-
-
-def _tie_in_a_crowd(subject: Subject, rule: ir.Rule) -> Case | None:
-    turns = (improvise(subject.program, case, seed) for seed, case in enumerate(crowded_ties.turns(subject, rule)))
-    with_it = (each for each in turns if each and any(x.reaction.clause.rule is rule for x in each.trace.firings))
-    return next(filter(None, (confirmed(each, rule, _memory(subject, rule)) for each in with_it)), None)
+    return Comparison(case, tracks_of(subject, rule, case))
 
 
 def holds_under(program: Program, finding: Finding) -> bool:
     outcome = improvise(program, finding.witness) if finding.witness else None
-    return seating_matters(outcome, _memory_in(program, finding))
+    return seating_matters(outcome, memory_in(program, finding))
 
 
-def _finding(subject: Subject, pair: Pair, comparison: _Comparison) -> Finding:
+def _finding(subject: Subject, pair: Pair, comparison: Comparison) -> Finding:
     program, case = subject.program, comparison.case
     assert case is not None
     present = [program.card_named(racer.card) for racer in case.racers]
@@ -261,18 +175,7 @@ def _finding(subject: Subject, pair: Pair, comparison: _Comparison) -> Finding:
     message = (
         f"The seating decides between {listed(names)}" if names[1:] else f"The seating decides what {names[0]} does"
     )
-    return _with_both_seatings(program, Finding("order", severity, cards, comparison.tracks, message), case)
-
-
-def _with_both_seatings(program: Program, finding: Finding, case: Case) -> Finding:
-    outcome = improvise(program, case)
-    other = outcome and reseated(outcome)
-    assert outcome and other
-    if not seating_matters(outcome):
-        names = listed([f"`{each}`" for each in remembered_apart(outcome, _memory_in(program, finding))])
-        finding = replace(finding, message=f"{finding.message}; the board is the same for now, but not {names}")
-    witnesses = replayed(program, outcome, finding.id), replayed(program, other, f"{finding.id}-reseated")
-    return replace(finding, witness=witnesses[0], other=witnesses[1])
+    return with_both_seatings(program, Finding("order", severity, cards, comparison.tracks, message), case)
 
 
 def _properties(subject: Subject, name: str, compared: Comparisons, actives: set[int]) -> list[Property]:
@@ -297,5 +200,5 @@ def _properties(subject: Subject, name: str, compared: Comparisons, actives: set
         depth = min(each.depth for each in compared.values())
         scope += f"; only chains up to {depth} deep for {shallow}"
     if sampled := named(pair for pair, each in compared.items() if each.is_sampled):
-        scope += f"{_SAMPLED} for {sampled}"
+        scope += f"{SAMPLED} for {sampled}"
     return tested if tested and not compared else [Property(name, "proved", scope), *tested]
