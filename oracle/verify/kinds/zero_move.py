@@ -3,8 +3,8 @@
 It is reported where the card can make such a move, and where such a move would have set the card off if it had
 been a real one.
 
-- `error`: the rules give no answer, as when the card goes by the space of "the nearest racer ahead" and nobody
-  is ahead. Or it breaks one of the card's [promises](promise.md).
+- `error`: the rules give no answer, as when an effect or a condition goes by the space of "the nearest racer ahead"
+  and nobody is ahead. Or it breaks one of the card's [promises](promise.md).
 - `note`: the rules settle it, and the finding names the rule. Consider a line on the card.
 
 The game's rules mark these cases with `edge zero-move` lines. The solver looks for each with the card and two more
