@@ -18,12 +18,11 @@ Once a new card has one such finding, only `--deep` solves its longer chains wit
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
-from typing import Any
 
 from oracle.language import ir
 from oracle.language.program import Program
@@ -72,17 +71,22 @@ def plan(subject: Subject) -> Plan:
         for partner in _partners(subject, card, waiting[card]):
             if (partner, card) not in pairs and (partner not in waiting or waiting[partner].reactions):
                 pairs.append((card, partner))
-    compared = yield from _compared(subject, {pair: waiting[pair[0]].actives for pair in pairs})
-    findings = [_finding(subject, pair, each) for pair, each in compared.items() if each.case]
-    results: Results = [*findings]
-    if subject.new or subject.deep:
-        results = yield [partial(_with_frequency, finding=finding) for finding in findings]
     tying = [
         partial(ties, at=at, actives=waiting[rule.card].actives if rule.card in waiting else ())
         for at, rule in enumerate(subject.examined)
         if any(can_tie(each.code) for each in subject.reactions_of(rule))
     ]
-    results += (each for batch in (yield tying) for each in batch)
+    first_pass = {pair: _first_comparison(subject, pair, waiting[pair[0]].actives) for pair in pairs}
+    # A tie is the longest job, so it starts first.
+    answers = yield [*tying, *first_pass.values()]
+    tied, compared = answers[: len(tying)], dict(zip(pairs, answers[len(tying) :], strict=True))
+    second_pass = _second_comparisons(subject, first_pass, compared)
+    compared |= zip(second_pass, (yield list(second_pass.values())), strict=True)
+    findings = [_finding(subject, pair, each) for pair, each in compared.items() if each.case]
+    results: Results = [*findings]
+    if subject.new or subject.deep:
+        results = yield [partial(_with_frequency, finding=finding) for finding in findings]
+    results += (each for batch in tied for each in batch)
     if not subject.new:
         actives = {active for each in waiting.values() for active in each.actives}
         name = "Seating never decides between two powers"
@@ -101,20 +105,24 @@ def _with_frequency(subject: Subject, *, finding: Finding) -> Finding:
     return turn_frequency(subject, finding, partial(seating_matters, memory=memory_in(subject.program, finding)))
 
 
-def _compared(subject: Subject, actives: dict[Pair, tuple[int, ...]]) -> Generator[list[Job], list[Any], Comparisons]:
+def _first_comparison(subject: Subject, pair: Pair, actives: tuple[int, ...]) -> partial[Comparison]:
     """Longer chains are slow to solve. Once a new card has a conflict, they are left to the search where it will do."""
-    hurried = [
-        pair for pair in actives if subject.new and not subject.deep and _is_plain(subject, *pair, *actives[pair])
-    ]
-    jobs: list[Job] = [
-        partial(_compare, pair=pair, actives=actives[pair], deepens=pair not in hurried) for pair in actives
-    ]
-    compared: Comparisons = dict(zip(actives, (yield jobs), strict=True))
+    is_hurried = bool(subject.new) and not subject.deep and _is_plain(subject, *pair, *actives)
+    return partial(_compare, pair=pair, actives=actives, deepens=not is_hurried)
+
+
+def _second_comparisons(
+    subject: Subject, first_pass: dict[Pair, partial[Comparison]], compared: Comparisons
+) -> dict[Pair, Job]:
+    """The longer chains that were put off, for each new card that has shown no conflict."""
     refuted = {card for pair, each in compared.items() if each.case for card in pair}
-    left = [pair for pair in hurried if not compared[pair].case and 0 < compared[pair].depth < math.inf]
-    left = [pair for pair in left if any(subject.program.cards[card] in subject.new for card in {*pair} - refuted)]
-    jobs = [partial(_compare, pair=pair, actives=actives[pair], searches=False) for pair in left]
-    return compared | dict(zip(left, (yield jobs), strict=True))
+    return {
+        pair: partial(job, searches=False, deepens=True)
+        for pair, job in first_pass.items()
+        if not (job.keywords["deepens"] or compared[pair].case)
+        and 0 < compared[pair].depth < math.inf
+        and any(subject.program.cards[card] in subject.new for card in {*pair} - refuted)
+    }
 
 
 def _is_plain(subject: Subject, *cards: int) -> bool:
