@@ -11,6 +11,7 @@ from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.verify.findings import Finding, Kind, Property, Severity
+from oracle.verify.frequency import alarm_frequency
 from oracle.verify.patrol import cards_in, in_races, patrol
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starter
 from oracle.verify.shrinking import shrink
@@ -69,8 +70,10 @@ def _examine(subject: Subject, rule: ir.Rule, kind: Kind) -> Results:
         name = f"{rule.name} meets no case that the rules leave open"
         company = " or ".join(program.card_name(each) for each in actives if each != rule.card or each == ir.NO_CARD)
         scope = subject.scope(f"3 racers, with {company}", f"{BRONZE_SCOPE}, chains up to {_DEPTH} deep")
-        refuted = any(watch in seen for watch in unsettled)
-        results.append(Property(name, "refuted" if refuted else "proved" if is_decided else "undecided", scope))
+        if any(watch in seen for watch in unsettled):
+            # The witness may have more racers than the solver seats.
+            return [*results, Property(name, "refuted", subject.scope(against="by example"))]
+        results.append(Property(name, "proved" if is_decided else "undecided", scope))
     return results
 
 
@@ -104,4 +107,4 @@ def _finding(subject: Subject, watch: Watch, kind: Kind, case: Case) -> Finding:
     severity: Severity = "note" if edge.settled else "error"
     detail = edge.text if watch.rule.card != ir.NO_CARD else f"{watch.rule.name} {edge.text}"
     finding = Finding(kind, severity, cards_in(program, case, watch.rule), tracks, message, detail=detail)
-    return with_witness(subject.program, finding, case)
+    return alarm_frequency(subject, watch, with_witness(subject.program, finding, case))

@@ -16,6 +16,7 @@ from oracle.language.text import listed
 from oracle.verify.branches import is_trapped
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import of_routine
+from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import MOST_BRONZE
 from oracle.verify.sampling import Sampler
 from oracle.verify.shrinking import shrink
@@ -126,7 +127,11 @@ def _scores(subject: Subject, race: Race) -> list[ir.Variable]:
 def _finding(subject: Subject, pair: Pair, outcome: Outcome) -> Finding:
     program = subject.program
     is_forced = bool(_keeps_the_turn(subject, outcome, stubborn=False))
-    case = shrink(program, outcome, lambda each: bool(_keeps_the_turn(subject, each, stubborn=not is_forced))).case
+
+    def shows(each: Outcome) -> bool:
+        return bool(_keeps_the_turn(subject, each, stubborn=not is_forced))
+
+    case = shrink(program, outcome, shows).case
     tracks = (each.name for each in subject.tracks if each.name == case.track or _search(subject, pair, [each]).outcome)
     seated = [program.card_named(racer.card) for racer in case.racers]
     names = tuple(program.card_name(card) for card in pair if card in seated and card != ir.NO_CARD)
@@ -135,4 +140,5 @@ def _finding(subject: Subject, pair: Pair, outcome: Outcome) -> Finding:
     message = f"{keeper} {takes} turn after turn, whatever it rolls, and nobody else plays"
     message = f"With {listed(helpers)}, {message}" if helpers else message
     severity: Severity = "error" if is_forced else "warning"
-    return with_witness(program, Finding("stall", severity, names, tuple(tracks), message, detail="turns"), case)
+    finding = with_witness(program, Finding("stall", severity, names, tuple(tracks), message, detail="turns"), case)
+    return turn_frequency(subject, finding, shows, [*subject.house_rules, *program.cards])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -93,13 +93,22 @@ def stall_frequency(subject: Subject, finding: Finding, is_stalled: Callable[[Ou
 
 
 def alarm_frequency(subject: Subject, watch: Watch, finding: Finding) -> Finding:
+    if watch.along_with:
+        # The compiled engine counts by the race, so it cannot tell whether two clauses began in one turn.
+        watching = watched(subject).program
+        return turn_frequency(subject, finding, lambda turn: watch.rings(improvise(watching, turn.case)), [watch.rule])
     if (program := watched(subject).counting) is None:
         return finding
     return _simulated(subject, program, finding, lambda plan, tally: _cuts(plan, tally, watch.alarm), watch.rings)
 
 
-def turn_frequency(subject: Subject, finding: Finding, shows: Callable[[Outcome | None], bool]) -> Finding:
-    """For what only the interpreter can tell, turn by turn. So there are few races."""
+def turn_frequency(
+    subject: Subject, finding: Finding, shows: Callable[[Outcome], bool], rules: Collection[ir.Rule] = ()
+) -> Finding:
+    """For what only the interpreter can tell, turn by turn. So there are few races.
+
+    A turn is tried if one of the `rules` fired in it, or with none given, the power of a racer who waits.
+    """
     assert finding.witness is not None and finding.witness.track
     if not subject.counts_races:
         return finding
@@ -111,8 +120,8 @@ def turn_frequency(subject: Subject, finding: Finding, shows: Callable[[Outcome 
         start = sampler.from_start()
         names = lay_out(program, start)
         recorder = Recorder(RandomInputs(sampler.chance), names)
-        for turns, turn in _turns_with_a_waiting_power(names.race, recorder, start.turns):
-            if shows(improvise(program, turn)):
+        for turns, turn in _turns_to_try(names.race, recorder, start.turns, rules):
+            if (outcome := improvise(program, turn)) and shows(outcome):
                 so_far = replace(start, turns=turns, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
                 hits, first = hits + 1, first or improvise(program, so_far)
                 break
@@ -120,8 +129,10 @@ def turn_frequency(subject: Subject, finding: Finding, shows: Callable[[Outcome 
     return _with_race(subject, finding, first.case) if first else finding
 
 
-def _turns_with_a_waiting_power(race: Race, inputs: Inputs, most_turns: int) -> Iterator[tuple[int, Case]]:
-    """Each turn in which the power of a racer who waits fired, with its number, as a case of its own."""
+def _turns_to_try(
+    race: Race, inputs: Inputs, most_turns: int, rules: Collection[ir.Rule]
+) -> Iterator[tuple[int, Case]]:
+    """Each with its number, as a case of its own."""
     active = race.program.variable_named("active racer")
     with suppress(LimitReached):
         Interpreter(race, inputs, Trace(with_steps=False), MOST_FIRINGS).start()
@@ -130,5 +141,6 @@ def _turns_with_a_waiting_power(race: Race, inputs: Inputs, most_turns: int) -> 
                 return
             before, recorder, trace = race.copy(), Recorder(inputs), Trace(with_steps=False)
             Interpreter(race, recorder, trace, MOST_FIRINGS).turn()
-            if any(each.owner not in (ir.NOBODY, before.read(active)) for each in trace.firings):
+            not_waiting = (ir.NOBODY, before.read(active))
+            if any(x.reaction.clause.rule in rules if rules else x.owner not in not_waiting for x in trace.firings):
                 yield number, replace(laid_out(before), dice=tuple(recorder.dice), choices=tuple(recorder.choices))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import cycle, islice
 
 from oracle.engine.cases import Case, Entrant
@@ -12,11 +13,12 @@ from oracle.language import ir
 from oracle.language.program import BLANK, Track
 from oracle.language.text import listed
 from oracle.verify.findings import Finding, Property
+from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition
 from oracle.verify.renaming import with_racers
 from oracle.verify.sampling import Sampler
 from oracle.verify.seating_proofs import SAMPLED, memory_of, settle, tracks_of, with_both_seatings
-from oracle.verify.seatings import TwoSeatings, confirmed
+from oracle.verify.seatings import TwoSeatings, confirmed, is_its_doing
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.survey import survey_of
@@ -44,8 +46,9 @@ def ties(subject: Subject, *, at: int, actives: tuple[int, ...]) -> Results:
         message = f"{rule.name} picks one racer where two can tie, and no rule says which"
         cards, detail = ((rule.name,), "tie") if rule.card != ir.NO_CARD else ((), f"tie {rule.name}")
         finding = Finding("order", "error", cards, tracks_of(subject, rule, case), message, detail=detail)
+        shows = partial(is_its_doing, card=rule, memory=memory_of(subject, rule))
         return [
-            with_both_seatings(subject.program, finding, case),
+            turn_frequency(subject, with_both_seatings(subject.program, finding, case), shows, [rule]),
             Property(name, "refuted", scope if proof.case else crowd),
         ]
     scope += f"; only chains up to {proof.depth} deep" if 0 < proof.depth < math.inf else ""

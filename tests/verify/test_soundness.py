@@ -15,7 +15,7 @@ from oracle.engine.compiled.sweep import Positions, searching_module, sweep
 from oracle.engine.simulation.job import Job
 from oracle.engine.simulation.plan import Plan
 from oracle.language import ir
-from oracle.verify import edges, seatings
+from oracle.verify import edges, seatings, ties
 from oracle.verify.cuts import MOST_WAYS
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, warp, zero_move
 from oracle.verify.reseating import reseating_suspects
@@ -33,10 +33,11 @@ BLANK = ir.NO_CARD
 def only_proofs(monkeypatch):
     """Frequencies claim nothing, and the checker's own searches would cover for a false proof."""
     monkeypatch.setattr(loop, "loop_frequency", lambda subject, finding: finding)
-    monkeypatch.setattr(order, "turn_frequency", lambda subject, finding, shows: finding)
-    monkeypatch.setattr(promise, "alarm_frequency", lambda subject, watch, finding: finding)
+    for module in (order, ties, conflict):
+        monkeypatch.setattr(module, "turn_frequency", lambda subject, finding, *how: finding)
     monkeypatch.setattr(seatings, "reseating_suspects", lambda positions, thorough: ())
     for module in (promise, edges):
+        monkeypatch.setattr(module, "alarm_frequency", lambda subject, watch, finding: finding)
         for search in ("patrol", "in_races"):
             monkeypatch.setattr(module, search, lambda subject, watch: iter(()))
 

@@ -34,6 +34,7 @@ from oracle.verify import terms as t
 from oracle.verify.exact import alike_states
 from oracle.verify.findings import Finding, Property, Severity, few
 from oracle.verify.footprints import is_a_borrower
+from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starters
 from oracle.verify.scene import copied
 from oracle.verify.shrinking import shrink
@@ -207,7 +208,8 @@ def _finding(subject: Subject, outcome: Outcome, rivals: Rivals, *, is_harmless:
     tracks = tracks_showing(program, subject.tracks, outcome.case, shows)
     cards = tuple(each.rule.name for each in rivals if each.rule.card != ir.NO_CARD)
     detail = " ".join(sorted(name for name in names if name not in cards))
-    return with_witness(program, Finding("conflict", severity, cards, tracks, message, detail=detail), outcome.case)
+    finding = with_witness(program, Finding("conflict", severity, cards, tracks, message, detail=detail), outcome.case)
+    return turn_frequency(subject, finding, shows, [each.rule for each in rivals])
 
 
 def _property(subject: Subject, card: ir.Rule, contests: list[tuple[str, _Contest]]) -> Property:

@@ -55,7 +55,7 @@ def plan(subject: Subject) -> Plan:
     are_late = yield [partial(_comes_too_late, at=program.reaction_order[first[clause]]) for clause in unseen]
     for clause in compress(unseen, are_late):
         message = f"{clause.rule.name} has left the track and lost its power by the time of `{clause.heading}`"
-        results.append(_finding(subject.unnarrowed, clause, "warning", message))
+        results.append(_finding(subject.unnarrowed, clause, "warning", f"{message}; add `even off the track` to it"))
     if clauses and not subject.new and set(verdicts) == {"proved"}:
         results.append(Property("Every clause of every card can fire", "proved", subject.scope(against="by example")))
     return results
