@@ -20,11 +20,13 @@ from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
 from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
+from oracle.verify.branches import Odometer
 from oracle.verify.footprints import holdings, is_a_borrower
 from oracle.verify.stand_ins import with_originals
 from oracle.verify.trials import improvise
 
-_OTHER_WAYS = 16
+_RANDOM_WAYS = 16
+_WAYS_IN_ORDER = 48
 
 
 @dataclass(frozen=True)
@@ -113,42 +115,59 @@ class Inquiry:
         race = self._outcome.names.race
         return list(dict.fromkeys(rule for each in firings for rule in _rules_behind(each.reaction, each.owner, race)))
 
-    def _loops(self, silent: Collection[ir.Rule] = (), afterwards: Inputs | None = None) -> bool:
+    def _loops(self, silent: Collection[ir.Rule] = (), afterwards: Inputs | None = None) -> bool | None:
+        """None if the turn cannot be played to its end."""
         engine = partial(_Altered, start=self._start, silent=silent, afterwards=afterwards)
         again = improvise(self._outcome.names.race.program, self._outcome.case, engine=engine)
-        return again is not None and any(_descends(each.start, self._start) for each in again.trace.cuts)
+        return None if again is None else any(_descends(each.start, self._start) for each in again.trace.cuts)
 
     def clears_the_suspects(self) -> bool:
-        return not any(rule in self._suspects for rule in self._heard) or self._loops(self._suspects)
+        return not any(rule in self._suspects for rule in self._heard) or bool(self._loops(self._suspects))
 
     def loop(self, among: Collection[int] | None = None) -> Loop | None:
         """None if the chain would have ended by itself, or if it needs a card that is not `among` these.
 
-        Where the loop can do without a suspect, that goes first.
+        Where the loop can do without a suspect, that goes first. A card that shuts the last way out is needed too,
+        even if it is not `among` these.
         """
         silent = [rule for rule in self._heard if among is not None and rule.card not in (ir.NO_CARD, *among)]
         if not self._loops(silent) or (silent and not self._loops()):
             return None
         blamable = [rule for rule in self._heard if rule in self._suspects and rule not in silent]
         blamable += (rule for rule in self._heard if rule not in (*self._suspects, *silent) and rule.card != ir.NO_CARD)
+        avoidable = self._is_avoidable(())
+        if silent and not avoidable and self._is_avoidable(silent):
+            return self.loop()
+
+        def is_as_bad_without(rule: ir.Rule) -> bool:
+            return bool(self._loops([*silent, rule])) and (avoidable or not self._is_avoidable([*silent, rule]))
+
         for rule in blamable:
-            if self._loops([*silent, rule]):
+            if is_as_bad_without(rule):
                 silent.append(rule)
         # A suspect may have been needed only to keep one of those cards from ending the loop.
         for rule in (rule for rule in blamable if rule in self._suspects and rule not in silent):
-            if silent and self._loops([*silent, rule]):
+            if silent and is_as_bad_without(rule):
                 silent.append(rule)
-        loop = Loop(frozenset(blamable) - frozenset(silent), self.fires, self._is_avoidable())
+        loop = Loop(frozenset(blamable) - frozenset(silent), self.fires, avoidable)
         return self._as_printed(loop) or loop
 
-    def _is_avoidable(self) -> bool:
-        case = self._outcome.case
-        for seed in range(_OTHER_WAYS if len(case.dice) > 1 or case.choices else 0):
+    def _is_avoidable(self, silent: Collection[ir.Rule]) -> bool:
+        """Random ways spread over a long chain; ways in order miss nothing in a short one."""
+        if len(self._outcome.case.dice) <= 1 and not self._outcome.case.choices:
+            return False
+        for seed in range(_RANDOM_WAYS):
             chance = random.Random(seed)
             untouched = chance.getstate()
-            if not self._loops(afterwards=RandomInputs(chance, eagerness=seed % 2 / 2)):
+            if self._loops(silent, RandomInputs(chance, eagerness=seed % 2 / 2)) is False:
                 return True
             if seed and chance.getstate() == untouched:
+                return False
+        odometer = Odometer()
+        for _ in range(_WAYS_IN_ORDER):
+            if self._loops(silent, odometer) is False:
+                return True
+            if not odometer.advance():
                 break
         return False
 

@@ -15,10 +15,10 @@ from oracle.verify.trials import MOST_FIRINGS, Silencing
 MOST_TURNS_TRIED = 4000
 
 
-class _Odometer:
+class Odometer:
     """Each turn played with it takes the next combination of dice and choices."""
 
-    def __init__(self, stubborn: bool) -> None:
+    def __init__(self, stubborn: bool = False) -> None:
         self._stubborn = stubborn
         self._wheels: list[list[int]] = []
         self._at = 0
@@ -47,7 +47,7 @@ class _Odometer:
 
 def successors(race: Race, stubborn: bool = False, silent: Collection[ir.Rule] = ()) -> Iterator[Race]:
     """After one turn. Stubborn players take every option, and its first candidate."""
-    odometer = _Odometer(stubborn)
+    odometer = Odometer(stubborn)
     while True:
         after = race.copy()
         Silencing(after, odometer, Trace(with_steps=False), MOST_FIRINGS, silent=silent).turn()

@@ -2,7 +2,7 @@
 
 A long chain that makes progress is no loop. A loop counts even if points keep rising in it.
 
-- `error`: nobody can end it.
+- `error`: nobody can end it. Up to 64 other ways for the dice and the choices to go were tried.
 - `warning`: a player can decline it, or a die can break it.
 - `note`: the printed cards loop like this anyway, and the new card only fires along with them or stands in for one.
 
