@@ -7,7 +7,7 @@ the players and the dice go another way. What only leads into a loop is therefor
 from __future__ import annotations
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -98,6 +98,10 @@ def _rules_behind(reaction: ir.Reaction | None, owner: int, race: Race) -> list[
     ]
 
 
+def _rules_of(firings: list[Firing], race: Race) -> list[ir.Rule]:
+    return list(dict.fromkeys(rule for each in firings for rule in _rules_behind(each.reaction, each.owner, race)))
+
+
 class Inquiry:
     """Into the first cut of a turn. The suspects are the new cards and rules."""
 
@@ -105,21 +109,26 @@ class Inquiry:
         self._outcome, self._suspects = outcome, suspects
         cut, firings = outcome.trace.cuts[0], outcome.trace.firings
         self._start = cut.start.index
-        self._heard = self._rules(firings[self._start :])
-        program = outcome.names.race.program
-        held = (program.cards[card] for card in outcome.names.race.cards if card != ir.NO_CARD)
-        self._heard += (card for card in held if card not in self._heard and is_a_borrower(program, card))
-        self.fires = frozenset(self._rules(firings[self._start : cut.end])).intersection(suspects)
-
-    def _rules(self, firings: list[Firing]) -> list[ir.Rule]:
-        race = self._outcome.names.race
-        return list(dict.fromkeys(rule for each in firings for rule in _rules_behind(each.reaction, each.owner, race)))
+        race = outcome.names.race
+        self._heard = _rules_of(firings[self._start :], race)
+        held = (race.program.cards[card] for card in race.cards if card != ir.NO_CARD)
+        self._heard += (card for card in held if card not in self._heard and is_a_borrower(race.program, card))
+        # With those that fire only when the dice or the players go another way.
+        self._met = dict.fromkeys(self._heard)
+        self.fires = frozenset(_rules_of(firings[self._start : cut.end], race)).intersection(suspects)
 
     def _loops(self, silent: Collection[ir.Rule] = (), afterwards: Inputs | None = None) -> bool | None:
         """None if the turn cannot be played to its end."""
         engine = partial(_Altered, start=self._start, silent=silent, afterwards=afterwards)
         again = improvise(self._outcome.names.race.program, self._outcome.case, engine=engine)
-        return None if again is None else any(_descends(each.start, self._start) for each in again.trace.cuts)
+        if again is None:
+            return None
+        if afterwards:
+            self._met.update(dict.fromkeys(_rules_of(again.trace.firings[self._start :], again.names.race)))
+        return any(_descends(each.start, self._start) for each in again.trace.cuts)
+
+    def is_endless(self) -> bool:
+        return bool(self._loops())
 
     def clears_the_suspects(self) -> bool:
         return not any(rule in self._suspects for rule in self._heard) or bool(self._loops(self._suspects))
@@ -130,14 +139,20 @@ class Inquiry:
         Where the loop can do without a suspect, that goes first. A card that shuts the last way out is needed too,
         even if it is not `among` these.
         """
-        silent = [rule for rule in self._heard if among is not None and rule.card not in (ir.NO_CARD, *among)]
-        if not self._loops(silent) or (silent and not self._loops()):
+
+        def outsiders(rules: Iterable[ir.Rule]) -> list[ir.Rule]:
+            return [rule for rule in rules if among is not None and rule.card not in (ir.NO_CARD, *among)]
+
+        silent = outsiders(self._heard)
+        if not self._loops(silent) or (silent and not self.is_endless()):
             return None
-        blamable = [rule for rule in self._heard if rule in self._suspects and rule not in silent]
-        blamable += (rule for rule in self._heard if rule not in (*self._suspects, *silent) and rule.card != ir.NO_CARD)
         avoidable = self._is_avoidable(())
+        involved = self._heard if avoidable else list(self._met)
+        silent = outsiders(involved)
         if silent and not avoidable and self._is_avoidable(silent):
             return self.loop()
+        blamable = [rule for rule in involved if rule in self._suspects and rule not in silent]
+        blamable += (rule for rule in involved if rule not in (*self._suspects, *silent) and rule.card != ir.NO_CARD)
 
         def is_as_bad_without(rule: ir.Rule) -> bool:
             return bool(self._loops([*silent, rule])) and (avoidable or not self._is_avoidable([*silent, rule]))

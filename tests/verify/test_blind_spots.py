@@ -2,10 +2,13 @@
 
 import pytest
 
+from oracle.engine.cases import Case, Entrant
 from oracle.language import ir
+from oracle.verify.blame import first_loop
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.races import promises as race_promises
 from oracle.verify.standstills import scan
+from oracle.verify.trials import improvise
 from tests.verify.checking import card, check, found, subject_of, verdicts
 
 MILD = ("mild",)
@@ -170,6 +173,20 @@ def test_a_rule_that_only_keeps_a_card_from_ending_a_printed_loop_is_not_blamed(
     text = 'rule "Net"\n  instead of a racer being eliminated: do nothing\n'
     report = check(loop, text, "Duelist,M.O.U.T.H.", tracks=("wild",))
     assert {each.severity for each in report.findings} == {"note"}
+
+
+@pytest.mark.parametrize(("racers", "avoidable"), [(("Mine",), True), (("Mine", "Other"), False)])
+def test_a_card_that_shuts_the_last_way_out_of_a_loop_is_blamed_too(racers, avoidable):
+    hop = "  may:", "    warp me to 11 - my space", "  else:", "    trip me"
+    text = card("when I stop, if my space is 5 or my space is 6:", *hop) + card(
+        "instead of another racer tripping, if that racer's space is 5 or that racer's space is 6:",
+        "  warp that racer to 11 - that racer's space",
+        name="Other",
+    )
+    subject = subject_of(text, tracks=MILD)
+    case = Case("hop", (*(Entrant(name, 0) for name in racers), Entrant("Blank", 0)), "mild", dice=(5,))
+    blamed = first_loop(improvise(subject.program, case), subject.new)
+    assert ({rule.name for rule in blamed.needs}, blamed.avoidable) == (set(racers), avoidable)
 
 
 def test_a_loop_that_one_new_card_can_decline_leaves_another_decided():
