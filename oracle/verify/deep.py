@@ -37,7 +37,7 @@ def sweep_all(subject: Subject, *, line_ups: Part, track: int) -> list[Bag]:
 
 def crowded(subject: Subject, *, card: int, track: int, whole_races: bool) -> Bag:
     """Hypothesis looks among more racers than can be swept, and shrinks what it finds."""
-    from hypothesis import HealthCheck, find, settings
+    from hypothesis import HealthCheck, Phase, find, settings
     from hypothesis import strategies as st
     from hypothesis.errors import NoSuchExample
 
@@ -62,12 +62,14 @@ def crowded(subject: Subject, *, card: int, track: int, whole_races: bool) -> Ba
             return None
         inquiry = Inquiry(outcome, subject.new)
         is_new = subject.is_all_new(search.track) or not inquiry.clears_the_suspects()
-        return outcome.case if is_new and inquiry.loop() else None
+        return outcome.case if is_new and inquiry.is_endless() else None
 
     limits = settings(
         max_examples=RACES if whole_races else TURNS,
         database=None,
         deadline=None,
+        # The others trace every line that is run, for an explanation that nobody sees.
+        phases=(Phase.generate, Phase.shrink),
         suppress_health_check=list(HealthCheck),
     )
     with suppress(NoSuchExample):
