@@ -29,6 +29,9 @@ def refusals() -> Iterator[None]:
     except LimitReached as error:
         show(f"undecided: {error}", error=True)
         sys.exit(UNDECIDED)
+    except MemoryError:
+        show("undecided: there is not enough memory", error=True)
+        sys.exit(UNDECIDED)
     except OSError as error:
         # Scratch files and redirected output are not written through `saving`.
         if error.errno not in _NO_ROOM:

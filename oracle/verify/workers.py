@@ -13,11 +13,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
+from oracle.engine.interpreter import LimitReached
 from oracle.engine.simulation.workers import cluster, cores
 from oracle.verify.confirmed import Confirmed
 from oracle.verify.findings import Finding, Property
@@ -133,5 +134,7 @@ def hire(subject: Subject, progress: Progress, scheduler: str | None = None) -> 
     pool = ProcessPoolExecutor(cores() if subject.deep else min(cores(), _MOST_WORKERS), context, _prepare, (subject,))
     try:
         yield Workers(lambda job: pool.submit(_work, job), Journal(subject), progress)
+    except BrokenExecutor:
+        raise LimitReached("the system stopped one of the checker's processes, perhaps for lack of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)

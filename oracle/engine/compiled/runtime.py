@@ -6,6 +6,7 @@ import contextlib
 import hashlib
 import os
 import struct
+import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from oracle.engine.interpreter import LimitReached
 from oracle.language.cache import read_entry, write_entry
 
 _STACK_BYTES = 1 << 20
+_SMALL_GUARD_BYTES = 1 << 16
 _compiling = threading.Lock()
 _is_forked = False
 
@@ -46,7 +48,20 @@ def _engine() -> wasmtime.Engine:
     # Otherwise a module's memory is kept in a file, which a quota on files can refuse.
     config.memory_init_cow = False
     config.parallel_compilation = not _is_forked
+    if _has_few_addresses():
+        # Otherwise each instance reserves 4 GiB of them, which spares it the bounds checks.
+        config.memory_reservation = config.memory_reservation_for_growth = 0
+        config.memory_guard_size = _SMALL_GUARD_BYTES
     return wasmtime.Engine(config)
+
+
+def _has_few_addresses() -> bool:
+    """Shared machines often cap a job's memory this way: `ulimit -v`."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
 
 
 def _after_a_fork() -> None:
