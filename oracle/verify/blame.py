@@ -150,7 +150,8 @@ class Inquiry:
         involved = self._heard if avoidable else list(self._met)
         silent = outsiders(involved)
         if silent and not avoidable and self._is_avoidable(silent):
-            return self.loop()
+            # An outsider shuts the last way out, so every card met so far may be to blame.
+            involved, silent = list(self._met), []
         blamable = [rule for rule in involved if rule in self._suspects and rule not in silent]
         blamable += (rule for rule in involved if rule not in (*self._suspects, *silent) and rule.card != ir.NO_CARD)
 

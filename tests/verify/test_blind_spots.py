@@ -4,7 +4,7 @@ import pytest
 
 from oracle.engine.cases import Case, Entrant
 from oracle.language import ir
-from oracle.verify.blame import first_loop
+from oracle.verify.blame import Inquiry, first_loop
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.races import promises as race_promises
 from oracle.verify.standstills import scan
@@ -185,8 +185,10 @@ def test_a_card_that_shuts_the_last_way_out_of_a_loop_is_blamed_too(racers, avoi
     )
     subject = subject_of(text, tracks=MILD)
     case = Case("hop", (*(Entrant(name, 0) for name in racers), Entrant("Blank", 0)), "mild", dice=(5,))
-    blamed = first_loop(improvise(subject.program, case), subject.new)
+    outcome = improvise(subject.program, case)
+    blamed = first_loop(outcome, subject.new)
     assert ({rule.name for rule in blamed.needs}, blamed.avoidable) == (set(racers), avoidable)
+    assert Inquiry(outcome, subject.new).loop(among=[subject.program.card_named("Mine")]) == blamed
 
 
 def test_a_loop_that_one_new_card_can_decline_leaves_another_decided():
