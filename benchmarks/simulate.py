@@ -14,10 +14,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from oracle.engine.compiled.sweep import Positions, sweep
-from oracle.engine.simulation.plan import Plan
-from oracle.engine.simulation.run import simulate
+from oracle.compiled.sweep import Positions, sweep
 from oracle.language.loader import load
+from oracle.search.batches import simulate
+from oracle.search.plan import Plan
 
 NO_CHOICE = [
     "Baba Yaga", "Banana", "Blimp", "Centaur", "Coach", "Gunk", "Hare", "Heckler", "Huge Baby", "Inchworm", "Lackey",

@@ -6,10 +6,10 @@ Theirs are for the 2026 edition, five players and all cards, with that project's
 import tempfile
 from pathlib import Path
 
-from oracle.engine.simulation.plan import POLICIES, Plan
-from oracle.engine.simulation.run import simulate
 from oracle.language.loader import load
 from oracle.language.program import Program
+from oracle.search.batches import simulate
+from oracle.search.plan import POLICIES, Plan
 
 RACES = 200_000
 PUBLISHED = {

@@ -9,10 +9,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from oracle.ask.asking import Wishes, reply_to_cases, reply_to_words
 from oracle.engine.cases import parse_case
 from oracle.engine.interpreter import LimitReached as LimitReached
 from oracle.engine.rulesets import Ruleset
-from oracle.explain.asking import Wishes, reply_to_cases, reply_to_words
 from oracle.language.errors import BadInput as BadInput
 from oracle.language.resources import DEFAULT_GAME
 
@@ -153,7 +153,7 @@ class Game:
 
     def check(self, paths: Paths = (), *, cards: Sequence[str] | None = None, tracks: Sequence[str] = ()) -> Report:
         """As `oracle check`. It starts worker processes, so a script needs `if __name__ == "__main__":`."""
-        from oracle.explain.report import report_json, report_text
+        from oracle.check.report import report_json, report_text
         from oracle.verify.acceptance import Acceptances
         from oracle.verify.checker import run_checks
         from oracle.verify.subject import Subject
@@ -178,9 +178,9 @@ class Game:
         tracks: Sequence[str] = (),
     ) -> Simulation:
         """As `oracle simulate`, but every card of the pool is dealt as often as any other."""
-        from oracle.engine.simulation.plan import Plan
-        from oracle.engine.simulation.run import simulate
-        from oracle.explain.simulation import simulation_json, simulation_text
+        from oracle.search.batches import simulate
+        from oracle.search.plan import Plan
+        from oracle.simulate.report import simulation_json, simulation_text
 
         program = self._ruleset.program
         pool = None if cards is None else tuple(map(program.card_named, _names(cards)))

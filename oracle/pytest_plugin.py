@@ -51,8 +51,8 @@ class CaseFile(pytest.File):
     def collect(self) -> Iterator[CaseItem]:
         from oracle.engine.cases import read_cases
         from oracle.engine.outcome import editions_to_test
-        from oracle.explain.mistakes import mistake_text
         from oracle.language.errors import BadInput
+        from oracle.wording.mistakes import mistake_text
 
         try:
             for case in read_cases(self.path):
@@ -77,8 +77,8 @@ class CaseItem(pytest.Item):
     def _problem(self) -> str:
         from oracle.engine.interpreter import LimitReached
         from oracle.engine.outcome import play
-        from oracle.explain.answers import failure_text
         from oracle.language.errors import BadInput
+        from oracle.wording.answers import failure_text
 
         try:
             outcome = play(self._program, self._case)

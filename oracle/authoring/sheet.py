@@ -14,10 +14,10 @@ from pathlib import Path
 from oracle.authoring.labels import NAME, TEXT, Label, labels_of
 from oracle.book.sources import Written
 from oracle.engine.saving import refuse_later_format
-from oracle.explain.spreadsheets import csv_file, printable, unguarded
 from oracle.language.errors import BadInput, nearest
 from oracle.language.syntax import subtrees
 from oracle.language.text import read_text
+from oracle.wording.spreadsheets import csv_file, printable, unguarded
 
 FORMAT = 1
 

@@ -13,11 +13,11 @@ from oracle.authoring.labels import NAME, Change, Label, labels_of
 from oracle.authoring.sheet import Row, Sheet, as_exported, read_sheet, sheet_file, variant_of
 from oracle.book.sources import Written
 from oracle.engine.saving import replace_file
-from oracle.explain.spreadsheets import printable
 from oracle.language.errors import MAX_MISTAKES, BadInput, Several, unknown
 from oracle.language.program import BLANK
 from oracle.language.resources import RULES
 from oracle.language.text import name_key
+from oracle.wording.spreadsheets import printable
 
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A|Err ?: ?[0-9]+")
 

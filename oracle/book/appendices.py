@@ -26,8 +26,8 @@ from oracle.book.markup import (
 )
 from oracle.book.proofs import Check
 from oracle.book.rule_sections import BASES, RuleSections
-from oracle.explain.board import Pawn
 from oracle.language import ir
+from oracle.wording.board import Pawn
 
 _OUR_CHOICES = ("assumed", "reading")
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from oracle.explain import board
-from oracle.explain.board import CARD_HEIGHT, CARD_WIDTH, ENDS, GAP, INK, ROAD, Pawn, text_shape
 from oracle.language.program import Program, Track
+from oracle.wording import board
+from oracle.wording.board import CARD_HEIGHT, CARD_WIDTH, ENDS, GAP, INK, ROAD, Pawn, text_shape
 
 # As wide as a winding board, so that letters come out the same size.
 _WIDTH = 502

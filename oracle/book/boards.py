@@ -11,10 +11,10 @@ from oracle.book.language import Language
 from oracle.book.tables import items
 from oracle.engine.race import Race
 from oracle.engine.tables import is_personal
-from oracle.explain.board import Pawn, board_svg
 from oracle.language import ir
 from oracle.language.errors import unknown
 from oracle.language.program import Program, Track
+from oracle.wording.board import Pawn, board_svg
 
 _SHAPES = ("winding", "tower", "ring", "course")
 _COLOUR = re.compile(r"#[0-9a-fA-F]{6}")

@@ -28,8 +28,8 @@ from oracle.book.markup import (
 from oracle.book.paraphrase import Paraphrase, Sentence
 from oracle.book.rule_sections import RuleSections
 from oracle.book.strength import RACES
-from oracle.engine.simulation.estimates import Estimate
 from oracle.language import ir
+from oracle.search.estimates import Estimate
 
 _MOST_WORTH_KNOWING = 4
 # A cell's mark says what its colour says, for those who cannot see the colour.

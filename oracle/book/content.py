@@ -121,7 +121,7 @@ class Book:
     @cached_property
     def meaning(self) -> str:
         blocks = (self.sources.game, *self.sources.blocks("rule", "card", "track", "edition", "reading"))
-        return proofs.digest(proofs.code_digest("explain/*.py", "book/*.py"), proofs.meaning(self.program, blocks))
+        return proofs.digest(proofs.code_digest("wording/*.py", "book/*.py"), proofs.meaning(self.program, blocks))
 
     @cached_property
     def strengths(self) -> Strengths:

@@ -16,12 +16,12 @@ from oracle.engine.cases import Json
 from oracle.engine.layout import entrants, lay_out
 from oracle.engine.names import Names
 from oracle.engine.tables import changed, memories, on_the_table, states
-from oracle.explain.answers import outcome_text
-from oracle.explain.board import Pawn
-from oracle.explain.changes import facts
-from oracle.explain.phrases import phrase
-from oracle.explain.steps import Line, Narrator
 from oracle.language import ir
+from oracle.wording.answers import outcome_text
+from oracle.wording.board import Pawn
+from oracle.wording.changes import facts
+from oracle.wording.phrases import phrase
+from oracle.wording.steps import Line, Narrator
 
 _MOST_STEPS = 60
 _DEEPEST = 5

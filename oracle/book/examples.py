@@ -11,13 +11,13 @@ from pathlib import Path
 from oracle.book.positions import Played, played
 from oracle.book.sources import Request, slug
 from oracle.engine.cases import Case, read_cases
-from oracle.explain.answers import failure_text
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.locations import files_under
 from oracle.language.program import Program
 from oracle.language.text import name_key
 from oracle.verify.findings import Finding
+from oracle.wording.answers import failure_text
 
 _LARGEST_PLAIN_CAST = 3
 # A case's `why` may open with the rules that it is written for, as in "4.4, 4.5: …".

@@ -9,11 +9,11 @@ from pathlib import Path
 from oracle.book.arrangement import Arrangement
 from oracle.book.patterns import Known, Patterns, filled, words
 from oracle.book.tables import Table, read_tables
-from oracle.explain.phrases import polished
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.locations import short_path
 from oracle.language.text import listed
+from oracle.wording.phrases import polished
 
 ENGLISH = "en"
 

@@ -49,7 +49,7 @@ def digest(*parts: object) -> str:
 
 def code_digest(*patterns: str) -> str:
     """Of the engine, and of those other files of this package on which a result depends."""
-    root, patterns = Path(oracle.__file__).parent, ("language/*.py", "engine/**/*.py", "engine/**/*.wat", *patterns)
+    root, patterns = Path(oracle.__file__).parent, ("language/*.py", "engine/*.py", "compiled/*.py", *patterns)
     return digest([file.read_bytes() for pattern in patterns for file in sorted(root.glob(pattern))])
 
 
@@ -93,7 +93,12 @@ def _checks(request: Request, paths: Sequence[Path], progress: Progress) -> list
     }
     shared = [member for card in cards for member in card.members if member.data not in _PRIVATE]
     others = meaning(program, (block for block in blocks if block not in cards))
-    setting = digest(code_digest("verify/**/*.py", "book/proofs.py"), others, _plain(shared), bool(paths))
+    setting = digest(
+        code_digest("verify/**/*.py", "search/*.py", "compiled/wat/*", "book/proofs.py"),
+        others,
+        _plain(shared),
+        bool(paths),
+    )
     about = tuple(block.labels.name for block in examined) if paths else ()
 
     def run(only: Sequence[str] = ()) -> Check:

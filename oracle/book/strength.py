@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from oracle.engine.simulation.estimates import Estimate
-from oracle.engine.simulation.plan import Plan
-from oracle.engine.simulation.run import simulate
-from oracle.explain.simulation import ranking
 from oracle.language import ir
 from oracle.language.program import Program
+from oracle.search.batches import simulate
+from oracle.search.estimates import Estimate
+from oracle.search.plan import Plan
+from oracle.simulate.report import ranking
 
 RACES = 10_000
 

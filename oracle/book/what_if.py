@@ -13,18 +13,18 @@ from oracle.book.content import Book
 from oracle.book.links import anchor_of
 from oracle.book.proofs import remembered
 from oracle.book.table_fields import Field, table_fields
+from oracle.compiled.journal import WATCHED, Entry
+from oracle.compiled.module import compile_program
+from oracle.compiled.protocol import Phase, Status
+from oracle.compiled.reach import Scope
 from oracle.engine.cases import Json
-from oracle.engine.compiled.journal import WATCHED, Entry
-from oracle.engine.compiled.module import compile_program
-from oracle.engine.compiled.protocol import Phase, Status
-from oracle.engine.compiled.reach import Scope
 from oracle.engine.tables import is_personal
-from oracle.explain.board import PAWN_COLOURS, inks_for
-from oracle.explain.phrases import phrases_of
-from oracle.explain.steps import rule_label
 from oracle.language import ir
 from oracle.language.program import BLANK, Program
 from oracle.language.text import name_key
+from oracle.wording.board import PAWN_COLOURS, inks_for
+from oracle.wording.phrases import phrases_of
+from oracle.wording.steps import rule_label
 
 _FORM = Path(__file__).parent / "templates" / "what-if.html"
 _READ = (*WATCHED, "winner", "runner-up", "active racer")

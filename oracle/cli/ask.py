@@ -40,10 +40,10 @@ def ask(
     as_json: AsJson = False,
 ) -> None:
     """Say what happens in a position, step by step, or whether something can happen at all."""
+    from oracle.ask.asking import Wishes, as_cases, reply_to_cases, reply_to_words
     from oracle.engine.cases import read_cases
     from oracle.engine.saving import save_cases, saved_cases
-    from oracle.explain.asking import Wishes, as_cases, reply_to_cases, reply_to_words
-    from oracle.explain.replies import say
+    from oracle.wording.replies import say
 
     if bool(words) == bool(case):
         raise BadInput("give a question in words or --case FILE" + ", not both" * bool(case))

@@ -51,9 +51,9 @@ def check(
     if watch:
         _watch(ctx, game, paths, extra or [])
 
+    from oracle.check.report import report_json, report_text
+    from oracle.check.report_page import report_html
     from oracle.engine.saving import replace_file, save_cases, saved_cases
-    from oracle.explain.report import report_json, report_text
-    from oracle.explain.report_page import report_html
     from oracle.verify.acceptance import Acceptances
     from oracle.verify.checker import run_checks
     from oracle.verify.subject import Subject

@@ -46,12 +46,12 @@ def conform(
     """Test another implementation of the game against the rules."""
     from hypothesis.configuration import set_hypothesis_home_dir
 
+    from oracle.conform import run
+    from oracle.conform.command import Command
+    from oracle.conform.report import coverage_json, coverage_text, report_json, report_text
+    from oracle.conform.suite import Plan
     from oracle.engine.saving import save_cases, saved_cases
-    from oracle.explain.conformance import coverage_json, coverage_text, report_json, report_text
     from oracle.language.cache import cache_folder
-    from oracle.verify.conformance import run
-    from oracle.verify.conformance.command import Command
-    from oracle.verify.conformance.suite import Plan
 
     if (command is None) == (export is None) or (command is not None and not command.strip()):
         raise BadInput('give either --run "COMMAND" or --export FILE')

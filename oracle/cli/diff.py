@@ -41,8 +41,8 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Compare two wordings of a card, two editions or two games: prove them equivalent, or show where they part."""
-    from oracle.explain.comparisons import comparison_json, comparison_lines
-    from oracle.verify.questions.comparison import compare
+    from oracle.diff.comparison import compare
+    from oracle.diff.report import comparison_json, comparison_lines
 
     base = Selection(game, edition, readings, extra, lang).ruleset()
     labels = (base.program.name, one) if other is None else (one, other)

@@ -12,18 +12,18 @@ from rich.console import Console
 from oracle.cli.terminal import show
 from oracle.engine.race import Race
 from oracle.engine.reasons import reasons
-from oracle.engine.table import events
-from oracle.engine.table.journal import Journal, Rewound
-from oracle.engine.table.replays import as_case
-from oracle.engine.table.secrets import reads_a_secret
-from oracle.engine.table.setup import Setup
-from oracle.engine.table.turns import Turn, running
 from oracle.engine.trace import Step
-from oracle.explain.lanes import frames
-from oracle.explain.table import Commentator, Menu, answer_key
-from oracle.explain.table_phrases import WORDS
-from oracle.explain.why import why_lines
+from oracle.engine.turns import Turn, running
 from oracle.language.errors import BadInput
+from oracle.play import events
+from oracle.play.journal import Journal, Rewound
+from oracle.play.lanes import frames
+from oracle.play.narration import Commentator, Menu, answer_key
+from oracle.play.phrases import WORDS
+from oracle.play.replays import as_case
+from oracle.play.secrets import reads_a_secret
+from oracle.play.setup import Setup
+from oracle.wording.why import why_lines
 
 _LONGEST_ANSWER = 1000
 _BLANK_LINES = 200

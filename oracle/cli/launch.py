@@ -32,11 +32,11 @@ def launch() -> None:
 
 
 def _answer(question: str, case: str | None, as_json: bool) -> None:
+    from oracle.ask.asking import Wishes, reply_to_cases, reply_to_words
     from oracle.cli.refusals import UNDECIDED, refusals
     from oracle.cli.terminal import show, show_json
     from oracle.engine.cases import read_cases
     from oracle.engine.rulesets import Ruleset
-    from oracle.explain.asking import Wishes, reply_to_cases, reply_to_words
 
     with refusals():
         if case:

@@ -17,7 +17,7 @@ from oracle.language.locations import game_file
 from oracle.language.resources import DEFAULT_GAME, RULES
 
 if TYPE_CHECKING:
-    from oracle.engine.table.setup import Player
+    from oracle.play.setup import Player
 
 _BOT = "bot"
 _USUAL_TABLE = ("Player", _BOT, _BOT, _BOT)
@@ -53,12 +53,12 @@ def play(
 ) -> None:
     """Play a whole game at the terminal, with people and bots."""
     from oracle.cli.host import Left, TerminalHost
-    from oracle.engine.table.game import play_game
-    from oracle.engine.table.journal import Journal, Misfit
-    from oracle.engine.table.saved import Source, read_game, write_game
-    from oracle.engine.table.setup import Setup, rules_for
-    from oracle.explain.table import result_json
-    from oracle.explain.table_phrases import say
+    from oracle.play.game import play_game
+    from oracle.play.journal import Journal, Misfit
+    from oracle.play.narration import result_json
+    from oracle.play.phrases import say
+    from oracle.play.saved import Source, read_game, write_game
+    from oracle.play.setup import Setup, rules_for
 
     if save and os.path.lexists(save):
         raise BadInput(f"{save}: this file exists; take it up with --resume, or save under another name")
@@ -110,7 +110,7 @@ def _items(lists: list[str]) -> list[str]:
 
 
 def _seated(names: list[str]) -> list["Player"]:
-    from oracle.engine.table.setup import Player
+    from oracle.play.setup import Player
 
     numbers = itertools.count(1)
     return [Player(f"Bot {next(numbers)}", is_bot=True) if name.lower() == _BOT else Player(name) for name in names]

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from oracle.cli.hints import forgotten_with
 from oracle.cli.terminal import show
 from oracle.engine.interpreter import LimitReached
-from oracle.explain.mistakes import mistake_text
 from oracle.language.errors import BadInput
+from oracle.wording.mistakes import mistake_text
 
 BAD_INPUT = 2
 UNDECIDED = 3

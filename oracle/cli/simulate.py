@@ -56,10 +56,10 @@ def simulate(
 ) -> None:
     """Play many races and say how strong each card is. A card from --with runs in every line-up."""
     from oracle.engine.saving import replace_file
-    from oracle.engine.simulation import run
-    from oracle.engine.simulation.plan import Plan
-    from oracle.explain.simulation import simulation_json, simulation_text
-    from oracle.explain.simulation_files import CHART_FORMATS, chart, spreadsheet
+    from oracle.search import batches as run
+    from oracle.search.plan import Plan
+    from oracle.simulate.files import CHART_FORMATS, chart, spreadsheet
+    from oracle.simulate.report import simulation_json, simulation_text
 
     if races is not None and games is not None:
         raise BadInput("give --races or --games, not both")

@@ -11,12 +11,12 @@ from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection,
 from oracle.cli.terminal import progress, show, show_json
 from oracle.engine.cases import Json, read_cases
 from oracle.engine.outcome import Outcome, editions_to_test, play
-from oracle.explain.answers import failure_text
-from oracle.explain.phrases import phrase
 from oracle.language.errors import BadInput, each_or_refuse
 from oracle.language.locations import files_under
 from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME
+from oracle.wording.answers import failure_text
+from oracle.wording.phrases import phrase
 
 
 def test(

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, groupby, zip_longest
 
-from oracle.engine.compiled.sweep import CutTurn, Positions, with_a_cut
+from oracle.compiled.sweep import CutTurn, Positions, with_a_cut
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.verify.trials import MOST_FIRINGS

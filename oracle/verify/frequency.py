@@ -6,21 +6,21 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from oracle.compiled.sweep import searching_module
 from oracle.engine.cases import Case
-from oracle.engine.compiled.sweep import searching_module
 from oracle.engine.inputs import Inputs, RandomInputs
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import lay_out
 from oracle.engine.outcome import Outcome, play
 from oracle.engine.race import Race
 from oracle.engine.script import Recorder
-from oracle.engine.simulation.job import Job
-from oracle.engine.simulation.plan import Plan
-from oracle.engine.simulation.replay import race_as_case
-from oracle.engine.simulation.tally import Occurrence, Tally
 from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.program import Program
+from oracle.search.job import Job
+from oracle.search.plan import Plan
+from oracle.search.replay import race_as_case
+from oracle.search.tally import Occurrence, Tally
 from oracle.verify.findings import Finding, Frequency
 from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.shrinking import fewest_turns

@@ -9,16 +9,16 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, product
 
+from oracle.compiled.sweep import CutTurn, Positions, searching_module, sweep
 from oracle.engine.cases import Case
-from oracle.engine.compiled.sweep import CutTurn, Positions, searching_module, sweep
 from oracle.engine.interpreter import LimitReached
 from oracle.engine.outcome import Outcome
-from oracle.engine.simulation.job import Job
-from oracle.engine.simulation.plan import Plan
-from oracle.engine.simulation.replay import race_as_case
-from oracle.engine.simulation.tally import Tally
 from oracle.language import ir
 from oracle.language.program import Program
+from oracle.search.job import Job
+from oracle.search.plan import Plan
+from oracle.search.replay import race_as_case
+from oracle.search.tally import Tally
 from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.shrinking import fewest_turns
 from oracle.verify.subject import Subject

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 
-from oracle.engine.compiled.sweep import Positions, endings, sampled_picks, samples
-from oracle.engine.compiled.turns import Picks
+from oracle.compiled.sweep import Positions, endings, sampled_picks, samples
+from oracle.compiled.turns import Picks
 from oracle.engine.outcome import Outcome
 from oracle.language.errors import BadInput
 from oracle.verify.cuts import without_card

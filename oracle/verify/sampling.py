@@ -10,8 +10,8 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import count, islice
 
+from oracle.compiled.sweep import Positions, new_values
 from oracle.engine.cases import Case, Entrant, Json
-from oracle.engine.compiled.sweep import Positions, new_values
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import entrants

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from oracle.compiled.sweep import Positions
 from oracle.engine.cases import Case, Json
-from oracle.engine.compiled.sweep import Positions
 from oracle.engine.layout import POSITION
 from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome

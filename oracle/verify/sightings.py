@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise, permutations
 
+from oracle.compiled.sweep import CutTurn, Positions, Sweep, sweep
+from oracle.compiled.turns import Picks
 from oracle.engine.cases import Case
-from oracle.engine.compiled.sweep import CutTurn, Positions, Sweep, sweep
-from oracle.engine.compiled.turns import Picks
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.verify.blame import Inquiry, Loop, first_loop

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice, permutations, product
 
+from oracle.compiled.protocol import Source
+from oracle.compiled.sweep import Positions, searching_module, unended
 from oracle.engine.cases import Case
-from oracle.engine.compiled.protocol import Source
-from oracle.engine.compiled.sweep import Positions, searching_module, unended
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
-from oracle.engine.simulation.job import Job
-from oracle.engine.simulation.plan import Plan
 from oracle.language import ir
 from oracle.language.program import Program, Track
+from oracle.search.job import Job
+from oracle.search.plan import Plan
 from oracle.verify.branches import MOST_TURNS_TRIED, is_trapped
 from oracle.verify.footprints import lasting_memory
 from oracle.verify.sampling import Sampler, laid_out

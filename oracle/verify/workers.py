@@ -19,7 +19,7 @@ from functools import lru_cache
 from typing import Any
 
 from oracle.engine.interpreter import LimitReached
-from oracle.engine.simulation.workers import cluster, cores
+from oracle.search.workers import cluster, cores
 from oracle.verify.confirmed import Confirmed
 from oracle.verify.findings import Finding, Property
 from oracle.verify.journal import Journal, repr_of

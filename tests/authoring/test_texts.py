@@ -11,9 +11,9 @@ from oracle.authoring.catalogue import Catalogue
 from oracle.authoring.labels import TEXT, Change, Label, changed_files
 from oracle.authoring.sheet import read_sheet
 from oracle.engine.rulesets import Ruleset
-from oracle.explain.spreadsheets import csv_file, guarded, printable, unguarded
 from oracle.language.errors import BadInput
 from oracle.language.resources import RULES
+from oracle.wording.spreadsheets import csv_file, guarded, printable, unguarded
 from tests.support import oracle, write
 
 CARDS = """\

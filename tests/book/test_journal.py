@@ -1,9 +1,9 @@
 """Keeping a journal changes nothing in a turn. What the journal says is tested in a browser, which reads it."""
 
+from oracle.compiled.module import compile_program
+from oracle.compiled.reach import Scope
 from oracle.engine.cases import read_cases
-from oracle.engine.compiled.module import compile_program
-from oracle.engine.compiled.reach import Scope
-from tests.engine.compiled.both import assert_engines_agree
+from tests.compiled.both import assert_engines_agree
 from tests.support import ROOT, game
 
 

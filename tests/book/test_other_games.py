@@ -8,9 +8,9 @@ import pytest
 from oracle.book.content import Book
 from oracle.book.pages import Pages
 from oracle.book.sources import Request
-from oracle.explain.board import Pawn
-from oracle.explain.phrases import phrases_of
 from oracle.language.errors import BadInput
+from oracle.wording.board import Pawn
+from oracle.wording.phrases import phrases_of
 from tests.book.tiny import Page, broken_links, draft
 from tests.support import ROOT
 

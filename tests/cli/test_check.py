@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import pytest
 
 from oracle.verify import workers
-from tests.engine.simulation.test_workers import local_cluster
+from tests.search.test_workers import local_cluster
 from tests.support import EXAMPLES, oracle, write
 
 PINCHER = (EXAMPLES / "inch-pincher.rules").read_text(encoding="utf-8")

@@ -10,8 +10,8 @@ import sys
 import pexpect
 import pytest
 
-from tests.explain.test_french import ENGLISH
 from tests.support import ROOT, oracle
+from tests.wording.test_french import ENGLISH
 
 SECRET_SCREEN = re.compile(r"\x1b\[\?1049h(.*?)\x1b\[\?1049l", re.DOTALL)
 

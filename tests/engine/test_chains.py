@@ -5,7 +5,7 @@ import pytest
 from oracle.engine.cases import parse_case
 from oracle.engine.interpreter import LimitReached
 from oracle.engine.outcome import play
-from oracle.explain.answers import answer_text
+from oracle.wording.answers import answer_text
 from tests.support import game, outcome
 
 SHUTTLE = """

@@ -2,11 +2,11 @@ from fractions import Fraction
 
 import pytest
 
+from oracle.ask.reading import read_question
 from oracle.engine.cases import parse_case
 from oracle.engine.endings import branches, endings
 from oracle.engine.interpreter import LimitReached
 from oracle.engine.outcome import play
-from oracle.engine.questions.reading import read_question
 from tests.support import game
 
 

@@ -15,9 +15,9 @@ from oracle.engine.layout import lay_out
 from oracle.engine.outcome import play
 from oracle.engine.script import Recorder
 from oracle.engine.trace import Trace
-from oracle.explain.steps import Narrator
 from oracle.language import ir
 from oracle.language.loader import load
+from oracle.wording.steps import Narrator
 from tests.support import EDITIONS, ROOT, game, write
 
 FINISH = 30

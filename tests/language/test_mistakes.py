@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from oracle.explain.mistakes import mistake_text
 from oracle.language.errors import BadInput, each_of
 from oracle.language.loader import load
+from oracle.wording.mistakes import mistake_text
 from tests.support import game, write
 
 # The lines of a card, with the culprit in «», and what the message says.

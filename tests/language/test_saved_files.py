@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from oracle.engine.questions.reading import read_question
+from oracle.ask.reading import read_question
 from tests.support import game, oracle, write
 
 CARD = """\

@@ -10,7 +10,7 @@ import pytest
 from oracle.engine.cases import Case, Entrant, read_cases
 from oracle.engine.outcome import play
 from oracle.language.loader import load
-from tests.engine.compiled.both import assert_engines_agree
+from tests.compiled.both import assert_engines_agree
 from tests.support import ROOT, oracle
 
 SOURCE_LANGUAGE = {"office-tower": "fr", "jerrycan-race": "fr", "biathlon": "de"}

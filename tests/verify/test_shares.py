@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from oracle.engine.compiled.sweep import Positions, samples
+from oracle.compiled.sweep import Positions, samples
 from oracle.language import ir
 from oracle.verify.deep import sweep_all
 from oracle.verify.ledger import Ledger

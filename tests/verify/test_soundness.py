@@ -11,10 +11,10 @@ from itertools import combinations, islice, permutations, product
 
 import pytest
 
-from oracle.engine.compiled.sweep import Positions, searching_module, sweep
-from oracle.engine.simulation.job import Job
-from oracle.engine.simulation.plan import Plan
+from oracle.compiled.sweep import Positions, searching_module, sweep
 from oracle.language import ir
+from oracle.search.job import Job
+from oracle.search.plan import Plan
 from oracle.verify import edges, seatings, ties
 from oracle.verify.cuts import MOST_WAYS
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, warp, zero_move

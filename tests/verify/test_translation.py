@@ -10,7 +10,7 @@ from oracle.verify import terms as t
 from oracle.verify.positions import AnyPosition
 from oracle.verify.scene import parts
 from oracle.verify.subject import Subject
-from tests.engine.compiled.generated import NAMES, write_cards
+from tests.compiled.generated import NAMES, write_cards
 from tests.support import EDITIONS, game
 
 

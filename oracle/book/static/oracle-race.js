@@ -149,7 +149,7 @@ const OracleRace = (() => {
       if (!now.rule) now.cause ??= now.last;
     }
 
-    // The entries are described in oracle/engine/compiled/journal.py.
+    // The entries are described in oracle/compiled/journal.py.
     read({ journal, asked }, lanes) {
       const running = [{ owner: NOBODY }];
       const reactions = new Map();

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from oracle.engine.layout import table_case
-from oracle.engine.simulation.job import Job
-from oracle.engine.simulation.plan import Plan as Races
-from oracle.engine.simulation.replay import race_as_case
 from oracle.language import ir
 from oracle.language.locations import short_path
 from oracle.language.text import listed
+from oracle.search.job import Job
+from oracle.search.plan import Plan as Races
+from oracle.search.replay import race_as_case
 from oracle.verify.findings import Finding, Property
 from oracle.verify.races.proofs import Proof, examined_clauses, powers, powers_in, scope, verdict
 from oracle.verify.standstills import cannot_end

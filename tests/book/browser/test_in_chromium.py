@@ -14,7 +14,7 @@ from oracle.engine.inputs import RandomInputs
 from oracle.engine.layout import lay_out
 from oracle.engine.outcome import play
 from oracle.engine.script import Recorder, Script
-from oracle.explain.answers import answer_json, outcome_text
+from oracle.wording.answers import answer_json, outcome_text
 from tests.book.tiny import ODD_CARD, ODD_NAME, ODD_TEXT, draft, sack_race
 from tests.support import EDITIONS, ROOT, game, oracle
 

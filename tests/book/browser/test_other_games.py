@@ -16,7 +16,7 @@ from oracle.engine.cases import Case, Entrant
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.outcome import play
 from oracle.engine.script import Recorder
-from oracle.explain.answers import answer_json
+from oracle.wording.answers import answer_json
 from tests.book.browser.test_in_chromium import FOLLOW, by_id, open_page, run, told
 from tests.book.tiny import draft
 

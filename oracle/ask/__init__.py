@@ -1,0 +1,1 @@
+"""The `ask` command: from a typed question or a case to its answer."""

@@ -1,0 +1,1 @@
+"""The `check` command: claims about a card, their verdicts and the report."""

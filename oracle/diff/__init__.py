@@ -1,0 +1,1 @@
+"""The `diff` command: whether two sets of rules play alike."""

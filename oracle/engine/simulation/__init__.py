@@ -1,1 +1,0 @@
-"""Many races on the compiled engine. Make a `plan.Plan`, and hand it to `run.simulate`."""

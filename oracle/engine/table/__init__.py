@@ -1,1 +1,0 @@
-"""A whole game at one table: teams, races, turns and the score. It knows no terminal."""

@@ -1,1 +1,0 @@
-"""Turns outcomes and reports into words and JSON."""

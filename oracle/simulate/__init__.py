@@ -1,0 +1,1 @@
+"""The `simulate` command: its report, sheet and chart."""

@@ -1,1 +1,0 @@
-"""Questions with no position, and comparisons of two sets of rules."""

@@ -1,0 +1,1 @@
+"""Steps, boards and mistakes as text."""

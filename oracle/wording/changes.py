@@ -1,0 +1,70 @@
+"""Words what a turn changed on the table beside spaces, trips and bronze, and what it takes on trust."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from oracle.engine.assumptions import assumed_in
+from oracle.engine.cases import Json
+from oracle.engine.layout import lay_out
+from oracle.engine.outcome import Outcome
+from oracle.engine.tables import on_the_table
+from oracle.language import ir
+from oracle.language.program import Program
+from oracle.wording.phrases import phrase
+from oracle.wording.steps import Narrator, rule_label
+
+
+def facts(outcome: Outcome, table: dict[str, Json], lang: str) -> dict[tuple[str, str], str]:
+    """Each value of a `memory` and `state` in words, by its racer, if it has one, and its name."""
+    program = outcome.names.race.program
+    shown = Narrator(outcome, lang).shown
+
+    def worded(value: Json) -> str:
+        if isinstance(value, dict):
+            return f"({', '.join(f'{worded(key)}: {worded(entry)}' for key, entry in value.items())})"
+        if value is None or isinstance(value, bool):
+            return phrase(lang, "nobody" if value is None else "yes" if value else "no")
+        return shown.get(value) or program.word(value, lang) if isinstance(value, str) else str(value)
+
+    owners = {shown[racer]: memory for racer, memory in table.get("memory", {}).items()} | {"": table.get("state", {})}
+    return {
+        (owner, program.word(name, lang)): worded(value)
+        for owner, values in owners.items()
+        for name, value in values.items()
+    }
+
+
+def changes(outcome: Outcome, lang: str) -> dict[tuple[str, str], str]:
+    program = outcome.names.race.program
+    if not program.table_variables:
+        return {}
+    before = facts(outcome, on_the_table(lay_out(program, outcome.case)), lang)
+    return {key: now for key, now in facts(outcome, on_the_table(outcome.names), lang).items() if now != before[key]}
+
+
+def changes_text(outcome: Outcome, lang: str) -> str:
+    """A sentence, or nothing."""
+    by_owner: dict[str, list[str]] = {}
+    for (owner, name), value in changes(outcome, lang).items():
+        by_owner.setdefault(owner, []).append(f"{name} = {value}")
+    parts = (f"{owner} ({', '.join(values)})" if owner else ", ".join(values) for owner, values in by_owner.items())
+    return phrase(lang, "changes", changes=", ".join(parts)) if by_owner else ""
+
+
+def labels(program: Program, rules: list[ir.Rule], lang: str) -> list[str]:
+    tracks = {track.rule for track in program.tracks}
+    return [
+        phrase(lang, "track", track=rule_label(rule, lang)) if rule in tracks else rule_label(rule, lang)
+        for rule in rules
+    ]
+
+
+def assumed_lines(outcomes: list[Outcome], lang: str) -> Iterator[str]:
+    if rules := list(dict.fromkeys(rule for outcome in outcomes for rule in assumed_in(outcome))):
+        yield phrase(lang, "rests on", rules=", ".join(labels(outcomes[0].names.race.program, rules, lang)))
+
+
+def assumed_json(outcome: Outcome, lang: str) -> dict[str, Json]:
+    rules = assumed_in(outcome)
+    return {"assumed": labels(outcome.names.race.program, rules, lang)} if rules else {}

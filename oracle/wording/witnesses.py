@@ -1,0 +1,87 @@
+"""Words a witness: a position to lay out on the table, then numbered steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from oracle.engine.cases import Entrant, Json
+from oracle.engine.outcome import Outcome
+from oracle.language import ir
+from oracle.language.text import listed
+from oracle.wording.answers import columns
+from oracle.wording.phrases import phrase
+from oracle.wording.steps import Line, Narrator
+
+_MOST_STEPS = 24
+
+
+def _placed(racer: Entrant, name: str, finish: int, lang: str) -> str:
+    facts = [phrase(lang, "tripped")] if racer.tripped else []
+    facts += [phrase(lang, "bronze", total=racer.bronze)] if racer.bronze else []
+    facts += (f"{key}: {_shown(value)}" for key, value in racer.memory.items())
+    where = phrase(
+        lang, "eliminated" if racer.at is None else "finished" if racer.at == finish else "on", space=racer.at
+    )
+    return f"{name} {where}" + (f" ({listed(facts, phrase(lang, 'and'))})" if facts else "")
+
+
+def position_text(outcome: Outcome, lang: str) -> str:
+    """The racers clockwise, from the one whose turn it is."""
+    finish = outcome.names.race.program.variable_named("space").range.high
+    racers = zip(outcome.case.racers, Narrator(outcome, lang).racers, strict=True)
+    placed = ", ".join(_placed(racer, name, finish, lang) for racer, name in racers)
+    return f"{placed}; {state_text(outcome.case.state)}" if outcome.case.state else placed
+
+
+def state_text(state: dict[str, Json]) -> str:
+    return ", ".join(f"{name}: {_shown(value)}" for name, value in state.items() if value is not None)
+
+
+def _shown(value: Json) -> str:
+    if isinstance(value, dict):
+        return f"({state_text(value)})"
+    if isinstance(value, list):
+        return " + ".join(value) or "nobody"
+    return "nobody" if value is None else "yes" if value is True else "no" if value is False else str(value)
+
+
+def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, list[tuple[str, str]]]:
+    """How the turn opens, then each step with the place of the card's or the space's rule."""
+    lines, opening = Narrator(outcome, lang).lines(), ""
+    if not outcome.case.start:
+        del lines[:1]
+        opening = lines.pop(0).text if lines and lines[0].step.clause is None else ""
+    numbers: dict[int, int] = {}
+    rows: list[tuple[str, str]] = []
+    because = ""
+    for line in lines:
+        if line.step.kind == "happened":
+            because = line.text.removesuffix(".") + phrase(lang, "so")
+            continue
+        numbers[line.number] = len(rows) + 1
+        text = _repeat(outcome, line, lines, numbers, lang) if line.step.repeats else because + line.text
+        if line.step.clause and line.step.owner == ir.NOBODY and line.step.kind == "told":
+            text = f"{line.step.rule.names.get(lang, line.step.rule.name)}: {text}"
+        rows.append((f"{len(rows) + 1}. {text}", line.place if line.step.clause and not line.step.repeats else ""))
+        because = ""
+        if until_cut and line.step.repeats:
+            break
+    if len(rows) > _MOST_STEPS:
+        rows[_MOST_STEPS - 4 : -4] = [("…", "")]
+    return opening, rows
+
+
+def _repeat(outcome: Outcome, line: Line, lines: list[Line], numbers: dict[int, int], lang: str) -> str:
+    assert line.step.repeats is not None
+    since = set(outcome.trace.steps[line.step.repeats.first_step :])
+    step = next(numbers[each.number] for each in lines if each.step in since and each.number in numbers)
+    clause = line.step.repeats.reaction.clause
+    is_power = line.step.owner != ir.NOBODY
+    who = Narrator(outcome, lang).racers[line.step.owner] if is_power else clause.rule.names.get(lang, clause.rule.name)
+    return phrase(lang, "back to", who=who, step=step)
+
+
+def witness_lines(outcome: Outcome, lang: str, label: str, until_cut: bool = False) -> Iterator[str]:
+    opening, rows = steps(outcome, lang, until_cut)
+    yield f"{label}: {position_text(outcome, lang)}. {opening}".rstrip()
+    yield from columns(rows)

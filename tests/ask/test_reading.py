@@ -1,0 +1,166 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from oracle.ask.lexicon import Lexicon
+from oracle.ask.reading import ANYONE, Inquiry, Situation, read_question
+from oracle.engine.cases import Entrant, read_cases
+from oracle.engine.endings import endings
+from oracle.language.errors import BadInput
+from tests.support import ROOT, game
+
+CASES = read_cases(ROOT / "rules" / "magical-athlete" / "cases" / "rules.json")
+WORDS = {
+    "en": ("on", "eliminated", "tripped", "with", "rolls", "accepts", "declines", "chooses", ", then "),
+    "fr": ("sur", "hors course", "à terre", "avec", "fait", "accepte", "refuse", "choisit", ", puis "),
+}
+
+
+def read(text):
+    return read_question(game(), text)
+
+
+def in_words(case, lang):
+    on, out, down, having, rolls, accepts, declines, chooses, then = WORDS[lang]
+
+    def name(racer):
+        return racer if str(racer).startswith("Blank") else game().card_name(game().card_named(racer), lang)
+
+    placed = [
+        f"{name(racer.card)} {out if racer.at is None else f'{on} {racer.at}'}"
+        + f" {down}" * racer.tripped
+        + f" {having} {racer.bronze} bronze" * bool(racer.bronze)
+        for racer in case.racers
+    ]
+    events = [f"{name(case.racers[0].card)} {rolls} {then.join(map(str, case.dice))}"] * bool(case.dice)
+    for by, answer in case.choices:
+        picked = f"{chooses} {name(answer) if isinstance(answer, str) else answer}"
+        events.append(f"{name(by)} {accepts if answer is True else declines if answer is False else picked}")
+    track = game().track_named(case.track).rule
+    return "; ".join([", ".join(placed), f"{on} {track.names.get(lang, track.name)}", *events])
+
+
+@pytest.mark.parametrize("lang", WORDS)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+def test_every_case_of_the_rules_can_be_asked_in_words(case, lang):
+    for edition in case.editions:
+        question = read_question(game(edition=edition), in_words(case, lang))
+        assert question.lang == lang
+        # A case declines what it does not answer, and that ending comes first.
+        outcome = endings(game(edition=edition), question.case, open_choices=True)[0].outcome
+        outcome.case = case
+        assert outcome.differences() == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Centaur on 2, M.O.U.T.H. on 4; Centaur rolls 3",
+        "mouth on 4, centaur on 2; centaur rolls 3",
+        "What happens if Centaur is on space 2 and M.O.U.T.H is at 4, and Centaur rolls a 3?",
+        "Centaur on 2. M.O.U.T.H. on 4. Centaur rolls three.",
+        "Centaur on 2 rolls 3\r\nMOUTH on 4\r\n",
+        "\ufeff“Centaur” on\u00a02, M.O.U.T.H. on ４ – Centaur’s turn, rolls 3",
+        "B.O.U.C.H.E. sur 4, Centaure sur 2\u202f; Centaure fait 3",
+        "Que se passe-t-il si Centaure est à la case deux et Bouche en 4, et Centaure fait un 3 ?",
+    ],
+)
+def test_one_position_however_it_is_typed(text):
+    case = read(text).case
+    assert (case.racers, case.dice) == ((Entrant("Centaur", 2), Entrant("M.O.U.T.H.", 4)), (3,))
+
+
+def test_facts_go_to_the_racers_that_they_follow():
+    case = read("Gunk and Hare on Start, tripped Banana on 4, with 2 bronze, Blank 2 has finished, Legs is out").case
+    assert case.racers == (
+        Entrant("Gunk", 0),
+        Entrant("Hare", 0),
+        Entrant("Banana", 4, tripped=True, bronze=2),
+        Entrant("Blank 2", 30),
+        Entrant("Legs", None),
+    )
+
+
+def test_the_seating_turns_to_whoever_plays():
+    case = read("Gunk on 1, Hare on 2, Duelist on 3, on Galère, for 2 turns; Hare to play; Duelist rolls 4").case
+    assert ([racer.card for racer in case.racers], case.track, case.turns) == (["Hare", "Duelist", "Gunk"], "wild", 2)
+
+
+def test_a_reroll_is_a_choice_and_a_die():
+    case = read("Magician on 1, Gunk on 9; Magician rolls 1, rerolls 6, declines").case
+    assert (case.dice, case.choices) == ((1, 6), (("Magician", True), ("Magician", False)))
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Centaur passes Banana", {"other": "Banana", "whether": False, "lang": "en"}),
+        ("can Gunk be eliminated on its own turn?", {"other": None, "whether": True, "turn": "own"}),
+        ("Slime peut-il être éliminé pendant son tour ?", {"subject": "Gunk", "turn": "own", "lang": "fr"}),
+        ("can Gunk trip someone on wild with Hare and Legs", {"other": ANYONE, "company": ("Hare", "Legs")}),
+        ("Gros Bébé rencontre Sac-à-Puces", {"subject": "Huge Baby", "other": "Scoocher", "lang": "fr"}),
+    ],
+)
+def test_a_question_with_no_position(text, meant):
+    question = read(text)
+    assert isinstance(question, Inquiry)
+    assert {key: getattr(question, key) for key in meant} == meant
+
+
+@pytest.mark.parametrize(
+    ("text", "nearest"),
+    [
+        ("Romantc on 0 Scoocher 1, Huge Babby at 2", "Romantic on 0, Scoocher on 1, Huge Baby at 2"),
+        ("Banane sur 4, Centore sur 2 ; Centaure fé 3", "Banane sur 4, Centaure sur 2 ; Centaure fait 3"),
+        ("Centaur on 2 Bananna 4; Centaur roles 3", "Centaur on 2, Banana on 4; Centaur rolls 3"),
+        ("Centaur pases Banana", "Centaur passes Banana"),
+        ("Centaur jumps over Banana", "Centaur passes Banana"),
+        ("can Gunk be elimnated?", "can Gunk be eliminated?"),
+        ("Banana on 4.5, Gunk on 2", "Banana on 4, Gunk on 2"),
+        ("Banana on 4, Unicorn on 2", "Banana on 4, Blank on 2"),
+        ("Banana on 4, Gunk on 2; Gunk rolls", "Banana on 4, Gunk on 2; Gunk rolls 1"),
+        ("hello there", "Alchemist passes"),
+    ],
+)
+def test_what_cannot_be_read_gets_the_nearest_question_that_can(text, nearest):
+    with pytest.raises(BadInput) as refusal:
+        read(text)
+    assert f'"{nearest}' in str(refusal.value)
+    assert read(str(refusal.value).splitlines()[-1].strip(' "'))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Banana on 4, Banana on 5", "two places"),
+        ("Blank on 4, Blank on 5", "Blank 2"),
+        ("Banana on 4; Gunk rolls 5", "where Gunk is"),
+        ("Banana on 4, 5", "what 5 is"),
+        ("rolls 5", "begin with a racer"),
+        ("Gunk on 1, " * 500, "at most"),
+    ],
+    ids=range(6),
+)
+def test_a_position_that_makes_no_sense_is_refused(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(text)
+
+
+def test_a_new_card_is_known_by_its_name():
+    program = game('card Dr. Who and Co\n  name fr "Docteur 9"\n  when I stop: do nothing\n')
+    for name in ("Dr. Who and Co", "dr who and co", "Docteur 9"):
+        assert read_question(program, f"{name} on 3, Gunk on 1").case.racers[0] == Entrant("Dr. Who and Co", 3)
+
+
+PIECES = [
+    *sorted({sense.wording for sense in Lexicon(game())}),
+    *["0", "3", "-2", "99999999999", ",", ";", ".", "?", "²", "٣"],
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.sampled_from(["Gunk on 2,", "Hare"]) | st.text(max_size=4), max_size=7))
+def test_any_words_give_a_question_or_a_message(pieces):
+    try:
+        assert isinstance(read(" ".join(pieces)), Situation | Inquiry)
+    except BadInput as refusal:
+        assert "question" in str(refusal)
