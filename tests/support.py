@@ -3,7 +3,10 @@
 import contextlib
 import io
 import json
+import os
 import re
+import subprocess
+import sys
 import tempfile
 import textwrap
 from dataclasses import dataclass
@@ -33,6 +36,10 @@ def game(snippet="", edition=None):
 def write(path, text):
     path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     return path
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def powerless(rules):
@@ -65,3 +72,17 @@ def oracle(*arguments):
         except SystemExit as leaving:
             code = leaving.code or 0
     return Run(code, out.getvalue(), err.getvalue())
+
+
+def started(*arguments, before="", env=None, **options):
+    """Starts the command in a process of its own, after the Python in `before`."""
+    script = f"{before}\nfrom oracle.cli.launch import launch\nlaunch()"
+    environment = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL} | options
+    return subprocess.Popen([sys.executable, "-P", "-c", script, *map(str, arguments)], env=environment, **options)
+
+
+def finished(*arguments, **options):
+    with started(*arguments, **options) as process:
+        out, err = process.communicate(timeout=300)
+    return Run(process.returncode, (out or b"").decode(), (err or b"").decode())

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import resource
 import signal
 from pathlib import Path
 
@@ -11,11 +10,11 @@ import pytest
 
 from oracle.book.folder import RECORD, Folder
 from oracle.engine import saving
-from oracle.engine.saving import create_files, replace_file, replace_files
+from oracle.engine.saving import Output, create_files, write_files
 from oracle.language.cache import read_entry, write_entry
 from oracle.language.errors import BadInput
 from tests.book.tiny import CASE, sack_race
-from tests.support import oracle, write
+from tests.support import oracle, snapshot, write
 
 # Its text and its rule disagree, which gives a finding to accept.
 FIBBER = 'card Fibber\n  text en "I move 3."\n  at the start of my turn, once per race: move me 2\n'
@@ -23,19 +22,20 @@ OLD_CASES = json.dumps([CASE | {"id": "older", "dice": [2], "expect": {"at": {"F
 WRITERS = {
     "answer": ("out.json", OLD_CASES, ["ask", "Frog on 0, Mole on 5; Frog rolls 1", "--save", "out.json"]),
     "suite": ("out.json", OLD_CASES, ["conform", "--cards", "Frog", "--export", "out.json"]),
-    "report": ("out.html", "older", ["check", "fibber.rules", "--cards", "Frog", "--report", "out.html"]),
-    "table": ("out.csv", "older", ["simulate", "--races", "10", "--workers", "1", "--csv", "out.csv"]),
-    "chart": ("out.svg", "older", ["simulate", "--races", "10", "--workers", "1", "--plot", "out.svg"]),
+    "report": ("out.html", "older", ["check", "fibber.rules", "--cards", "Frog", "--report", "out.html", "--force"]),
+    "table": ("out.csv", "older", ["simulate", "--races", "10", "--workers", "1", "--csv", "out.csv", "--force"]),
+    "chart": ("out.svg", "older", ["simulate", "--races", "10", "--workers", "1", "--plot", "out.svg", "--force"]),
 }
 
 
-def snapshot(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+def replace_files(*paths):
+    write_files({Output.as_read(path, b"old"): b"new" for path in paths})
 
 
 @contextlib.contextmanager
 def room_for(size):
     """The system itself stops a write half way."""
+    resource = pytest.importorskip("resource")
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, usual[1]))
     try:
@@ -134,16 +134,34 @@ def test_ctrl_c_changes_all_files_or_none(tmp_path, monkeypatch, step, calls, le
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            replace_files(dict.fromkeys(files, b"new"))
+            replace_files(*files)
     finally:
         signal.signal(signal.SIGINT, handler)
     assert snapshot(tmp_path) == dict.fromkeys(files, left.encode())
 
 
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_file_that_a_spreadsheet_holds_leaves_the_whole_set_as_it_was(tmp_path, monkeypatch, is_new):
+    first, held, usual = tmp_path / "first", write(tmp_path / "held", "old"), os.replace
+    if not is_new:
+        write(first, "old")
+    before = snapshot(tmp_path)
+
+    def as_on_windows(source, target):
+        if Path(target) == held:
+            raise PermissionError(13, "Access is denied")
+        usual(source, target)
+
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    with pytest.raises(BadInput, match=r"held: cannot be written: .*such as a spreadsheet, close it"):
+        replace_files(first, held)
+    assert snapshot(tmp_path) == before
+
+
 def test_a_link_stays_a_link_and_a_file_keeps_its_permissions(tmp_path):
     (real := write(tmp_path / "real", "old")).chmod(0o640)
     (link := tmp_path / "link").symlink_to("real")
-    replace_file(link, b"new")
+    replace_files(link)
     assert (link.readlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (Path("real"), b"new", 0o640)
 
 
@@ -153,7 +171,7 @@ def test_only_a_plain_file_that_may_be_written_is_replaced(tmp_path):
     (loop := tmp_path / "loop").symlink_to("loop")
     for path, cause in ((locked, "read-only"), (pipe, "not a plain file"), (loop, "symbolic links")):
         with pytest.raises(BadInput, match=cause):
-            replace_files({tmp_path / "first": b"new", path: b"new"})
+            replace_files(tmp_path / "first", path)
     assert snapshot(tmp_path) == {locked: b"old", pipe: False, loop: False}
 
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -17,6 +16,8 @@ CHECK = ("check", ROOT / "rules/examples/pinball.rules", "--cards", "Gunk")
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_the_compiled_engine_plays_the_same_races_within_two_gibibytes_of_addresses():
+    import resource
+
     command = ["simulate", "--races", "50", "--workers", "1", "--json"]
     capped = subprocess.run(
         [sys.executable, "-m", "oracle", *command],

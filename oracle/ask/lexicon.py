@@ -46,7 +46,8 @@ class Sense:
 def as_typed(text: str) -> str:
     """A question without what a word processor, a phone or a pasted file adds to it."""
     # Bytes that are not UTF-8 reach a command as these code points.
-    text = re.sub("[\udc80-\udcff]", lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace"), text)
+    if re.search("[\ud800-\udfff]", text):
+        raise BadInput("the question is not in UTF-8; set the terminal to UTF-8, or leave the accents out")
     text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text).translate(_APOSTROPHES))
     # A dash that touches only a number is a minus, and one that stands alone is a pause.
     text = re.sub(r"(?<= )-(?= )", "–", re.sub(r"(?<= )[–‐‒](?=\d)", "-", text))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oracle.book.sources import Written
+from oracle.engine.saving import Output
 from oracle.language.errors import BadInput
 from oracle.language.syntax import Node, Source, subtrees, tokens
 from oracle.language.typography import first_quoted
@@ -47,11 +48,18 @@ def quoted(text: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
 
 
-def changed_files(changes: Iterable[Change]) -> dict[Path, bytes]:
+def changed_files(changes: Iterable[Change]) -> dict[Output, bytes]:
     by_file: dict[Path, list[Change]] = {}
     for change in changes:
         by_file.setdefault(change.block.source.path, []).append(change)
-    return {path: _changed(Verbatim.read(path), its_changes) for path, its_changes in by_file.items()}
+    contents = {}
+    for path, its_changes in by_file.items():
+        file = Verbatim.read(path)
+        output = Output.as_read(path, file.encoded(file.text))
+        if Source(path).lines != its_changes[0].block.source.lines:
+            raise BadInput(f"{path}: {output.refusal}")
+        contents[output] = _changed(file, its_changes)
+    return contents
 
 
 def _changed(file: Verbatim, changes: list[Change]) -> bytes:
@@ -85,7 +93,7 @@ def _unreadable(file: Verbatim) -> BadInput:
 
 
 def _reads_back(content: bytes, changes: list[Change]) -> bool:
-    """Whether the parser finds the new texts, and all the others as they were. The file may just have been saved."""
+    """Whether the parser finds the new texts, and all the others as they were."""
     source = changes[0].block.source
     wanted = {id(card): labels_of(Written(card, source)) for card in subtrees(source.tree, "card")}
     for change in changes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from oracle.authoring.catalogue import Catalogue
 from oracle.authoring.labels import NAME, Change, Label, labels_of
 from oracle.authoring.sheet import Row, Sheet, as_exported, read_sheet, sheet_file, variant_of
 from oracle.book.sources import Written
-from oracle.engine.saving import replace_file
+from oracle.engine.saving import Output, write_files
 from oracle.language.errors import MAX_MISTAKES, BadInput, Several, unknown
 from oracle.language.program import BLANK
 from oracle.language.resources import RULES
@@ -25,10 +24,9 @@ _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A|Err ?: ?[0-9]+")
 def export_texts(catalogue: Catalogue, blocks: Sequence[Written], path: Path, separator: str) -> None:
     if path.suffix.lower() != ".csv":
         raise BadInput(f"{path}: --export writes CSV, so the name should end in .csv")
-    if os.path.isfile(path) and path.stat().st_size and not _is_spent(catalogue, path):
-        advice = "move it away, or export under another name"
-        raise BadInput(f"{path}: this holds something that the cards do not, so it is not replaced; {advice}")
-    replace_file(path, sheet_file(blocks, separator))
+    advice = "move it away, or export under another name"
+    refusal = f"this holds something that the cards do not, so it is not replaced; {advice}"
+    write_files({Output(path, lambda _: _is_spent(catalogue, path), refusal): sheet_file(blocks, separator)})
 
 
 def _is_spent(catalogue: Catalogue, path: Path) -> bool:

@@ -9,7 +9,8 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from oracle.engine.saving import refuse_later_format, replace_file, replace_files
+from oracle.engine.locking import locked
+from oracle.engine.saving import Output, folders_for, refuse_later_format, update_file, write_files
 from oracle.language.errors import BadInput
 
 # Under `books`, for each format of book: each file that it wrote, with the digests that the file may have.
@@ -24,12 +25,16 @@ def _digest(content: bytes) -> str:
 
 
 class Folder:
-    def __init__(self, path: Path, format: str) -> None:
-        self._path, self._format = path, format
+    def __init__(self, path: Path, format: str, force: bool = False) -> None:
+        self._path, self._format, self._force = path, format, force
         for each in (path, *path.parents):
             if os.path.lexists(each) and not os.path.isdir(each):
                 raise BadInput(f"{each}: this is not a folder")
         self._record = self._read_record()
+
+    @property
+    def _written(self) -> Written:
+        return self._record.get(self._format, {})
 
     def _read_record(self) -> dict[str, Written]:
         file = self._path / RECORD
@@ -55,36 +60,44 @@ class Folder:
             return None
 
     def _is_ours(self, name: str) -> bool:
-        return self._content(name) in self._record.get(self._format, {}).get(name, []) and self._is_inside(name)
+        return self._content(name) in self._written.get(name, []) and self._is_inside(name)
+
+    def _output(self, name: str) -> Output:
+        advice = "move it away, give --out another folder, or replace it with --force"
+        refusal = f"`oracle book` did not write this, or it has been changed since; {advice}"
+        if not self._is_inside(name):
+            raise BadInput(f"{self._path / name}: `oracle book` did not write this link, and follows none; remove it")
+        return Output(self._path / name, lambda old: _digest(old) in self._written.get(name, []), refusal, self._force)
 
     def refuse_foreign(self, names: Iterable[str]) -> None:
-        for name in names:
-            if not self._is_inside(name) or (os.path.lexists(self._path / name) and not self._is_ours(name)):
-                advice = "move it away, or give --out another folder"
-                raise BadInput(
-                    f"{self._path / name}: `oracle book` did not write this, and will not replace it; {advice}"
-                )
+        """Before the long work. What an earlier build wrote is likely to be written again, so that is looked at too."""
+        for name in (*names, *filter(self._is_inside, self._written)):
+            if os.path.lexists(self._path / name) or not self._is_inside(name):
+                self._output(name).checked()
 
     def write(self, files: Mapping[str, bytes]) -> None:
         digests = {name: _digest(content) for name, content in files.items()}
-        changed = [name for name in files if self._content(name) != digests[name]]
-        self.refuse_foreign(changed)
-        earlier = self._record.get(self._format, {})
-        stale = [name for name in earlier if name not in files and self._is_ours(name)]
-        try:
-            for folder in {(self._path / name).parent for name in files}:
-                folder.mkdir(parents=True, exist_ok=True)
-            # Should the command be stopped half way, the old files and the new are both known as ours.
+        changed = {name: self._output(name) for name in files if self._content(name) != digests[name]}
+        with folders_for(*(self._path / name for name in files)), locked(self._path / RECORD):
+            # It is read again, since another build may have ended meanwhile.
+            self._record = self._read_record()
+            for output in changed.values():
+                output.checked()
+            earlier = self._written
+            stale = [name for name in earlier if name not in files and self._is_ours(name)]
+            # Should the command be killed half way, the old files and the new are both known as ours.
             self._note(earlier | {name: [*earlier.get(name, []), digests[name]] for name in changed})
-            replace_files({self._path / name: files[name] for name in changed})
+            write_files({output: files[name] for name, output in changed.items()})
+            kept = {name: [digest] for name, digest in sorted(digests.items())}
             for name in stale:
-                (self._path / name).unlink()
-        except OSError as error:
-            raise BadInput(f"{error.filename}: cannot be written: {error.strerror}") from None
-        self._note({name: [digest] for name, digest in sorted(digests.items())})
+                try:
+                    (self._path / name).unlink()
+                except OSError:
+                    # The new book is whole without it, and the next build tries again.
+                    kept[name] = earlier[name]
+            self._note(kept)
 
     def _note(self, written: Written) -> None:
         self._record[self._format] = written
-        replace_file(
-            self._path / RECORD, json.dumps({"format": RECORD_FORMAT, "books": self._record}, indent=1).encode()
-        )
+        record = {"format": RECORD_FORMAT, "books": self._record}
+        update_file(self._path / RECORD, lambda: json.dumps(record, indent=1).encode())

@@ -42,7 +42,7 @@ def ask(
     """Say what happens in a position, step by step, or whether something can happen at all."""
     from oracle.ask.asking import Wishes, as_cases, reply_to_cases, reply_to_words
     from oracle.engine.cases import read_cases
-    from oracle.engine.saving import save_cases, saved_cases
+    from oracle.engine.saved_cases import save_cases, saved_cases
     from oracle.wording.replies import say
 
     if bool(words) == bool(case):
@@ -55,7 +55,7 @@ def ask(
     wishes = Wishes(lang and lang.lower(), why, odds, win, can_win)
     ruleset = Selection(game, edition, readings, extra, wishes.lang or "en").ruleset()
     reply = reply_to_cases(ruleset, cases, wishes) if case else reply_to_words(ruleset, question, wishes)
-    added = save_cases(save, as_cases(reply.outcomes, question)) if save else []
+    added = save_cases(save, as_cases(reply.outcomes, question), ruleset.switched) if save else []
     if as_json:
         show_json(reply.json)
     else:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from oracle.cli import completion
-from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
+from oracle.cli.options import AsJson, Edition, Force, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import progress, show, show_json
 from oracle.language.errors import BadInput, unknown
 from oracle.language.resources import DEFAULT_GAME
@@ -34,6 +34,7 @@ def book(
         ),
     ] = "a4",
     no_proofs: Annotated[bool, typer.Option("--no-proofs", help="A quick draft, without the verifier.")] = False,
+    force: Force = False,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
     readings: Readings = None,
@@ -45,20 +46,21 @@ def book(
     from oracle.book.content import Book
     from oracle.book.examples import BrokenExample
     from oracle.book.folder import Folder
-    from oracle.book.formats import files_of
+    from oracle.book.formats import files_of, pages_of
     from oracle.book.sources import Request
 
     format, paper = format.lower(), paper.lower()
     for what, given, known in (("format", format, _MAIN_FILES), ("paper", paper, _PAPERS)):
         if given not in known:
             raise BadInput(unknown(what, given, known))
-    folder, main = Folder(out, format), _MAIN_FILES[format]
+    folder, main = Folder(out, format, force), _MAIN_FILES[format]
     folder.refuse_foreign([main])
     rules = Selection(game, edition, readings, extra, lang).ruleset()
     request = Request(game, edition, rules.readings, rules.extra, lang=lang, with_proofs=not no_proofs)
     try:
         with progress() as report:
             content = Book(request, report)
+            folder.refuse_foreign(pages_of(content) if format == "html" else ())
             files = files_of(content, format, paper)
     except BrokenExample as error:
         show(f"{error}\nThis example no longer holds, so nothing was written. Mend the rule or the case.", error=True)

@@ -77,12 +77,12 @@ def page_width() -> int:
 def _import(catalogue: "Catalogue", sheet: Path, dry_run: bool, as_json: bool) -> None:
     from oracle.authoring.labels import changed_files
     from oracle.authoring.texts import edits_to_import
-    from oracle.engine.saving import replace_files
+    from oracle.engine.saving import write_files
 
     edits = edits_to_import(catalogue, sheet)
     files = changed_files(edits.changes)
     if not dry_run:
-        replace_files(files)
+        write_files(files)
     changed, outdated = list(map(_described, edits.changes)), list(map(_described, edits.outdated))
     if as_json:
         return show_json({"changed": changed, "outdated": outdated, "ignored_columns": edits.sheet.other_columns})

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from oracle.cli import completion
-from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
+from oracle.cli.options import AsJson, Edition, Force, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import progress, show, show_json
 from oracle.language.errors import BadInput
 from oracle.language.resources import DEFAULT_GAME
@@ -35,6 +35,7 @@ def check(
     reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why you accept it.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the witnesses to this file of cases.")] = None,
     page: Annotated[Path | None, typer.Option("--report", metavar="FILE.html", help="Draw the findings.")] = None,
+    force: Force = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again at each save, until Ctrl-C.")] = False,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
@@ -44,16 +45,20 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Verify new cards against the game's: loops, stalls, conflicts, dead rules, promises and wording."""
+    from oracle.engine.saving import Output, write_files
+    from oracle.wording.seals import is_sealed, sealed
+
     paths = paths or []
     _refuse_bad_options(effort, accept, reason, page)
     if watch and (as_json or accept):
         raise BadInput("--watch goes with neither --json nor --accept")
+    drawn = page and Output.own(page, "a check's report", lambda old: is_sealed(old, "html"), force)
     if watch:
         _watch(ctx, game, paths, extra or [])
 
     from oracle.check.report import report_json, report_text
     from oracle.check.report_page import report_html
-    from oracle.engine.saving import replace_file, save_cases, saved_cases
+    from oracle.engine.saved_cases import save_cases, saved_cases
     from oracle.verify.acceptance import Acceptances
     from oracle.verify.checker import run_checks
     from oracle.verify.subject import Subject
@@ -63,23 +68,31 @@ def check(
         Subject.of(ruleset.program, paths, cards, tracks or ()), deep=deep, effort=effort, ruleset=ruleset
     )
     acceptances = Acceptances(paths)
+    if accept:
+        acceptances.refuse_unwritable()
     if save:
         saved_cases(save)
 
     with progress() as report_progress:
         report = run_checks(subject, report_progress, scheduler)
+    notices = []
     if accept:
-        show(f"Accepted in {acceptances.accept(report.findings, accept, reason or 'No reason given.')}.", error=True)
+        notices.append(f"Accepted in {acceptances.accept(report.findings, accept, reason or 'No reason given.')}.")
     report.findings = list(map(acceptances.applied_to, report.findings))
-    if save:
-        cases = [case.to_json() for each in report.findings for case in (each.witness, each.other) if case]
-        show(f"Cases added to {save}: {len(save_cases(save, cases))}.", error=True)
-    if page:
-        replace_file(page, report_html(report, lang).encode(errors="xmlcharrefreplace"))
-    if as_json:
-        show_json(report_json(report))
-    else:
-        show(report_text(report, lang))
+    # The files come first, and neither they nor the printing can take the other down.
+    try:
+        if save:
+            cases = [case.to_json() for each in report.findings for case in (each.witness, each.other) if case]
+            notices.append(f"Cases added to {save}: {len(save_cases(save, cases, ruleset.switched))}.")
+        if drawn:
+            write_files({drawn: sealed(report_html(report, lang).encode(errors="xmlcharrefreplace"), "html")})
+    finally:
+        for notice in notices:
+            show(notice, error=True)
+        if as_json:
+            show_json(report_json(report))
+        else:
+            show(report_text(report, lang))
     raise typer.Exit(report.exit_code)
 
 
@@ -110,5 +123,3 @@ def _refuse_bad_options(effort: float, accept: list[str] | None, reason: str | N
         raise BadInput("--reason goes with --accept ID")
     if page and page.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"{page}: --report writes a web page, so its name should end in .html")
-    if page and not page.parent.is_dir():
-        raise BadInput(f"{page}: there is no folder {page.parent}")

@@ -50,7 +50,7 @@ def conform(
     from oracle.conform.command import Command
     from oracle.conform.report import coverage_json, coverage_text, report_json, report_text
     from oracle.conform.suite import Plan
-    from oracle.engine.saving import save_cases, saved_cases
+    from oracle.engine.saved_cases import save_cases, saved_cases
     from oracle.language.cache import cache_folder
 
     if (command is None) == (export is None) or (command is not None and not command.strip()):
@@ -59,7 +59,8 @@ def conform(
         raise BadInput(f"--timeout is more than 0 and at most {_LONGEST_WAIT:,} seconds, not {timeout:g}")
     if not 0 <= random_turns <= _MOST_RANDOM:
         raise BadInput(f"--random runs from 0 to {_MOST_RANDOM:,}, not {random_turns:,}")
-    program = Selection(game, edition, readings, extra, lang).load()
+    ruleset = Selection(game, edition, readings, extra, lang).ruleset()
+    program = ruleset.program
     named = [program.card_named(name) for name in (cards or "").split(",") if name.strip()]
     if cards is not None and not named:
         raise BadInput("--cards names no card; use `Blank` for none with a power")
@@ -73,7 +74,7 @@ def conform(
         saved_cases(export)
         with progress() as advance:
             cases, coverage = run.covering_cases(plan, advance)
-        added = len(save_cases(export, [case.to_json() for case in cases]))
+        added = len(save_cases(export, [case.to_json() for case in cases], ruleset.switched))
         if as_json:
             show_json({"cases": len(cases), "added": added, "coverage": coverage_json(plan, coverage)})
         else:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import itertools
 import re
-import shlex
 from pathlib import Path
 
+from oracle.cli.terminal import pasteable
 from oracle.language.errors import BadInput
 from oracle.language.text import name_key, read_text
 
@@ -23,5 +23,5 @@ def forgotten_with(error: BadInput) -> str:
             with contextlib.suppress(BadInput):
                 titles = re.findall(r"(?im)^card +([^#\n]+)", read_text(file)) if file.is_file() else []
                 if name_key(missing[1]) in map(name_key, titles):
-                    return f"\n{file} has a card of that name. To load it, add: --with {shlex.quote(str(file))}"
+                    return f"\n{file} has a card of that name. To load it, add: --with {pasteable(file)}"
     return ""

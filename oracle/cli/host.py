@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sys
 import textwrap
@@ -42,6 +43,7 @@ class TerminalHost:
         self._console = Console(stderr=aside)
         # Whose secrets are on the screen.
         self._confidant: int | None = None
+        self._has_other_screen = False
         self._last_turn: Turn | None = None
         self._shown: set[Step] = set()
         self._board: list[str] = []
@@ -108,21 +110,25 @@ class TerminalHost:
         self._wait(self._words.say("pass", player=self._words.players[player]))
         self._confidant, self._public = player, (self._shown, self._board)
         self._shown, self._board = set(), []
-        self._console.set_alt_screen(True)
+        self._has_other_screen = self._console.set_alt_screen(True) and not self._console.is_dumb_terminal
         return True
 
     def hide_secrets(self) -> None:
         if self._confidant is not None:
             self._confidant, (self._shown, self._board) = None, self._public
-            self._console.clear()
-            self._console.set_alt_screen(False)
-            if self._console.is_dumb_terminal:
+            if self._has_other_screen:
+                self._console.clear()
+                self._console.set_alt_screen(False)
+            elif sys.platform == "win32" and self._console.is_terminal:
+                # The older console obeys no escape sequence. This also wipes what has scrolled away.
+                os.system("cls >CON")
+            else:
                 self._print([""] * _BLANK_LINES)
 
     # ---- The keyboard ----
 
     def _read(self) -> str:
-        print("> ", end="", flush=True, file=self._console.file)
+        show("> ", end="", error=self._aside)
         try:
             typed = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
         except UnicodeDecodeError:

@@ -5,16 +5,24 @@ what players type in the middle of a game, is answered without it. So is one cas
 """
 
 import gc
-import os
 import sys
 from pathlib import Path
 
-_INTERRUPTED = 130
-
 
 def launch() -> None:
+    try:
+        _launch()
+    except KeyboardInterrupt:
+        # It came while the modules were loading.
+        sys.exit(130)
+
+
+def _launch() -> None:
     # Modules and rules last as long as the process, so collecting while they load finds nothing.
     gc.set_threshold(200_000)
+    from oracle.cli.terminal import use_utf8
+
+    use_utf8()
     command, *arguments = sys.argv[1:] or [""]
     words = [each for each in arguments if each != "--json"]
     case = words.pop() if len(words) == 2 and arguments[:2] == ["--case", words[1]] else None
@@ -22,13 +30,7 @@ def launch() -> None:
         from oracle.cli.main import main
 
         return main()
-    try:
-        _answer(" ".join(words), case, as_json="--json" in arguments)
-    except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+    _answer(" ".join(words), case, as_json="--json" in arguments)
 
 
 def _answer(question: str, case: str | None, as_json: bool) -> None:
@@ -43,10 +45,9 @@ def _answer(question: str, case: str | None, as_json: bool) -> None:
             reply = reply_to_cases(Ruleset(), read_cases(Path(case)), Wishes())
         else:
             reply = reply_to_words(Ruleset(), question, Wishes())
-    if as_json:
-        show_json(reply.json)
-    else:
-        show(reply.text)
-    sys.stdout.flush()
+        if as_json:
+            show_json(reply.json)
+        else:
+            show(reply.text)
     gc.freeze()
     sys.exit(UNDECIDED if reply.is_undecided else 0)

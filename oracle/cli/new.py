@@ -1,8 +1,5 @@
 """`oracle new card` and `oracle new game`."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +8,7 @@ import typer
 
 from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
-from oracle.cli.terminal import show, show_json
+from oracle.cli.terminal import pasteable, show, show_json
 from oracle.engine.rulesets import Ruleset
 from oracle.language.program import BLANK
 from oracle.language.resources import DEFAULT_GAME, RULES
@@ -97,8 +94,9 @@ def _shown(path: Path) -> str:
 def _create(files: Mapping[Path, bytes], steps: Sequence[Sequence[str]], as_json: bool) -> None:
     from oracle.engine.saving import create_files
 
-    create_files(files)
+    # Rules come last: once a game has taken a card in, its name is not free for a second try.
+    create_files(dict(sorted(files.items(), key=lambda file: file[0].suffix == ".rules")))
     if as_json:
         return show_json({"files": list(map(str, files)), "next": [["oracle", *step] for step in steps]})
-    joined = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    show("\n".join([*(f"Wrote {path}" for path in files), "Next:", *(f"  oracle {joined(step)}" for step in steps)]))
+    commands = (f"  oracle {pasteable(*step)}" for step in steps)
+    show("\n".join([*(f"Wrote {path}" for path in files), "Next:", *commands]))

@@ -43,6 +43,7 @@ Lang = Annotated[
         autocompletion=completion.languages,
     ),
 ]
+Force = Annotated[bool, typer.Option("--force", help="Replace what is in the way, whoever wrote it.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 
 

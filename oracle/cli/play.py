@@ -3,15 +3,14 @@
 import itertools
 import os
 import random
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from oracle.cli import completion
-from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
-from oracle.cli.terminal import show, show_json
+from oracle.cli.options import AsJson, Edition, Force, Game, Lang, Readings, Selection, With
+from oracle.cli.terminal import pasteable, show, show_json
 from oracle.language.errors import BadInput
 from oracle.language.locations import game_file
 from oracle.language.resources import DEFAULT_GAME, RULES
@@ -44,6 +43,7 @@ def play(
         Path | None, typer.Option(metavar="FILE", help="Where to save; a new file here if not given.")
     ] = None,
     resume: Annotated[Path | None, typer.Option(metavar="FILE", help="Take up a saved game.")] = None,
+    force: Force = False,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
     readings: Readings = None,
@@ -57,15 +57,19 @@ def play(
     from oracle.play.journal import Journal, Misfit
     from oracle.play.narration import result_json
     from oracle.play.phrases import say
-    from oracle.play.saved import Source, read_game, write_game
+    from oracle.play.saved import GameFile, Source
     from oracle.play.setup import Setup, rules_for
 
-    if save and os.path.lexists(save):
-        raise BadInput(f"{save}: this file exists; take it up with --resume, or save under another name")
+    if force and not save:
+        raise BadInput("--force goes with --save")
+    file = GameFile(save, force) if save else None
+    if file:
+        file.output().checked()
     if resume:
         if any((players, draft, tracks, seed is not None, game != DEFAULT_GAME, edition, readings, extra)):
             raise BadInput("a saved game brings its own players and rules; --resume goes with --save, --lang or --json")
-        saved = read_game(resume)
+        resumed = GameFile(resume)
+        saved, file = resumed.read(), file or resumed
         source, journal = saved.source, Journal(saved.moves)
         switched = [f"{name}={value}" for name, value in saved.readings.items()]
         program = Selection(source.game, saved.edition, switched, list(map(Path, source.extra)), lang).load()
@@ -79,16 +83,16 @@ def play(
         seed = random.randrange(_SEEDS) if seed is None else seed
         setup = Setup.of(program, seated, seed, draft, chosen)
     has_people = not all(player.is_bot for player in setup.players)
-    file = save or resume or (_new_file() if has_people else None)
+    file = file or (GameFile(_new_file()) if has_people else None)
 
     def keep() -> None:
         if file:
-            write_game(file, source, setup, journal)
+            file.write(source, setup, journal)
 
     if not resume:
         keep()
     if file and has_people:
-        show(say(lang, "saving", file=shlex.quote(str(file))), error=as_json)
+        show(say(lang, "saving", file=pasteable(file.path)), error=as_json)
     host, result = TerminalHost(setup, journal, keep, lang, aside=as_json), None
     try:
         result = play_game(setup, journal, host)
@@ -100,7 +104,7 @@ def play(
     finally:
         host.hide_secrets()
     if file and not result:
-        show(say(lang, "left", file=shlex.quote(str(file))), error=as_json)
+        show(say(lang, "left", file=pasteable(file.path)), error=as_json)
     if as_json:
         show_json(result_json(setup, result))
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from oracle.cli import completion
-from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
+from oracle.cli.options import AsJson, Edition, Force, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import progress, show, show_json
 from oracle.language.errors import BadInput
 from oracle.language.locations import rules_files
@@ -45,6 +45,7 @@ def simulate(
     ] = "lookahead",
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the table for a spreadsheet.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw a chart: .png, .svg or .pdf.")] = None,
+    force: Force = False,
     workers: Annotated[int | None, typer.Option(metavar="N", help="How many cores to use; all if not given.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     game: Game = DEFAULT_GAME,
@@ -55,11 +56,12 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Play many races and say how strong each card is. A card from --with runs in every line-up."""
-    from oracle.engine.saving import replace_file
+    from oracle.engine.saving import Output, write_files
     from oracle.search import batches as run
     from oracle.search.plan import Plan
-    from oracle.simulate.files import CHART_FORMATS, chart, spreadsheet
+    from oracle.simulate.files import CHART_FORMATS, chart, is_spreadsheet, spreadsheet
     from oracle.simulate.report import simulation_json, simulation_text
+    from oracle.wording.seals import is_sealed
 
     if races is not None and games is not None:
         raise BadInput("give --races or --games, not both")
@@ -67,6 +69,8 @@ def simulate(
     if plot and chart_format not in CHART_FORMATS:
         raise BadInput(f"{plot}: a chart's name ends in one of {', '.join(f'.{each}' for each in CHART_FORMATS)}")
     _check_outputs([path for path in (csv, plot) if path])
+    table = csv and Output.own(csv, "a simulation's table", is_spreadsheet, force)
+    picture = plot and Output.own(plot, "a simulation's chart", lambda old: is_sealed(old, chart_format), force)
     program = Selection(game, edition, readings, extra, lang).load()
     plan = Plan.of(
         program,
@@ -83,14 +87,15 @@ def simulate(
         simulation = run.simulate(
             plan, workers=workers, scheduler=scheduler, progress=lambda played: report("Racing", played, plan.races)
         )
-    if as_json:
-        show_json(simulation_json(simulation))
-    else:
-        show(simulation_text(simulation, lang))
-    if csv:
-        replace_file(csv, spreadsheet(simulation, lang))
-    if plot:
-        replace_file(plot, chart(simulation, lang, chart_format))
+    # The files come first, and neither they nor the printing can take the other down.
+    try:
+        files = {table: spreadsheet(simulation, lang)} if table else {}
+        write_files(files | ({picture: chart(simulation, lang, chart_format)} if picture else {}))
+    finally:
+        if as_json:
+            show_json(simulation_json(simulation))
+        else:
+            show(simulation_text(simulation, lang))
 
 
 def _names(lists: Sequence[str]) -> list[str]:
@@ -109,13 +114,9 @@ def _cards_in(paths: Sequence[Path], program: Program) -> tuple[int, ...]:
 
 
 def _check_outputs(paths: Sequence[Path]) -> None:
-    """Before the races, which may take long."""
-    if len(set(map(os.path.realpath, paths))) < len(paths):
+    targets = [os.path.normcase(os.path.realpath(path)) for path in paths]
+    if len(set(targets)) < len(paths):
         raise BadInput("--csv and --plot name the same file")
-    for path in paths:
-        if os.path.exists(path) and not os.path.isfile(path):
-            raise BadInput(f"{path}: this is not a plain file")
-        if not os.path.isdir(path.parent):
-            raise BadInput(f"{path}: there is no folder {path.parent}")
-        if path.suffix.lower() == ".rules":
+    for path, target in zip(paths, targets, strict=True):
+        if target.lower().endswith(".rules"):
             raise BadInput(f"{path}: a table cannot take the place of a .rules file")

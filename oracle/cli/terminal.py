@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import json
 import re
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,14 +18,35 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 Report = Callable[[str, int, int], None]
 
 
-def show(text: str, *, error: bool = False) -> None:
+class OutputLost(Exception):
+    """Nobody reads what is printed, or there is no room for it. Its cause is the system's error."""
+
+
+def use_utf8() -> None:
+    """Left to itself, Windows writes a file or a pipe in a code page, which lacks most letters."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def show(text: str, *, error: bool = False, end: str = "\n") -> None:
     stream = sys.stderr if error else sys.stdout
     encoding = stream.encoding or "utf-8"
-    print(_CONTROL.sub("?", text).encode(encoding, "replace").decode(encoding), file=stream)
+    try:
+        print(_CONTROL.sub("?", text).encode(encoding, "replace").decode(encoding), end=end, file=stream, flush=True)
+    except OSError as failure:
+        raise OutputLost from failure
 
 
 def show_json(value: Json) -> None:
-    print(json.dumps(value, indent=2))
+    show(json.dumps(value, indent=2))
+
+
+def pasteable(*words: object) -> str:
+    """Part of a command, as this system's shell reads it. cmd.exe knows no single quotes, and splits at `&`."""
+    if sys.platform != "win32":
+        return shlex.join(map(str, words))
+    return " ".join(word if re.fullmatch(r"[\w.:/\\=-]+", word) else f'"{word}"' for word in map(str, words))
 
 
 @contextmanager

@@ -31,7 +31,7 @@ def run_at_each_save(arguments: Sequence[str], roots: Sequence[Path], others: Se
     while True:
         consulted = [*roots, *others, *_imported(roots)]
         seen = fingerprint(consulted)
-        _say(f"== {time.strftime('%H:%M:%S')} Checking.")
+        show(f"== {time.strftime('%H:%M:%S')} Checking.")
         with _running(arguments) as run:
             _wait_for_a_save(consulted, seen, run)
 
@@ -54,7 +54,7 @@ def _wait_for_a_save(paths: list[Path], seen: bytes, run: subprocess.Popen[bytes
             return
         if is_running and run.poll() is not None:
             is_running = False
-            _say("== Waiting for the next save. Ctrl-C ends.\n")
+            show("== Waiting for the next save. Ctrl-C ends.\n")
 
 
 def _changes(folders: set[Path]) -> Iterator[object]:
@@ -84,8 +84,3 @@ def _running(arguments: Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
                     run.wait(_GRACE_SECONDS)
                 os.killpg(run.pid, signal.SIGKILL)
         run.wait()
-
-
-def _say(text: str) -> None:
-    show(text)
-    sys.stdout.flush()

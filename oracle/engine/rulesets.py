@@ -26,6 +26,12 @@ class Ruleset:
     def program(self) -> Program:
         return load(self.game, self.edition, self.readings, self.extra, self.revised)
 
+    @property
+    def switched(self) -> dict[str, str]:
+        """The readings that were asked for, as the rules spell them."""
+        asked = set(map(str.lower, self.readings))
+        return {name: value for name, value in self.program.readings.items() if name in asked}
+
     def require_language(self, lang: str) -> None:
         rules = (*self.program.rules, *self.program.cards)
         languages = {"en", *(code for rule in rules for code in (*rule.texts, *rule.names))}

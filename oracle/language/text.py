@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import unicodedata
 from pathlib import Path
 
+from oracle.language.decoding import MARK, decode
 from oracle.language.errors import BadInput
 from oracle.language.typography import INVISIBLE, with_plain_indent
 
@@ -16,13 +16,12 @@ MAX_LINES = 20_000
 MAX_LINE_LETTERS = 10_000
 
 _OWN_SUFFIXES = (".rules", ".json", ".toml")
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+
+
+def cause_of(error: OSError) -> str:
+    """Windows says no more than "permission denied" of a file that a spreadsheet has open."""
+    held = "; if it is open in another program, such as a spreadsheet, close it there"
+    return f"{error.strerror}{held * isinstance(error, PermissionError)}"
 
 
 def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
@@ -35,7 +34,7 @@ def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     except FileNotFoundError:
         raise BadInput(f"{path}: there is no such file") from None
     except OSError as error:
-        raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
+        raise BadInput(f"{path}: cannot be read: {cause_of(error)}") from None
     if len(data) > most:
         raise BadInput(f"{path}: is larger than {most >> 20} MiB; split it into several files")
     return data
@@ -43,35 +42,22 @@ def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
 
 def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
     """The file's text with Unix line ends and composed accents."""
-    data = read_bytes(path, most)
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
-    raise BadInput(f"{path}: is not a text file; save it as plain text in UTF-8")
+    return normalized(decode(read_bytes(path, most), path))
+
+
+def normalized(text: str) -> str:
+    return unicodedata.normalize("NFC", text.removeprefix(MARK)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_rules(path: Path) -> list[str]:
     """The lines of a `.rules` file, as columns are counted in them."""
     lines = INVISIBLE.sub("", read_text(path, MAX_RULES_BYTES)).split("\n")
-    if len(lines) > MAX_LINES:
+    if len(lines) - (not lines[-1]) > MAX_LINES:
         raise BadInput(f"{path}: has more than {MAX_LINES:,} lines; split it into several files")
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_LETTERS:
             raise BadInput(f"{path}:{number}: a line has at most {MAX_LINE_LETTERS:,} letters; split this one")
     return list(map(with_plain_indent, lines))
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if b"\0" in data[:2]:
-        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
-    return ("utf-8", "cp1252")
 
 
 def fold(text: str) -> str:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oracle.engine.cases import Json
-from oracle.engine.saving import refuse_later_format, replace_file
+from oracle.engine.saving import Output, refuse_later_format, write_files
+from oracle.language.decoding import decode
 from oracle.language.errors import BadInput
-from oracle.language.text import read_text
+from oracle.language.text import normalized, read_bytes
 from oracle.play.journal import Journal
 from oracle.play.setup import Player, Setup
 
@@ -38,7 +39,30 @@ class SavedGame:
     moves: list[Json]
 
 
-def write_game(path: Path, source: Source, setup: Setup, journal: Journal) -> None:
+class GameFile:
+    """Where one sitting keeps its game. It replaces only what it last read or wrote there."""
+
+    def __init__(self, path: Path, force: bool = False) -> None:
+        self.path, self._force, self._content = path, force, b""
+
+    def read(self) -> SavedGame:
+        self._content = read_bytes(self.path)
+        return _parsed(self._content, self.path)
+
+    def write(self, source: Source, setup: Setup, journal: Journal) -> None:
+        if (content := _written(source, setup, journal)) != self._content:
+            write_files({self.output(): content})
+            self._content = content
+
+    def output(self) -> Output:
+        if self._content:
+            advice = "the game went on in another window; take it up from there with --resume"
+            return Output.as_read(self.path, self._content, advice)
+        advice = "take it up with --resume, save under another name, or replace it with --force"
+        return Output(self.path, lambda _: False, f"this file exists; {advice}", self._force)
+
+
+def _written(source: Source, setup: Setup, journal: Journal) -> bytes:
     data = {
         _FORMAT_KEY: FORMAT,
         "game": source.game,
@@ -52,7 +76,7 @@ def write_game(path: Path, source: Source, setup: Setup, journal: Journal) -> No
         "moves": journal.moves,
     }
     lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in data.items())
-    replace_file(path, f"{{\n{lines}\n}}\n".encode())
+    return f"{{\n{lines}\n}}\n".encode()
 
 
 def _are_texts(values: Json) -> bool:
@@ -77,9 +101,9 @@ _SHAPES: dict[str, Callable[[Json], bool]] = {
 }
 
 
-def read_game(path: Path) -> SavedGame:
+def _parsed(content: bytes, path: Path) -> SavedGame:
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(normalized(decode(content, path)))
     except (ValueError, RecursionError):
         data = None
     if not isinstance(data, dict) or _FORMAT_KEY not in data:

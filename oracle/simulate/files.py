@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
+import csv
 import io
+import re
 from decimal import Decimal
+from pathlib import Path
 
 from oracle.search.batches import Simulation
 from oracle.simulate.report import heading, ranking
-from oracle.wording.spreadsheets import csv_file, printable
+from oracle.wording.seals import sealed
+from oracle.wording.spreadsheets import csv_file, printable, unguarded
 
 CHART_FORMATS = ("png", "svg", "pdf")
 
@@ -26,8 +31,27 @@ def spreadsheet(simulation: Simulation, lang: str) -> bytes:
     return csv_file([list(rows[0]), *(list(row.values()) for row in rows)])
 
 
+def is_spreadsheet(content: bytes) -> bool:
+    """Whether `spreadsheet` wrote just this. CSV has no place for a seal, so the figures have to vouch for it."""
+    with contextlib.suppress(ValueError, ArithmeticError, KeyError, csv.Error):
+        header, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""))
+        counts = header[2 : 2 + (len(header) - 5) // 4]
+        estimates = [f"{count}_{part}" for count in counts for part in ("rate", "low", "high")]
+        again: list[list[object]] = [["card", "races", *counts, *estimates, "rank", "new", "policy"]]
+        for row in rows:
+            cells = dict(zip(header, row, strict=True))
+            cells |= {f"{count}_rate": f"{int(cells[count]) / int(cells['races']):z.6f}" for count in counts}
+            numbers = (Decimal(cells[column]) for column in header[1:-2])
+            words = (re.sub("[^a-z].*", "", word) for word in row[-2:])
+            again.append([unguarded(cells["card"]), *numbers, *words])
+        return bool(rows and counts) and csv_file(again) == content
+    return False
+
+
 def chart(simulation: Simulation, lang: str, format: str) -> bytes:
-    import matplotlib
+    # As it is imported, it reads any `matplotlibrc` in the current folder.
+    with contextlib.chdir(Path(__file__).parent):
+        import matplotlib
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
 
@@ -59,4 +83,4 @@ def chart(simulation: Simulation, lang: str, format: str) -> bytes:
         figure.supxlabel("Share of the card's races, with 95% intervals. The dotted line is an average card.", size=9)
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(format)
         figure.savefig(file := io.BytesIO(), format=format, dpi=130, metadata=undated)
-    return file.getvalue()
+    return sealed(file.getvalue(), format)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from oracle.engine.cases import Json
-from oracle.engine.saving import alone_with, refuse_later_format, replace_file
+from oracle.engine.saving import Output, refuse_later_format, update_file
 from oracle.language.errors import BadInput, unknown
 from oracle.language.text import read_text
 from oracle.verify.findings import Finding, Severity
@@ -30,12 +30,16 @@ class Acceptances:
         """New ones go beside the first path, or with no path, into the current folder."""
         self._files = {file: _read(file) for file in acceptance_files(paths)}
 
+    def refuse_unwritable(self) -> None:
+        Output.to_add_to(next(iter(self._files)))
+
     def accept(self, findings: list[Finding], ids: Sequence[str], reason: str) -> Path:
         by_id, path = {finding.id: finding for finding in findings}, next(iter(self._files))
         for id in ids:
             if id not in by_id:
                 raise BadInput(unknown("finding", id, by_id))
-        with alone_with(path):
+
+        def extended() -> bytes:
             # It is read again, since the check may have taken minutes.
             data = self._files[path] = _read(path)
             for finding in map(by_id.__getitem__, ids):
@@ -43,8 +47,9 @@ class Acceptances:
                 if entry is None:
                     data["accepted"].append(entry := {})
                 entry |= {"id": finding.id, "severity": finding.severity, "message": finding.message, "reason": reason}
-            text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
-            replace_file(path, text.encode(errors="backslashreplace"))
+            return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+
+        update_file(path, extended)
         return path
 
     def applied_to(self, finding: Finding) -> Finding:

@@ -86,7 +86,7 @@ def test_the_printed_cards_make_the_round_trip():
 
 @pytest.mark.parametrize(
     ("encoding", "mark", "end"),
-    [("utf-8", "", "\n"), ("utf-8", "\ufeff", "\r\n"), ("utf-16-le", "\ufeff", "\r\n"), ("cp1252", "", "\r")],
+    [("utf-8", "", "\n"), ("utf-8", "\ufeff", "\r\n"), ("utf-16-le", "\ufeff", "\r\n"), ("utf-8", "", "\r")],
 )
 def test_an_import_touches_only_the_texts(encoding, mark, end):
     MINE.write_bytes((mark + CARDS.replace("\n", end)).encode(encoding))
@@ -111,7 +111,7 @@ def test_an_import_touches_only_the_texts(encoding, mark, end):
     [
         'card,text fr\nOx,"Été, là ; oui"\n',
         'Mes cartes, 2e tirage;\n;\nCard;Text (FR)\n\n;\nOx;"Été, là ; oui"\n;\n',
-        'sep=;\r\n;card;text_fr;\r\n;Ox;"Été, là ; oui";\r\n'.encode("cp1252"),
+        'sep=;\r\n;card;text_fr;\r\n;Ox;"Été, là ; oui";\r\n',
         "card\ttext fr\r\nOx\tÉté, là ; oui".encode("utf-16"),
         'text fr, card, remark\n"E\u0301te\u0301, la\u0300 ; oui", OX, hard\ntext fr, card, remark\n,Total: 1\n',
     ],
@@ -155,12 +155,12 @@ def test_the_problems_of_a_sheet_come_in_one_run():
     assert take_in("card,text fr\nOxx,a\nFoxx,b").err.count("error: ") == 2
 
 
-def test_no_file_changes_if_one_cannot_hold_its_text():
+def test_no_file_changes_if_one_is_in_a_code_page():
     other = Path("other.rules")
     other.write_bytes('card Élan\n  text en "a"\n'.encode("cp1252"))
     run = take_in("card,text pl\nOx,Wół\nElan,Łoś", "--with", other)
     assert (run.code, MINE.read_bytes()) == (2, CARDS.encode())
-    assert "save this file as UTF-8 first" in run.err
+    assert "other.rules:1: this is not text in UTF-8" in run.err
 
 
 def test_a_dry_run_only_tells():
@@ -206,7 +206,7 @@ def test_a_file_that_was_saved_during_the_import_is_left_alone():
     ox = Catalogue(Ruleset(extra=(MINE,))).blocks(["Ox"])[0]
     edit(MINE, "# My cards.\n", "")
     edit(MINE, "\n\n\twhen", '\n\ttext fr "Autre"\n\twhen')
-    with pytest.raises(BadInput, match="would not read back"):
+    with pytest.raises(BadInput, match="has changed since it was read"):
         changed_files([Change(ox, Label(TEXT, "en"), "New")])
 
 

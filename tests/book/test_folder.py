@@ -57,11 +57,28 @@ def test_a_build_that_was_stopped_can_be_run_again(tmp_path, monkeypatch):
     Folder(tmp_path, "html").write({"a": b"1", "b": b"1"})
 
     def stop_at_b(files):
-        (tmp_path / "a").write_bytes(files[tmp_path / "a"])
+        (tmp_path / "a").write_bytes(b"2")
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("oracle.book.folder.replace_files", stop_at_b)
+        patch.setattr("oracle.book.folder.write_files", stop_at_b)
         Folder(tmp_path, "html").write({"a": b"2", "b": b"2"})
     Folder(tmp_path, "html").write({"a": b"3", "b": b"3"})
     assert contents(tmp_path) == {"a": b"3", "b": b"3"}
+
+
+def test_two_builds_at_once_keep_each_others_record(tmp_path):
+    site, cards = Folder(tmp_path, "html"), Folder(tmp_path, "cards")
+    site.write({"index.html": b"1"})
+    cards.write({"cards.pdf": b"1"})
+    Folder(tmp_path, "html").write({"index.html": b"2"})
+    assert contents(tmp_path) == {"index.html": b"2", "cards.pdf": b"1"}
+
+
+def test_an_edited_page_is_refused_before_the_build_and_replaced_by_force(tmp_path):
+    Folder(tmp_path, "html").write({"index.html": b"1", "cards/ox.html": b"1"})
+    (tmp_path / "cards" / "ox.html").write_bytes(b"edited")
+    with pytest.raises(BadInput, match=r"ox\.html: .* changed since"):
+        Folder(tmp_path, "html").refuse_foreign(["index.html"])
+    Folder(tmp_path, "html", force=True).write({"index.html": b"2", "cards/ox.html": b"2"})
+    assert contents(tmp_path) == {"index.html": b"2", "cards/ox.html": b"2"}

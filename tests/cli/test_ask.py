@@ -96,9 +96,9 @@ def test_a_text_cannot_send_escape_codes_to_the_terminal(ask, tmp_path):
     assert "?[2Jboo" in run.out
 
 
-def test_french_reaches_a_terminal_that_knows_only_ascii(tmp_path):
+def test_redirected_output_is_utf8_whatever_the_systems_code_page(tmp_path):
     case = write(tmp_path / "case.json", json.dumps(CHAIN))
     command = [sys.executable, "-m", "oracle", "ask", "--case", case, "--lang", "fr"]
-    run = subprocess.run(command, cwd=ROOT, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True)
+    run = subprocess.run(command, cwd=ROOT, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
     assert (run.returncode, run.stderr) == (0, b"")
-    assert b"Romantique en 7" in run.stdout
+    assert "Romantique en 7 (à terre)" in run.stdout.decode()

@@ -7,11 +7,12 @@ import re
 import signal
 import sys
 
-import pexpect
 import pytest
 
 from tests.support import ROOT, oracle
 from tests.wording.test_french import ENGLISH
+
+pexpect = pytest.importorskip("pexpect")
 
 SECRET_SCREEN = re.compile(r"\x1b\[\?1049h(.*?)\x1b\[\?1049l", re.DOTALL)
 
@@ -150,6 +151,29 @@ def test_a_new_game_never_takes_the_place_of_a_file(typing, tmp_path):
     refused = typing([], "--save", "oracle-1.game")
     assert refused.code == 2 and "this file exists" in refused.err
     assert (tmp_path / "oracle-1.game").read_text() == "mine"
+    assert typing([], "--save", "oracle-1.game", "--force").code == 0
+    assert "oracle game" in (tmp_path / "oracle-1.game").read_text()
+
+
+def test_a_forgotten_window_does_not_roll_the_game_back(typing, tmp_path, monkeypatch):
+    typing(FIRST_TURN[:1], *DOUBLES)
+    file, later = tmp_path / "oracle-1.game", []
+
+    class Forgotten(io.StringIO):
+        def readline(self, limit):
+            typing([*FIRST_TURN[1:], "", ""], "--resume", file)
+            later.append(file.read_bytes())
+            return "COACH\n"
+
+    monkeypatch.setattr(sys, "stdin", Forgotten())
+    run = oracle("play", "--resume", file)
+    assert (run.code, [file.read_bytes()]) == (2, later) and "went on in another window" in run.err
+
+
+def test_secrets_leave_a_screen_that_has_no_other_side(typing):
+    run = typing(["", "1", "1", ""], "Ana", "Bo", "--seed", 1)
+    after_the_last_secret = run.out.split("Pass the device to Bo")[0].rsplit("pick a racer", 1)[1]
+    assert "\n" * 100 in after_the_last_secret
 
 
 def test_a_saved_game_keeps_its_rules_and_resumes_from_another_folder(typing, tmp_path, monkeypatch):
@@ -192,7 +216,7 @@ def test_a_damaged_save_is_refused_and_left_alone(change, message, typing, tmp_p
         (["--track", "mild"] * 5, "cannot use 5 tracks"),
         (["--resume", "absent.game"], "there is no such file"),
         (["--resume", "any.game", "--draft"], "a saved game brings its own players and rules"),
-        (["--save", "absent/ours.game"], "cannot be written"),
+        (["--save", "absent/ours.game"], "there is no folder absent"),
     ],
 )
 def test_bad_input(arguments, message, typing, tmp_path):

@@ -101,7 +101,7 @@ def test_whole_games_add_a_column():
 
 
 def test_the_spreadsheet_holds_the_figures_of_the_json(tmp_path):
-    path = write(tmp_path / "rates.csv", "an older table")
+    path = tmp_path / "rates.csv"
     cards = oracle(*QUICK, "--json", "--csv", path).json["cards"]
     for row, card in zip(table(path), cards, strict=True):
         assert [row[key] for key in ("card", "races", "first", "second", "bronze")] == [
@@ -137,7 +137,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
 
     path = write(tmp_path / "rates.csv", "an older table")
     monkeypatch.setattr(type(path), "replace", full)
-    run = oracle(*QUICK, "--csv", path)
+    run = oracle(*QUICK, "--csv", path, "--force")
     assert (run.code, path.read_text(), os.listdir(tmp_path)) == (2, "an older table", ["rates.csv"])
     assert "cannot be written: No space left" in run.err
 

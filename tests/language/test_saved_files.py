@@ -22,8 +22,7 @@ QUESTION = "\"Gros Bébé on 4, Hare on -1 - it's Hare's turn; Hare rolls 5\""
 ENCODINGS = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
-    "UTF-16 with no mark": lambda text: text.encode("utf-16-le"),
-    "Windows-1252": lambda text: text.encode("cp1252"),
+    "UTF-16, big end first": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "UTF-32": lambda text: text.encode("utf-32"),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "two files joined": lambda text: text.replace("\n", "\n\ufeff").encode("utf-8-sig"),
@@ -63,21 +62,30 @@ def test_an_encoding(ends, encode):
     assert ends(encode(CARD), encode(CASE)) == {"Blank": 4, "Pépite": 3}
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 3), ("mac-roman", 3), ("cp850", 3), ("utf-16-le", 1)])
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [("a.rules", ["cards"]), ("a.json", ["test"]), ("a.game", ["play", "--resume"]), ("a.csv", ["cards", "--import"])],
+)
+def test_no_encoding_is_guessed(tmp_path, name, command, encoding, line, end):
+    (file := tmp_path / name).write_bytes(f"#{end}#{end}{CARD}".encode(encoding))
+    run = oracle(*command, file)
+    assert run.code == 2 and f"{name}:{line}: this is not text in UTF-8; save it as" in run.err
+
+
+def test_nor_is_that_of_a_question():
+    run = oracle("ask", QUESTION.encode("cp1252").decode(errors="surrogateescape"))
+    assert run.code == 2 and "the question is not in UTF-8" in run.err
+
+
 @pytest.mark.parametrize("retype", TYPING.values(), ids=TYPING)
 def test_a_way_of_typing(ends, retype):
     spaces = ends(retype(CARD).encode(), retype(CASE).encode())
     assert {name.title(): at for name, at in spaces.items()} == {"Blank": 4, "Pépite": 3}
 
 
-@pytest.mark.parametrize(
-    "retype",
-    [
-        *TYPING.values(),
-        lambda text: text.replace("; ", "\r"),
-        lambda text: text.encode("cp1252").decode(errors="surrogateescape"),
-    ],
-    ids=[*TYPING, "CR", "Windows-1252"],
-)
+@pytest.mark.parametrize("retype", [*TYPING.values(), lambda text: text.replace("; ", "\r")], ids=[*TYPING, "CR"])
 def test_a_way_of_typing_a_question(retype):
     case = read_question(game(), retype(QUESTION)).case
     assert ([(racer.card, racer.at) for racer in case.racers], case.dice) == ([("Hare", -1), ("Huge Baby", 4)], (5,))
