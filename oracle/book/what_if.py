@@ -15,9 +15,10 @@ from oracle.book.proofs import remembered
 from oracle.book.table_fields import Field, table_fields
 from oracle.compiled.journal import WATCHED, Entry
 from oracle.compiled.module import compile_program
-from oracle.compiled.protocol import Phase, Status
+from oracle.compiled.protocol import Status
 from oracle.compiled.reach import Scope
 from oracle.engine.cases import Json
+from oracle.engine.series import Phase
 from oracle.engine.tables import is_personal
 from oracle.language import ir
 from oracle.language.program import BLANK, Program

@@ -9,8 +9,9 @@ from oracle.compiled.protocol import MOST_TURNS
 
 CHAINS_KEPT = 5
 # Each of these, and each clause, has a count of races and then the number of the first of them.
-OCCURRENCES = ("finished", "endless", "too_long", "past_a_limit", "with_a_cut")
+OCCURRENCES = ("finished", "endless", "too_long", "past_a_limit", "with_a_cut", "unplayable")
 CARD_COUNTS = ("races", "first", "second", "bronze", "bronze_squared", "games_won")
+PLAYER_COUNTS = ("first", "points", "games_won")
 # A chain has its length, race, turn and track, and then the cards by seat.
 CHAIN_HEADER = 4
 
@@ -20,6 +21,7 @@ class Counters:
     cards: int
     clauses: int
     seats: int
+    players: int
 
     @property
     def chain_words(self) -> int:
@@ -31,6 +33,9 @@ class Counters:
             "turns_played": 1,
             # The first row is for racers with no card.
             "cards": (self.cards + 1) * len(CARD_COUNTS),
+            # Wins, by seat from the one who starts.
+            "seats": self.seats,
+            "players": self.players * len(PLAYER_COUNTS),
             "clauses_cut": 2 * self.clauses,
             "chains": CHAINS_KEPT * self.chain_words,
             "lengths": MOST_TURNS + 1,
@@ -47,7 +52,9 @@ class Counters:
     def constants(self, address: int) -> dict[str, int]:
         constants = {name.upper(): address + 8 * section.start for name, section in self.sections.items()}
         constants |= {f"CARD_{name.upper()}": 8 * at for at, name in enumerate(CARD_COUNTS)}
+        constants |= {f"PLAYER_{name.upper()}": 8 * at for at, name in enumerate(PLAYER_COUNTS)}
         return constants | {
+            "PLAYER_BYTES": 8 * len(PLAYER_COUNTS),
             "CARD_BYTES": 8 * len(CARD_COUNTS),
             "CHAIN_BYTES": 8 * self.chain_words,
             "LAST_CHAIN": constants["CHAINS"] + 8 * self.chain_words * (CHAINS_KEPT - 1),

@@ -11,21 +11,31 @@ from functools import reduce
 from oracle.compiled import terms
 from oracle.compiled.code import Code
 from oracle.compiled.frames import copy
-from oracle.compiled.protocol import Phase
+from oracle.compiled.memory import aligned
 from oracle.compiled.statements import Statements
 from oracle.compiled.terms import NO, NOBODY, Term, fixed
 from oracle.language import ir
-from oracle.language.program import Program
+from oracle.language.program import MOST_PLAYERS, Program
 from oracle.language.walking import nodes
 
 RACE_NUMBER = "race number"
-# What a game's later races take over from the earlier ones.
-CARRIED = ("prize", "bronze", "has won a race", "was dealt")
-_READ = (("space", 1), ("tripped", 1), ("bronze", 1), ("prize", 1), ("winner", 0), ("runner-up", 0))
+_READ = (("space", 1), ("tripped", 1), ("bronze", 1), ("active racer", 0), ("winner", 0), ("runner-up", 0))
+_READ_OF_THE_SERIES = (
+    "field size",
+    "entrant in",
+    "coming track",
+    "table size",
+    "game cannot be played",
+    "has won game",
+)
+_ANY_CHAIR = Term("", 1, MOST_PLAYERS)
 
 
 def game_variable(program: Program, name: str) -> ir.Variable | None:
-    return next((each for each in program.variables if each.card == ir.NO_CARD and each.name == name), None)
+    return next(
+        (each for each in program.variables if each.card == ir.NO_CARD and each.name == name and not each.of_series),
+        None,
+    )
 
 
 class Glue:
@@ -35,7 +45,8 @@ class Glue:
         self._program = self._reach.program
 
     def functions(self) -> Iterator[str]:
-        yield from (self._perform(), self._find_holders(), self._forget_turn(), self._carry_over(), self._progress())
+        yield from (self._perform(), self._find_holders(), self._forget_turn(), self._clear(), self._progress())
+        yield from self._series()
         yield from (self._standing(), self._copy_state())
         if self._reach.scope.is_traced:
             yield from self._queries()
@@ -43,16 +54,13 @@ class Glue:
         yield self._setter("card", self._memory.cards, 1)
         for name, indices in _READ:
             yield self._getter(name, game_variable(self._program, name), indices)
-        for name, indices in (("space", 1), ("tripped", 1), ("was dealt", 1), ("active racer", 0), (RACE_NUMBER, 0)):
+        for name, indices in (("space", 1), ("tripped", 1), ("active racer", 0)):
             yield self._setter(name, game_variable(self._program, name), indices)
-        space = self._memory.cells[self._program.variable_named("space")]
-        entry = f"(i32.add (global.get $previous_start) (i32.mul (local.get 0) {fixed(space.width)}))"
-        yield f"(func $previous_space (param i32) (result i32) ({space.load} {entry}))"
 
     def _perform(self) -> str:
         code = Code()
         phase = code.parameter(terms.ANY_NUMBER)
-        for number, action in zip(Phase, self._reach.phases, strict=True):
+        for number, action in enumerate(self._reach.phases):
             function = self._statements.function(action, NOBODY, (), grouped=False)
             with code.when(terms.equal(phase, fixed(number))):
                 code.do(f"(drop (call {function.name}))")
@@ -72,7 +80,7 @@ class Glue:
 
     def _copy_state(self) -> str:
         code = Code()
-        copy(code, code.parameter(terms.ANY_NUMBER), code.parameter(terms.ANY_NUMBER), self._memory.state_bytes)
+        copy(code, code.parameter(terms.ANY_NUMBER), code.parameter(terms.ANY_NUMBER), self._memory.race_bytes)
         return code.render("$copy_state", None, every_parameter=True)
 
     def _forget_turn(self) -> str:
@@ -82,13 +90,32 @@ class Glue:
             code.do("(call $find_holders)")
         return code.render("$forget_turn", None)
 
-    def _carry_over(self) -> str:
-        code = Code()
-        for variable in filter(None, (game_variable(self._program, name) for name in CARRIED)):
-            cells = self._memory.cells[variable]
-            previous = f"(i32.add (global.get $previous_start) {fixed(cells.address)})"
-            code.do(f"(memory.copy {fixed(cells.address)} {previous} {fixed(cells.bytes)})")
-        return code.render("$carry_over", None)
+    def _clear(self) -> str:
+        """Forgets all that is not kept between races."""
+        code, memory = Code(), self._memory
+        for variable, cells in memory.cells.items():
+            if not variable.is_kept:
+                initial = fixed(memory.regions["initial"].start + cells.address)
+                if cells.bytes > cells.width:
+                    copy(code, fixed(cells.address), initial, aligned(cells.bytes))
+                elif cells.bytes:
+                    code.do(f"({cells.store} {NO} {fixed(variable.initial)})")
+        return code.render("$clear", None)
+
+    def _series(self) -> Iterator[str]:
+        series = self._program.series
+        for name in _READ_OF_THE_SERIES:
+            yield self._getter(name, series.variables[name], len(series.variables[name].indices))
+        yield self._setter("pile of", series.variables["pile of"], 1)
+        terms_read = {
+            "takings": self._program.terms["takings of (racer)"],
+            "racers_of": series.terms["racers of (number)"],
+            "total": series.terms["running total of (number)"],
+        }
+        for name, definition in terms_read.items():
+            code = Code()
+            argument = code.parameter(self._values.any_seat if definition.parameters == (ir.RACER,) else _ANY_CHAIR)
+            yield code.render(f"${name}", self._values.policy(definition, code, argument), every_parameter=True)
 
     def _standing(self) -> str:
         code, policies = Code(), self._program.policies
@@ -137,7 +164,9 @@ class Glue:
 
     def _getter(self, name: str, variable: ir.Variable | None, indices: int) -> str:
         code = Code()
-        at = [code.parameter(self._values.any_seat) for _ in range(indices)]
+        ranges = variable.indices if variable and len(variable.indices) == indices else ()
+        at = [code.parameter(Term("", each.low, max(each.high, each.low + 1))) for each in ranges]
+        at += [code.parameter(self._values.any_seat) for _ in range(indices - len(at))]
         value = self._values.read(variable, at, code) if variable and len(variable.indices) == indices else NO
         return code.render(f"${_identifier(name)}", value, every_parameter=True)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from oracle.compiled.terms import NARROW
@@ -45,9 +46,9 @@ class Cells:
 
 
 class Memory:
-    """The state comes first, from address 0, as one block that can be copied and compared."""
+    """The state comes first, from address 0, as one block. Its first `race_bytes` are all that a race can change."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, changing: Collection[ir.Variable]) -> None:
         self.program = program
         self._most_seats = program.seats[-1]
         self.has_rows = self._most_seats < LANES
@@ -59,9 +60,12 @@ class Memory:
         self._top = 0
         self._place_all([variable for variable in program.variables if variable.per_turn])
         self.per_turn_bytes = self._top
-        self._place_all([*(each for each in program.variables if not each.per_turn), self.cards, self.over])
+        lasting = [variable for variable in program.variables if not variable.per_turn]
+        self._place_all([*(each for each in lasting if each in changing), self.cards, self.over])
         # For no card, then for each card: the racers who have its power, 4 bytes each.
         self.holders = self.reserve("holders", 4 * (len(program.cards) + 1))
+        self.race_bytes = self._top
+        self._place_all([each for each in lasting if each not in changing])
         self.state_bytes = self._top
         self.initial = bytearray(self.state_bytes)
         for variable, cells in self.cells.items():

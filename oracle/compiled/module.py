@@ -10,20 +10,23 @@ from oracle.compiled.counters import Counters
 from oracle.compiled.glue import Glue
 from oracle.compiled.journal import Journal
 from oracle.compiled.memory import Memory
-from oracle.compiled.protocol import LIMITS, Phase, Source, Status
+from oracle.compiled.protocol import LIMITS, Source, Status
 from oracle.compiled.questions import Site
 from oracle.compiled.reach import Reach, Scope
 from oracle.compiled.runtime import Binary
 from oracle.compiled.statements import Statements
 from oracle.engine.interpreter import MAX_FIRINGS
+from oracle.engine.series import STOCK, Phase
+from oracle.engine.tables import POSITION
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program
 from oracle.language.walking import nodes
 
 MOST_IN_POOL = 4096
+MOST_RACES_A_GAME = 99
 
-_PARTS = ("kernel", "inputs", "players", "search", "sweeps", "races")
+_PARTS = ("kernel", "inputs", "players", "search", "sweeps", "games", "races")
 _MIB = 1 << 20
 _INDEX_BYTES = 1 << 14
 # Regions that fill up as a turn or a search goes on. Only the pages that are touched take up memory.
@@ -45,21 +48,24 @@ class Module:
 
 @lru_cache(maxsize=8)
 def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
-    memory = Memory(program)
     try:
-        statements = Statements(Reach(program, scope), memory)
+        reach = Reach(program, scope)
+        memory = Memory(program, reach.written_in_a_race | {program.variable_named(name) for name in POSITION})
+        statements = Statements(reach, memory)
         functions = [*Glue(statements).functions(), *statements.reactions.functions(), *statements.texts]
     except RecursionError:
         raise BadInput("these rules nest definitions or actions too deeply to be compiled") from None
     sites, clauses = tuple(statements.questions.sites), tuple(statements.reactions.clauses)
     # The loops over clauses run at least once, and by whole vectors.
     clause_slots = len(clauses) // 4 * 4 + 4
-    counters = Counters(len(program.cards), clause_slots, program.seats[-1])
+    counters = Counters(len(program.cards), clause_slots, program.seats[-1], len(program.series.players.options))
     constants = _reserve(memory, clause_slots, counters, statements.reach)
     constants |= LIMITS | {member.name: member.value for names in (Phase, Status, Source) for member in names}
     constants |= {
         "over": memory.cells[memory.over].address,
         "STATE_BYTES": memory.state_bytes,
+        "RACE_BYTES": memory.race_bytes,
+        "STOCK": STOCK,
         "INDEX_BYTES": _INDEX_BYTES,
         "SUBJECTS": program.seats[-1] + 1,
         "FINISH": program.variable_named("space").range.high,
@@ -91,8 +97,11 @@ def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> 
         "candidates": 4 * max(lots, default=0),
         "before": memory.state_bytes,
         "previous": memory.state_bytes,
-        "opening_bronze": 4 * seats,
-        "tracks": 4 * len(memory.program.tracks),
+        "opening": memory.state_bytes,
+        "seated": memory.state_bytes,
+        "opening_takings": 4 * seats,
+        "entered": 8 * seats * MOST_RACES_A_GAME,
+        "tracks": 4 * max(len(memory.program.tracks), MOST_RACES_A_GAME),
         "counters": counters.bytes,
         "pool": 4 * MOST_IN_POOL,
         "deck": 4 * MOST_IN_POOL,

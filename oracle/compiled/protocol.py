@@ -5,12 +5,6 @@ from __future__ import annotations
 from enum import IntEnum
 
 
-class Phase(IntEnum):
-    START = 0
-    RESUME = 1
-    TURN = 2
-
-
 class Status(IntEnum):
     DONE = 0
     ASKING = 1

@@ -83,7 +83,7 @@ class Questions:
 
     @contextmanager
     def each_candidate(self, domain: ir.Domain, frame: Frame) -> Iterator[Term]:
-        """A loop over the domain, lowest first. Its body must leave the state alone."""
+        """A loop over the domain, lowest first. Its body must leave alone what the condition reads."""
         values, code, bounds = self._expressions, frame.code, domain.range
         if bounds.type == ir.RACER:
             with values.each(values.filter(values.seated, domain.slot, domain.condition, frame), code) as racer:

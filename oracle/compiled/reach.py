@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
+from oracle.engine.series import RACE_PHASES, Phase, action_of
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.walking import nodes, nodes_with_definitions, variables_read
@@ -24,6 +25,8 @@ class Scope:
     preset: frozenset[ir.Variable] | None = None
     # Whether it keeps a journal of each turn, which is slower.
     is_traced: bool = False
+    # Whether it has the phases between races too.
+    has_series: bool = False
 
 
 def slots_read(node: object) -> set[int]:
@@ -49,7 +52,7 @@ class Reach:
         self.program, self.scope = program, scope
         policies = program.policies
         self.happening: Channel = (policies.happening, "when")
-        self.phases = (policies.start, policies.resume, policies.turn)
+        self.phases = tuple(action_of(program, phase) for phase in (Phase if scope.has_series else RACE_PHASES))
         self._effects: dict[ir.Action | ir.Reaction, Effects] = {}
         self._set_off: dict[ir.Clause, set[ir.Reaction]] = {}
         self._admit(scope.cards)
@@ -105,6 +108,11 @@ class Reach:
     def is_constant(self, variable: ir.Variable) -> bool:
         preset = self.scope.preset
         return preset is not None and variable not in preset and variable not in self._everything.writes
+
+    @property
+    def written_in_a_race(self) -> set[ir.Variable]:
+        sources: tuple[ir.Action | ir.Reaction, ...] = (*self.phases[: len(RACE_PHASES)], *self.reactions)
+        return {variable for source in sources for variable in self.effects(source).writes}
 
     def effects(self, source: ir.Action | ir.Reaction) -> Effects:
         if source not in self._effects:

@@ -131,6 +131,11 @@ class Statements:
                     frame.slots[domain.slot] = racer
                     body(frame)
             return
+        if not loop.keys and domain.condition == ir.YES:
+            with self.questions.each_candidate(domain, frame) as value:
+                frame.slots[domain.slot] = value
+                body(frame)
+            return
         base, words = top(code, "stack"), len(loop.keys) + 1
         with self.questions.each_candidate(domain, frame) as value:
             push(code, "stack", [*values.values(loop.keys, frame.with_slot(domain.slot, value)), value])

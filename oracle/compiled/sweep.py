@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from oracle.compiled.module import Module, compile_program
-from oracle.compiled.protocol import Phase, Source, Status
+from oracle.compiled.protocol import Source, Status
 from oracle.compiled.reach import Scope
 from oracle.compiled.runtime import Machine
 from oracle.compiled.turns import by_clause, place, written_down
@@ -18,6 +18,7 @@ from oracle.engine.cases import Case, Entrant, Json
 from oracle.engine.interpreter import MAX_FIRINGS, LimitReached
 from oracle.engine.layout import lay_out
 from oracle.engine.race import Race
+from oracle.engine.series import Phase
 from oracle.language import ir
 from oracle.language.program import Program, Track
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from oracle.compiled.module import Module, compile_program
-from oracle.compiled.protocol import Phase, Status
+from oracle.compiled.protocol import Status
 from oracle.compiled.runtime import Machine
 from oracle.engine.cases import Case
 from oracle.engine.inputs import Inputs, Question
@@ -16,6 +16,7 @@ from oracle.engine.layout import lay_out
 from oracle.engine.outcome import play
 from oracle.engine.race import Race
 from oracle.engine.script import Recorder
+from oracle.engine.series import Phase
 from oracle.language import ir
 from oracle.language.program import Program
 
@@ -32,15 +33,15 @@ class CompiledRace:
         self._machine["limit"] = limit
 
     def start(self) -> None:
-        self._run(Phase.START)
+        self.perform(Phase.START)
 
     def resume(self) -> None:
-        self._run(Phase.RESUME)
+        self.perform(Phase.RESUME)
 
     def turn(self) -> None:
-        self._run(Phase.TURN)
+        self.perform(Phase.TURN)
 
-    def _run(self, phase: Phase) -> None:
+    def perform(self, phase: Phase) -> None:
         machine, before = self._machine, self.race.copy()
         tape: list[int] = []
         while True:

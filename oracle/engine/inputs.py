@@ -24,6 +24,9 @@ class Question:
     # For wording it: the rule in which it is written, and what that calls the thing to choose.
     asker: ir.Rule | None = field(default=None, compare=False)
     name: str = field(default="", compare=False)
+    is_secret: bool = field(default=False, compare=False)
+    # A racer, a value of the game's kind of player, or between races one of the players at the table.
+    decider_type: ir.Type = field(default=ir.RACER, compare=False)
 
 
 class Inputs(Protocol):

@@ -20,6 +20,7 @@ from oracle.engine.limits import MAX_FIRINGS as MAX_FIRINGS
 from oracle.engine.limits import MAX_STEPS
 from oracle.engine.limits import LimitReached as LimitReached
 from oracle.engine.race import Race
+from oracle.engine.series import Phase, action_of
 from oracle.engine.trace import Cut, Firing, Kind, Step, Trace
 from oracle.language import ir
 from oracle.language.program import Program
@@ -68,7 +69,10 @@ class Interpreter:
         self._drive(self.policies.resume)
 
     def turn(self) -> None:
-        self._drive(self.policies.turn)
+        self._drive(self.race.program.whole_turn)
+
+    def perform(self, phase: Phase) -> None:
+        self._drive(action_of(self.race.program, phase))
 
     def play(self, most_turns: int) -> int:
         """Plays until the race is over or the turns run out, and says how many it took."""
@@ -200,7 +204,10 @@ class Interpreter:
     def _may(self, statement: ir.May, locals: Locals, now: Activation) -> Task:
         decider = self._value(statement.decider, locals, now)
         rule = now.reaction.clause.rule if now.reaction else None
-        question = Question(decider, rule, ir.TRUTH, (1,), True, statement.leads_to_choice, True, statement.rule)
+        question = Question(
+            decider, rule, ir.TRUTH, (1,), True, statement.leads_to_choice, True, statement.rule,
+            decider_type=statement.decider.type,
+        )  # fmt: skip
         is_declined = self._ask(question, statement.rule, now) is None
         return self._block(statement.otherwise if is_declined else statement.then, locals, now)
 
@@ -209,8 +216,9 @@ class Interpreter:
         rule = now.reaction.clause.rule if now.reaction else None
         type, candidates = domain.range.type, self._candidates(domain, locals, now)
         question = Question(
-            decider, rule, type, candidates, statement.optional, False, False, statement.rule, statement.name
-        )
+            decider, rule, type, candidates, statement.optional, False, False, statement.rule, statement.name,
+            statement.is_secret, statement.decider.type,
+        )  # fmt: skip
         if (answer := self._ask(question, statement.rule, now)) is None:
             raise _Stop
         locals[domain.slot] = answer
@@ -222,7 +230,7 @@ class Interpreter:
         now.optional |= question.optional and answer is not None
         if question.optional or len(question.candidates) > 1:
             kind: Kind = "declined" if answer is None else "accepted" if question.is_offer else "chose"
-            parts = ir.Constant(self.policies.decider_type, question.decider), ir.Constant(question.type, answer or 0)
+            parts = ir.Constant(question.decider_type, question.decider), ir.Constant(question.type, answer or 0)
             self._note(kind, now, asker, {"": parts})
         return answer
 

@@ -45,8 +45,9 @@ def _refuse_illegal(names: Names, case: Case) -> None:
     program = names.race.program
     finish = program.variable_named("space").range.high
     if program.policies.player is None:
-        if case.racers[0].at in (None, finish):
-            raise BadInput(f"it is the first racer's turn, but {names.racers[0]} is no longer on the track")
+        active = max(names.race.read(program.variable_named(tables.ACTIVE)), 0)
+        if case.racers[active].at in (None, finish):
+            raise BadInput(f"it is the first racer's turn, but {names.racers[active]} is no longer on the track")
         if sum(racer.at == finish for racer in case.racers) > 1:
             raise BadInput("two racers have finished, so this race is already over")
     if law := broken_law(names.race):
@@ -99,6 +100,17 @@ def entrants(race: Race, memory: bool = True) -> tuple[Entrant, ...]:
     )
 
 
+def case_of(race: Race, name: str = "position", *, start: bool = False, turned: bool = True) -> Case:
+    """The race with all that its variables hold, and the table `turned` so that the active racer comes first."""
+    program, names, racers = race.program, Names(race, race.names()), entrants(race)
+    state = tables.changed(names, None, tables.states(program))
+    first = max(race.read(program.variable_named(tables.ACTIVE)), 0) if turned and not program.policies.player else 0
+    if race.read(program.variable_named(tables.ACTIVE)) == first:
+        del state[tables.ACTIVE]
+    racers = tuple(replace(racer, at=0) for racer in racers) if start else racers
+    return Case(name, (*racers[first:], *racers[:first]), race.track.name, state=state, start=start)
+
+
 def table_case(race: Race, name: str = "position") -> Case:
     """The turn that a race is about to play, with what its game puts on the table and what its cards remember."""
     program, names, racers = race.program, Names(race, race.names()), []
@@ -106,6 +118,8 @@ def table_case(race: Race, name: str = "position") -> Case:
         known = tables.memories(program, race.cards[seat]).items()
         kept = {key: variable for key, variable in known if variable.on_table or variable.card != ir.NO_CARD}
         racers.append(replace(racer, memory=tables.changed(names, seat, kept)))
-    shared = {key: variable for key, variable in tables.states(program).items() if variable.on_table}
+    shared = {
+        key: variable for key, variable in tables.states(program).items() if variable.on_table and key != tables.ACTIVE
+    }
     first = 0 if program.policies.player else race.read(program.variable_named(tables.ACTIVE))
     return Case(name, (*racers[first:], *racers[:first]), race.track.name, state=tables.changed(names, None, shared))

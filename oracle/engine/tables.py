@@ -20,10 +20,16 @@ def is_personal(variable: ir.Variable) -> bool:
     return bool(variable.indices) and variable.indices[0].type == ir.RACER
 
 
+def _in_a_case(program: Program) -> list[ir.Variable]:
+    """Of the series, only what bears on a race: owners and the order of play. A game's own names come later, and win."""
+    bearing = (each for each in program.variables if each.of_series and not each.compared)
+    return [*bearing, *(each for each in program.variables if not each.of_series)]
+
+
 def memories(program: Program, card: int) -> dict[str, ir.Variable]:
     """What `memory` can set for a racer. Another card's variable, as for a copied power, is `Card: name`."""
     found = {}
-    for variable in filter(is_personal, program.variables):
+    for variable in filter(is_personal, _in_a_case(program)):
         if variable.name not in POSITION:
             own = variable.card in (card, ir.NO_CARD)
             found[variable.name if own else f"{program.card_name(variable.card)}: {variable.name}"] = variable
@@ -32,8 +38,8 @@ def memories(program: Program, card: int) -> dict[str, ir.Variable]:
 
 def states(program: Program) -> dict[str, ir.Variable]:
     """What `state` can set."""
-    shared = (each for each in program.variables if each.card == ir.NO_CARD and not is_personal(each))
-    return {each.name: each for each in shared if not each.per_turn and each.name != ACTIVE}
+    shared = (each for each in _in_a_case(program) if each.card == ir.NO_CARD and not is_personal(each))
+    return {each.name: each for each in shared if not each.per_turn}
 
 
 def variable_for(names: Names, seat: int | None, name: str) -> ir.Variable:

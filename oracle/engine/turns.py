@@ -35,7 +35,7 @@ class _WatchedRace(Race):
 
 
 class _Performer(Interpreter):
-    def perform(self, action: ir.Action) -> None:
+    def run(self, action: ir.Action) -> None:
         self._drive(action)
 
 
@@ -53,7 +53,7 @@ class Turn:
         )
 
     def play(self, inputs: Inputs) -> Turn:
-        _Performer(self.race, inputs, self.trace).perform(self.action)
+        _Performer(self.race, inputs, self.trace).run(self.action)
         return self
 
     @property

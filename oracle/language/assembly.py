@@ -9,7 +9,7 @@ from pathlib import Path
 from lark import Token
 
 from oracle.language import ir
-from oracle.language.declarations import Declarations
+from oracle.language.declarations import Declarations, is_default
 from oracle.language.errors import BadInput, Mistake, unknown
 from oracle.language.files import Files
 from oracle.language.kernel import add_kernel_terms
@@ -17,9 +17,10 @@ from oracle.language.policies import PolicyLines
 from oracle.language.program import Program, Track
 from oracle.language.promises import promise
 from oracle.language.reactions import reactions
+from oracle.language.series import add_series_terms, players_at, series_of
 from oracle.language.syntax import Node, Source, optional, subtrees, tokens, unquote
 from oracle.language.text import name_key
-from oracle.language.variants import Variants, labelled, refuse_shared_names, title
+from oracle.language.variants import Variants, labelled, refuse_shared_names, subject_of, title
 from oracle.language.vocabulary import Scope, Vocabulary
 from oracle.language.words import Pattern, texts, words_of
 
@@ -35,19 +36,23 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     in_force = variants.in_force(files.items("rule", "card"))
     cards, rules = (_once(rule for rule, node, _ in in_force if node.data == kind) for kind in ("card", "rule"))
     refuse_shared_names("card", cards, files.mistakes)
-    vocabulary = Vocabulary(seats[-1], len(cards))
+    vocabulary = Vocabulary(seats[-1], len(cards), players_at(seats, in_force))
     add_kernel_terms(vocabulary)
     for index, card in enumerate(cards):
         card.card = index
         vocabulary.expressions.add(Pattern.of("card", card.name), partial(ir.Constant, ir.CARD, index))
 
     scoped = [(node, Scope(vocabulary, source, rule)) for rule, node, source in in_force]
-    declarations, policy_lines = Declarations(), PolicyLines()
+    variables_written = (each for node, _ in files.items("rule") for each in subtrees(node, "variable"))
+    kept = {subject_of(each) for each in variables_written if subtrees(each, "kept")}
+    declarations, policy_lines = Declarations(kept=kept), PolicyLines()
+    add_series_terms(vocabulary, seats, max(len(files.items("track")), 1))
     for kinds, declare in (*((kinds, declarations.declare) for kinds in _PASSES), (("policy",), policy_lines.declare)):
-        for node, scope in scoped:
-            for member in subtrees(node, *kinds):
-                with scope.noting():
-                    declare(member, scope)
+        members = [(member, scope) for node, scope in scoped for member in subtrees(node, *kinds)]
+        defaults = [each for each in reversed(members) if is_default(each[0])]
+        for member, scope in (*(each for each in members if not is_default(each[0])), *defaults):
+            with scope.noting():
+                declare(member, scope)
     for build in declarations.pending:
         with files.mistakes.noting():
             build()
@@ -69,12 +74,12 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     if times := policy_lines.cap():
         _cap_powers(built, times, vocabulary)
     counters = dict.fromkeys(counter for reaction in built for counter in reaction.clause.counters)
-    variables = (*(variable() for variable in declarations.variables), *counters)
+    declared = sorted((variable() for variable in declarations.variables), key=lambda each: each.of_series)
+    variables = (*declared, *counters)
     offset = 0
     for variable in variables:
         variable.offset, offset = offset, offset + variable.size
-    if not tracks:
-        raise BadInput(f"{main}: the game has no `track`; add one, with a line such as `track plain`")
+    tracks = tracks or [Track(ir.Rule("plain", files.sources[main.resolve()].place(game), basis=("convention",)))]
     return Program(
         name=title(game),
         folder=str(main.parent),
@@ -84,15 +89,16 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         readings=variants.readings,
         reading_options=variants.options,
         tracks=tuple(tracks),
-        rules=tuple(rules),
+        rules=tuple(rule for rule in rules if not rule.of_series),
+        series=series_of(vocabulary, declarations, variables),
         cards=tuple(cards),
         variables=variables,
         reactions=tuple(built),
         policies=policies,
         promises=tuple(promises),
         edges=tuple(vocabulary.edges),
-        terms={term().name: term() for term in declarations.terms},
-        actions={action().name: action() for action in declarations.actions},
+        terms={term().name: term() for term in declarations.terms.get(ir.NO_CARD, ())},
+        actions={action().name: action() for action in declarations.actions.get(ir.NO_CARD, ())},
         names=labelled(game, files.sources[main.resolve()]).names,
         words=dict(_word(line) for node, _ in scoped for line in subtrees(node, "word")),
     )

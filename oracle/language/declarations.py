@@ -11,13 +11,15 @@ from typing import Any, TypeVar
 from lark import Tree
 
 from oracle.language import ir
+from oracle.language.errors import Mistake
 from oracle.language.expressions import expression, phrase_words
-from oracle.language.kernel import ME
+from oracle.language.kernel import ME, describe
 from oracle.language.ranges import MAX_CANDIDATES, range_of, type_of
 from oracle.language.statements import IT, Statements, tell
 from oracle.language.syntax import Node, subtrees, tokens
 from oracle.language.triggers import derived_trigger, event_trigger
-from oracle.language.vocabulary import Lazy, Scope, Trigger
+from oracle.language.variants import subject_of
+from oracle.language.vocabulary import Lazy, Scope, Trigger, Wording
 from oracle.language.watchers import without_edges
 from oracle.language.words import POSSESSIVE, Name, Pattern, Slot, normal, texts
 
@@ -44,6 +46,15 @@ def _with_parameters(scope: Scope, slots: tuple[Slot, ...]) -> Scope:
 def _apply(lazy: Lazy[ir.Definition], *arguments: ir.Expression) -> ir.Expression:
     body = lazy().body
     return body if isinstance(body, ir.Constant) else ir.Apply(body.type, lazy(), arguments)
+
+
+def is_default(node: Node) -> bool:
+    return bool(subtrees(node, "by_default"))
+
+
+def _shelf(node: Node, scope: Scope) -> int:
+    """What the series declares by default is the game's to use and to replace."""
+    return ir.NO_CARD if is_default(node) else scope.rule.shelf
 
 
 def _name(node: Node, scope: Scope) -> Name:
@@ -74,15 +85,44 @@ def _pattern(node: Node, scope: Scope) -> Pattern:
 class Declarations:
     variables: list[Lazy[ir.Variable]] = field(default_factory=list)
     markings: set[str] = field(default_factory=set)
-    # The game's own, not a card's.
-    terms: list[Lazy[ir.Definition]] = field(default_factory=list)
-    actions: list[Lazy[ir.Action]] = field(default_factory=list)
+    # By shelf.
+    terms: dict[int, list[Lazy[ir.Definition]]] = field(default_factory=dict)
+    actions: dict[int, list[Lazy[ir.Action]]] = field(default_factory=dict)
     # Everything is built in the end, used or not, so that no mistake lies hidden.
     pending: list[Lazy[Any]] = field(default_factory=list)
+    # What is `kept between races` stays so in a rule that amends or replaces the one that says it.
+    kept: set[object] = field(default_factory=set)
 
     def declare(self, node: Node, scope: Scope) -> None:
+        """Declare what is `by default` after all else, the latest first."""
+        book = scope.vocabulary.actions if node.data == "action" else scope.vocabulary.expressions
+        if is_default(node):
+            if scope.rule.card != ir.NO_CARD:
+                raise scope.source.mistake(node, "a card's wordings are its own, so none can be `by default`")
+            if rival := book.declared(_pattern(node, scope)):
+                return self._give_way(node, scope, rival)
         enter: Callable[[Node, Scope], None] = getattr(self, f"_{node.data}")
         enter(node, scope)
+
+    def _give_way(self, node: Node, scope: Scope, rival: Wording[Any]) -> None:
+        """The rules that lean on a default must be able to use what takes its place."""
+        pattern, place = _pattern(node, scope), rival.place
+        assert place is not None
+
+        def check() -> None:
+            if node.data == "definition":
+                wanted = definition("", subtrees(node)[-1], scope, pattern.slots, None).body.type
+            else:
+                wanted = range_of(subtrees(node, "type")[0], scope, with_none=True).type
+            given = rival.meaning(*(ir.Local(slot.type, at) for at, slot in enumerate(pattern.slots)))
+            if given.type != wanted:
+                raise Mistake(place, f"`{pattern}` has to be {describe(wanted)}, but this is {describe(given.type)}")
+
+        if node.data == "variable" and place in scope.vocabulary.definers:
+            # A definition cannot be set, so the series keeps a variable of its own.
+            self._variable(node, scope, scope.rule.shelf)
+        elif node.data != "action":
+            self._lazy(node, scope, check)
 
     def _lazy(self, node: Node, scope: Scope, build: Callable[[], Meaning]) -> Lazy[Meaning]:
         lazy = Lazy(scope.source.place(node), scope.vocabulary.afresh()(build))
@@ -91,15 +131,16 @@ class Declarations:
 
     def _kind(self, node: Node, scope: Scope) -> None:
         name, *options = subtrees(node)
-        if _name(name, scope) in scope.vocabulary.kinds:
+        kinds = scope.vocabulary.series_kinds if scope.rule.of_series else scope.vocabulary.kinds
+        if _name(name, scope) in kinds:
             raise scope.source.mistake(name, "this kind is already declared; give it another name")
         if len(options) > MAX_CANDIDATES:
             raise scope.source.mistake(name, f"a kind has at most {MAX_CANDIDATES} values; use a number instead")
         type = ir.Type(" ".join(_name(name, scope)), tuple(scope.source.text(option) for option in options))
-        scope.vocabulary.kinds[_name(name, scope)] = type
+        kinds[_name(name, scope)] = type
         for value, option in enumerate(options):
             pattern, place = Pattern.of(scope.source.text(option)), scope.source.place(option)
-            scope.vocabulary.expressions.add(pattern, partial(ir.Constant, type, value), place, scope.rule.card)
+            scope.vocabulary.expressions.add(pattern, partial(ir.Constant, type, value), place, scope.rule.shelf)
 
     def _marking(self, node: Node, scope: Scope) -> None:
         name = " ".join(_name(node, scope))
@@ -107,7 +148,8 @@ class Declarations:
         meaning = partial(ir.Marking, ir.NUMBER, name)
         scope.vocabulary.expressions.add(Pattern.of(name, "on", ir.NUMBER), meaning, scope.source.place(node))
 
-    def _variable(self, node: Node, scope: Scope) -> None:
+    def _variable(self, node: Node, scope: Scope, shelf: int | None = None) -> None:
+        shelf = _shelf(node, scope) if shelf is None else shelf
         pattern, owned = _pattern(node, scope), node.data == "memory"
         if owned and scope.rule.card == ir.NO_CARD:
             raise scope.source.mistake(node, "only a card can `remember`; a rule declares a `variable`")
@@ -115,24 +157,23 @@ class Declarations:
         if owned and pattern.parts[:2] == (("me",), (POSSESSIVE,)) and pattern.literals[2:]:
             patterns.append(Pattern(pattern.parts[2:]))
         name = " ".join(literal[0] for literal in patterns[-1].literals if literal[0] not in (POSSESSIVE, "is"))
-        variable = self._lazy(node, scope, lambda: _variable(node, name, scope, owned))
+        variable = self._lazy(node, scope, lambda: _variable(node, name, scope, shelf, subject_of(node) in self.kept))
         self.variables.append(variable)
 
         def read(*indices: ir.Expression) -> ir.Expression:
             return ir.Read(variable().range.type, variable(), (ME, *indices) if owned else indices)
 
         for wording in patterns:
-            scope.vocabulary.expressions.add(wording, read, scope.source.place(node), scope.rule.card)
+            scope.vocabulary.expressions.add(wording, read, scope.source.place(node), shelf)
 
     _memory = _variable
 
     def _definition(self, node: Node, scope: Scope) -> None:
-        pattern, body = _pattern(node, scope), subtrees(node)[1]
+        pattern, body = _pattern(node, scope), subtrees(node)[-1]
         lazy = self._lazy(node, scope, lambda: definition(str(pattern), body, scope, pattern.slots, None))
-        scope.vocabulary.expressions.add(pattern, partial(_apply, lazy), scope.source.place(node), scope.rule.card)
+        scope.vocabulary.expressions.add(pattern, partial(_apply, lazy), scope.source.place(node), _shelf(node, scope))
         scope.vocabulary.definers[scope.source.place(node)] = scope.rule
-        if scope.rule.card == ir.NO_CARD:
-            self.terms.append(lazy)
+        self.terms.setdefault(_shelf(node, scope), []).append(lazy)
 
     def _action(self, node: Node, scope: Scope) -> None:
         pattern = _pattern(node, scope)
@@ -148,25 +189,25 @@ class Declarations:
             return ir.Action(str(pattern), _fields(pattern.slots + details), body, inner.frame.size, watched)
 
         lazy = self._lazy(node, scope, build)
-        scope.vocabulary.actions.add(pattern, lazy, scope.source.place(node), scope.rule.card)
-        if scope.rule.card == ir.NO_CARD:
-            self.actions.append(lazy)
+        scope.vocabulary.actions.add(pattern, lazy, scope.source.place(node), _shelf(node, scope))
+        self.actions.setdefault(_shelf(node, scope), []).append(lazy)
 
     def _event(self, node: Node, scope: Scope) -> None:
         pattern = _pattern(node, scope)
         book = scope.vocabulary.values if node.data == "value" else scope.vocabulary.events
         lazy = self._lazy(node, scope, lambda: _event(node, pattern, scope))
-        book.add(pattern, lazy, scope.source.place(node), scope.rule.card)
+        book.add(pattern, lazy, scope.source.place(node), scope.rule.shelf)
 
     _value = _event
 
     def _trigger(self, node: Node, scope: Scope) -> None:
         pattern = _pattern(node, scope)
         lazy = self._lazy(node, scope, lambda: derived_trigger(node, pattern, scope.fresh()))
-        scope.vocabulary.events.add(pattern, lazy, scope.source.place(node), scope.rule.card)
+        scope.vocabulary.events.add(pattern, lazy, scope.source.place(node), scope.rule.shelf)
 
 
-def _variable(node: Node, name: str, scope: Scope, owned: bool) -> ir.Variable:
+def _variable(node: Node, name: str, scope: Scope, shelf: int, is_kept: bool) -> ir.Variable:
+    owned = node.data == "memory"
     bounds = range_of(subtrees(node, "type")[0], scope, with_none=True)
     slots = subtrees(subtrees(node, "pattern")[0], "slot")
     indices = [range_of(subtrees(slot)[1], scope, with_none=False) for slot in slots]
@@ -185,7 +226,11 @@ def _variable(node: Node, name: str, scope: Scope, owned: bool) -> ir.Variable:
         compared=not subtrees(node, "uncompared"),
         card=scope.rule.card,
         on_table="secret" if subtrees(node, "secret") else "in view" if subtrees(node, "in_view") else "",
+        is_kept=is_kept,
+        of_series=shelf == ir.SERIES,
     )
+    if subtrees(node, "kept") and (variable.per_turn or variable.card != ir.NO_CARD):
+        raise scope.source.mistake(node, "only a rule's variable that outlasts the turn can be `kept between races`")
     if variable.on_table and (variable.per_turn or variable.card != ir.NO_CARD):
         raise scope.source.mistake(node, f"only a rule's variable that outlasts the turn can be `{variable.on_table}`")
     if variable.size > MAX_CELLS:

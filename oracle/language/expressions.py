@@ -124,7 +124,7 @@ class Reader:
 
     def look_up(self, words: Words, book: Phrasebook[Meaning]) -> tuple[Meaning, tuple[ir.Expression, ...]]:
         """The wording that the phrase uses, and what stands in its slots. An exact fit beats a conversion."""
-        candidates = book.candidates(words, self.scope.rule.card)
+        candidates = book.candidates(words, self.scope.rule.shelf)
         for fill in (lambda span, slot: self.readings(span).get(slot.type), self.fill):
             for wording in candidates:
                 if (arguments := wording.pattern.match(words, fill)) is not None:
@@ -204,7 +204,7 @@ class Reader:
                     yield ir.Fold(RACERS, "filter", test[0], source, test[1])
 
     def _declared(self, words: Words) -> Iterator[ir.Expression]:
-        for wording in self.scope.vocabulary.expressions.candidates(words, self.scope.rule.card):
+        for wording in self.scope.vocabulary.expressions.candidates(words, self.scope.rule.shelf):
             if (arguments := wording.pattern.match(words, self.fill)) is not None:
                 definer, rule = self.scope.vocabulary.definers.get(wording.place), self.scope.rule
                 if definer and definer not in rule.rests_on:

@@ -16,6 +16,8 @@ from oracle.language.errors import Place
 
 NOBODY = -1
 NO_CARD = -1
+# In place of a card, for the wordings that only the rules of the series know.
+SERIES = -2
 MAX_WEIGHT = 100
 # No fixed number, and so no variable, goes beyond this either way.
 LARGEST = 2**30 - 1
@@ -68,6 +70,10 @@ class Variable:
     offset: int = 0
     # A game can make it part of the position, beside the spaces. An answer then reports it.
     on_table: Literal["", "in view", "secret"] = ""
+    # Whether a game's next race takes it over.
+    is_kept: bool = False
+    # Whether only the rules of the series know it.
+    of_series: bool = False
 
     @property
     def size(self) -> int:
@@ -133,6 +139,13 @@ class Rule:
     formal: str = ""
     # The rules whose definitions it uses.
     rests_on: list[Rule] = field(default_factory=list, repr=False)
+    # Whether it is one of `rules/series/`, or amends one.
+    of_series: bool = False
+
+    @property
+    def shelf(self) -> int:
+        """Whose own wordings it knows, beside the game's."""
+        return SERIES if self.of_series else self.card
 
 
 @dataclass(eq=False)
@@ -416,6 +429,8 @@ class Choose:
     rule: Rule
     # What the rule calls the thing that is chosen.
     name: str = field(default="", compare=False)
+    # Whether it is hidden from the other players.
+    is_secret: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from oracle.language import cache
 from oracle.language.errors import BadInput, Mistake
 from oracle.language.locations import game_file
 from oracle.language.program import Program
-from oracle.language.resources import DEFAULT_GAME
+from oracle.language.resources import DEFAULT_GAME, SERIES
 
 
 def load(
@@ -35,7 +35,7 @@ def load(
 
     began, files = time.time(), Files()
     try:
-        for path in (main, *extra):
+        for path in (SERIES, main, *extra):
             files.add(path)
         for path in revised:
             files.revise(path)

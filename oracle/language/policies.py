@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from oracle.language import ir
-from oracle.language.declarations import definition
+from oracle.language.declarations import definition, is_default
 from oracle.language.errors import BadInput, unknown
 from oracle.language.expressions import THEM, Reader, expression, phrase_words
 from oracle.language.program import Policies
@@ -25,12 +25,14 @@ class PolicyLines:
         self._lines: dict[str, tuple[list[Node], Scope]] = {}
 
     def declare(self, node: Node, scope: Scope) -> None:
-        name_node, *values = subtrees(node)
+        name_node, *values = (part for part in subtrees(node) if part.data != "by_default")
         name = " ".join(texts(phrase_words(name_node, scope)))
         if name not in (*_NAMES, *_OPTIONAL):
             raise scope.source.mistake(name_node, unknown("policy", name, (*_NAMES, *_OPTIONAL)))
         if scope.rule.card != ir.NO_CARD:
             raise scope.source.mistake(name_node, "a policy belongs to a rule of the game, not to a card")
+        if name in self._lines and is_default(node):
+            return
         if name in self._lines:
             raise scope.source.mistake(
                 name_node, f'the rule "{self._lines[name][1].rule.name}" already sets this policy'

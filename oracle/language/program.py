@@ -11,6 +11,7 @@ from oracle.language.errors import BadInput, unknown
 from oracle.language.text import name_key
 
 BLANK = "Blank"
+MOST_PLAYERS = 16
 
 
 @dataclass(eq=False)
@@ -59,6 +60,16 @@ class Policies:
 
 
 @dataclass(eq=False)
+class Series:
+    """What only the rules of `rules/series/` know, by wording."""
+
+    players: ir.Type
+    variables: dict[str, ir.Variable]
+    terms: dict[str, ir.Definition]
+    actions: dict[str, ir.Action]
+
+
+@dataclass(eq=False)
 class Program:
     name: str
     folder: str
@@ -74,6 +85,7 @@ class Program:
     policies: Policies
     promises: tuple[ir.Promise, ...]
     edges: tuple[ir.Edge, ...]
+    series: Series
     # The game's own definitions and actions, by wording, as in `entries for (number) players`.
     terms: dict[str, ir.Definition] = field(default_factory=dict)
     actions: dict[str, ir.Action] = field(default_factory=dict)
@@ -95,6 +107,12 @@ class Program:
     @cached_property
     def initial_state(self) -> tuple[int, ...]:
         return tuple(variable.initial for variable in self.variables for _ in range(variable.size))
+
+    @cached_property
+    def whole_turn(self) -> ir.Action:
+        """The game's own turn, and around it the order of play among team-mates."""
+        parts = (self.series.actions["open turn"], self.policies.turn, self.series.actions["close turn"])
+        return ir.Action("a whole turn", (), tuple(ir.Call(part, ()) for part in parts), 0)
 
     @cached_property
     def listeners(self) -> dict[ir.Event, dict[int, list[ir.Reaction]]]:
@@ -161,6 +179,6 @@ class Program:
 
     def variable_named(self, name: str) -> ir.Variable:
         for variable in self.variables:
-            if variable.card == ir.NO_CARD and variable.name == name:
+            if variable.card == ir.NO_CARD and variable.name == name and not variable.of_series:
                 return variable
         raise BadInput(f"{self.name} has no variable `{name}`; a game gets it by importing the `race` vocabulary")

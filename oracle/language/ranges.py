@@ -29,7 +29,7 @@ def interval(words: Words, scope: Scope) -> ir.Range | None:
 
 
 def _named_type(words: Words, scope: Scope) -> ir.Type:
-    known = _TYPES | scope.vocabulary.kinds
+    known = _TYPES | scope.kinds
     if texts(words) not in known:
         if "to" in texts(words)[1:-1]:
             middle = texts(words).index("to", 1)
@@ -63,7 +63,7 @@ def domain(name: Name, node: Node, scope: Scope) -> ir.Domain:
     source, test = subtrees(node) if node.data == "where" else (node, None)
     bounds = _listed(phrase_words(source, scope), scope) if source.data == "phrase" else None
     conditions = []
-    if bounds:
+    if bounds is not None:
         if len(bounds) > MAX_CANDIDATES:
             raise scope.source.mistake(source, f"a range to pick from has at most {MAX_CANDIDATES} values; narrow it")
         local = scope.declare(name, bounds.type)
@@ -79,5 +79,5 @@ def domain(name: Name, node: Node, scope: Scope) -> ir.Domain:
 
 
 def _listed(words: Words, scope: Scope) -> ir.Range | None:
-    type = ir.CARD if texts(words) == ("cards",) else scope.vocabulary.kinds.get(texts(words))
+    type = ir.CARD if texts(words) == ("cards",) else scope.kinds.get(texts(words))
     return scope.vocabulary.all_of(type) if type else interval(words, scope)

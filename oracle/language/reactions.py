@@ -43,7 +43,7 @@ def _check_without_trigger(node: Node, scope: Scope, expectations: Expectations 
     """Looks for more mistakes, but not in what any trigger might have named."""
     names = ["that", "it", "+", "-", "add", "subtract", "multiply"]
     for book in (scope.vocabulary.events, scope.vocabulary.values):
-        for wording in book.visible(scope.rule.card):
+        for wording in book.visible(scope.rule.shelf):
             with scope.noting():
                 names += (word for name in wording.meaning().names for word in name)
     scope.source.mistakes.lose(scope.source.place(node), names)

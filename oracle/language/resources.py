@@ -9,3 +9,5 @@ GRAMMAR = _ROOT / "grammar" / "rules.lark"
 RULES = _ROOT / "rules"
 DEFAULT_GAME = "magical-athlete"
 GAME_FILE = "game.rules"
+# The game above the turn, which every game gets.
+SERIES = RULES / "series"

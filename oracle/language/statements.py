@@ -17,7 +17,7 @@ from oracle.language.ranges import domain
 from oracle.language.syntax import Node, optional, subtrees, tokens, unquote
 from oracle.language.vocabulary import Scope
 from oracle.language.watchers import Expectations, edge
-from oracle.language.words import Name, Word, Words, name_of, texts
+from oracle.language.words import Name, Word, Words, name_of, texts, words_of
 
 IT = ("it",)
 
@@ -47,6 +47,18 @@ def _template(text: Token, scope: Scope) -> tuple[str | ir.Expression, ...]:
         else:
             raise scope.source.mistake(text, f"`{{{piece}}}` names nothing that is known here; use a term, or `let`")
     return tuple(parts)
+
+
+def _is_secret(node: Node) -> bool:
+    named = optional(node, 0)
+    return node.data == "choose" and named is not None and texts(words_of(named))[-1:] == ("secretly",)
+
+
+def _deciding(node: Node) -> Words:
+    """The words that say who decides, if any."""
+    named = optional(node, 0)
+    words = words_of(named) if named else ()
+    return words[:-1] if _is_secret(node) else words
 
 
 @dataclass
@@ -200,8 +212,11 @@ class Statements:
 
     def _decider(self, node: Node) -> ir.Expression:
         player = self.scope.vocabulary.player
-        if named := optional(node, 0):
-            return expression(named, self.scope, player().body.type if player else RACER)
+        if named := _deciding(node):
+            reader = Reader(self.scope)
+            if self.scope.rule.of_series and (person := reader.read(named, self.scope.vocabulary.players)):
+                return person
+            return reader.require(named, player().body.type if player else RACER)
         if player:
             return ir.Apply(player().body.type, player(), ())
         if self.in_reaction and self.scope.rule.card == ir.NO_CARD:
@@ -223,7 +238,8 @@ class Statements:
         name, source = subtrees(node)[-2:]
         decider = decider or self._decider(node)
         called = self._name(name)
-        return ir.Choose(decider, domain(called, source, self.scope), False, self.scope.rule, " ".join(called))
+        options = domain(called, source, self.scope)
+        return ir.Choose(decider, options, False, self.scope.rule, " ".join(called), _is_secret(node))
 
     def _roll(self, node: Node) -> ir.Statement:
         if (die := self.scope.vocabulary.die) is None:

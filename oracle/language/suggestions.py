@@ -36,7 +36,7 @@ _LIMITS = ("once", "twice")
 
 
 def explain_mismatch(words: Words, book: Phrasebook[Any], scope: Scope, read: Read) -> Mistake:
-    patterns = [wording.pattern for wording in book.visible(scope.rule.card)]
+    patterns = [wording.pattern for wording in book.visible(scope.rule.shelf)]
     return (
         _run_on(words, book, scope)
         or _unknown_word(words, book, scope, read)
@@ -60,7 +60,7 @@ def _run_on(words: Words, book: Phrasebook[Any], scope: Scope) -> Mistake | None
 
 
 def _words_in(book: Phrasebook[Any], scope: Scope) -> set[str]:
-    return {word for wording in book.visible(scope.rule.card) for part in wording.pattern.literals for word in part}
+    return {word for wording in book.visible(scope.rule.shelf) for part in wording.pattern.literals for word in part}
 
 
 def _unknown_word(words: Words, book: Phrasebook[Any], scope: Scope, read: Read) -> Mistake | None:
@@ -83,7 +83,7 @@ def _unknown_word(words: Words, book: Phrasebook[Any], scope: Scope, read: Read)
         if guess and (has_more or _could_match(mended, book, scope, read)):
             what = f"no {book.sort}" if guess in own and book is not scope.vocabulary.expressions else "unknown word"
             return scope.mistake((word,), f"{what} `{word.node}`; did you mean `{guess}`?")
-        patterns = [each.pattern for each in scope.vocabulary.expressions.visible(scope.rule.card)]
+        patterns = [each.pattern for each in scope.vocabulary.expressions.visible(scope.rule.shelf)]
         if at and guess and (holding := [each for each in patterns if any(guess in part for part in each.literals)]):
             return scope.mistake((word,), f"unknown word `{word.node}`; did you mean {_closest(mended, holding)}?")
         if texts(words[:at])[-2:] == ("me", POSSESSIVE) and book is not scope.vocabulary.values:
@@ -100,7 +100,7 @@ def _could_match(words: Words, book: Phrasebook[Any], scope: Scope, read: Read) 
     is_action = book is scope.vocabulary.actions
     return any(
         not is_action or all(read(span, None) for span in split)
-        for wording in book.candidates(words, scope.rule.card)
+        for wording in book.candidates(words, scope.rule.shelf)
         for split in wording.pattern.splits(words)
     )
 

@@ -83,7 +83,7 @@ def subscribe(
             return found
         return span if trial.read(span, slot.type) else None
 
-    for wording in book.candidates(words, scope.rule.card):
+    for wording in book.candidates(words, scope.rule.shelf):
         if (fillings := wording.pattern.match(words, fill)) is not None:
             return _bind(wording.meaning(), fillings, scope)
     trial.refuse(words, book)

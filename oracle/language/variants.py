@@ -14,6 +14,7 @@ from oracle.language.files import Files
 from oracle.language.locations import short_path
 from oracle.language.mistakes import Mistakes
 from oracle.language.program import BLANK
+from oracle.language.resources import SERIES
 from oracle.language.syntax import Node, Source, subtrees, tokens, unquote
 from oracle.language.text import name_key
 
@@ -33,6 +34,7 @@ def title(node: Node) -> str:
 def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule:
     """A variant keeps whatever labels it does not give anew."""
     rule = ir.Rule(title(node), source.place(tokens(node)[-1]))
+    rule.of_series = base.of_series if base else source.path.parent == SERIES
     if base:
         rule.number, rule.names, rule.texts, rule.basis = base.number, dict(base.names), dict(base.texts), base.basis
     if len(tokens(node)) > 1:

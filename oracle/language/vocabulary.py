@@ -12,6 +12,7 @@ from oracle.language import ir
 from oracle.language.effort import Efforts, Part
 from oracle.language.errors import Mistake, Place
 from oracle.language.locations import short_path
+from oracle.language.resources import SERIES
 from oracle.language.syntax import Node, Source
 from oracle.language.words import Name, Pattern, Words
 
@@ -78,6 +79,9 @@ class Phrasebook(Generic[Meaning]):
         if turned := pattern.turned():
             shelf.setdefault(turned.shape, Wording(turned, meaning, place))
 
+    def declared(self, pattern: Pattern, card: int = ir.NO_CARD) -> Wording[Meaning] | None:
+        return self._shelves.get(card, {}).get(pattern.shape)
+
     def visible(self, card: int) -> Iterator[Wording[Meaning]]:
         for shelf in dict.fromkeys((card, ir.NO_CARD)):
             yield from self._shelves.get(shelf, {}).values()
@@ -121,11 +125,14 @@ Builder = Callable[..., ir.Expression]
 class Vocabulary:
     seats: int
     card_count: int
+    # The people at the table, for the series to put its questions to.
+    players: ir.Type
     expressions: Phrasebook[Builder] = field(default_factory=lambda: Phrasebook("term"))
     actions: Phrasebook[Lazy[ir.Action]] = field(default_factory=lambda: Phrasebook("action"))
     events: Phrasebook[Lazy[Trigger]] = field(default_factory=lambda: Phrasebook("event"))
     values: Phrasebook[Lazy[Trigger]] = field(default_factory=lambda: Phrasebook("value"))
     kinds: dict[Name, ir.Type] = field(default_factory=dict)
+    series_kinds: dict[Name, ir.Type] = field(default_factory=dict)
     # The policies that statements need: a die's faces, the racer from whom `for each` starts, and who decides.
     die: Lazy[ir.Range] | None = None
     first: Lazy[ir.Definition] | None = None
@@ -173,6 +180,10 @@ class Scope:
     frame: Frame = field(default_factory=Frame)
     names: dict[Name, ir.Expression] = field(default_factory=dict)
 
+    @property
+    def kinds(self) -> dict[Name, ir.Type]:
+        return self.vocabulary.kinds | self.vocabulary.series_kinds if self.rule.of_series else self.vocabulary.kinds
+
     def nested(self) -> Scope:
         return Scope(self.vocabulary, self.source, self.rule, self.frame, dict(self.names))
 
@@ -195,7 +206,9 @@ class Scope:
             yield
 
     def refuse_excess(self, node: Node, *parts: Part) -> None:
-        self.vocabulary.efforts.refuse_excess(self.source.place(node), *parts)
+        # The loops of the series stop long before their ends, and the size of the deck is not a writer's mistake.
+        if self.source.path.parent != SERIES:
+            self.vocabulary.efforts.refuse_excess(self.source.place(node), *parts)
 
     def quote(self, words: Words) -> str:
         return self.source.text(words[0].node, words[-1].node)

@@ -6,7 +6,7 @@ import contextlib
 import random
 from collections.abc import Callable, Sequence
 
-from oracle.compiled.glue import CARRIED, RACE_NUMBER, game_variable
+from oracle.compiled.glue import RACE_NUMBER, game_variable
 from oracle.engine import settings as terms
 from oracle.engine.cases import Json
 from oracle.engine.inputs import Question
@@ -250,7 +250,7 @@ class _Game:
         if variable := game_variable(self._program, "was dealt"):
             for card in set(range(len(self._program.cards))) - set(self._deck):
                 race.write(variable, (card,), 1)
-        for name in CARRIED if self._results else ():
-            if variable := game_variable(self._program, name):
+        for variable in self._program.variables if self._results else ():
+            if variable.is_kept:
                 cells = slice(variable.offset, variable.offset + variable.size)
                 race.state[cells] = self._results[-1].race.state[cells]

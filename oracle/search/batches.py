@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from oracle.language import ir
 from oracle.search.job import Batch, Job, module_for
 from oracle.search.plan import Plan
+from oracle.search.replay import game_played
 from oracle.search.tally import Occurrence, Tally
 from oracle.search.workers import Workers, cluster, threads
 
@@ -41,6 +42,9 @@ def simulate(
         began = time.perf_counter()
         tally = _play(plan, job, hired, progress)
         seconds = time.perf_counter() - began
+    if tally.unplayable.first is not None:
+        # The interpreter can say why.
+        list(game_played(plan, tally.unplayable.first))
     clauses = module_for(plan).clauses
     cuts = sorted(tally.cuts.items(), key=lambda cut: (-cut[1].races, cut[0]))
     return Simulation(plan, tally, {clauses[number]: races for number, races in cuts}, seconds)

@@ -7,21 +7,24 @@ import time
 from dataclasses import dataclass
 
 from oracle.compiled.counters import Counters
-from oracle.compiled.glue import CARRIED, RACE_NUMBER, game_variable
 from oracle.compiled.module import Module, compile_program
 from oracle.compiled.protocol import Source
 from oracle.compiled.reach import Scope
 from oracle.compiled.runtime import Binary, Machine
 from oracle.engine.interpreter import LimitReached
+from oracle.engine.race import Race
 from oracle.search.plan import Plan
 from oracle.search.tally import Tally
 
 
 def module_for(plan: Plan) -> Module:
     """It leaves out whatever these races cannot meet."""
-    names = ("active racer", *((RACE_NUMBER, *CARRIED) if plan.games else ()))
-    preset = frozenset(filter(None, (game_variable(plan.program, name) for name in names)))
-    return compile_program(plan.program, Scope(frozenset(plan.pool), plan.racers, _track_numbers(plan), preset))
+    program, tracks = plan.program, _track_numbers(plan) or None
+    if plan.table is None:
+        preset = frozenset([program.variable_named("active racer")])
+        return compile_program(program, Scope(frozenset(plan.pool), plan.racers, tracks, preset))
+    preset = frozenset(variable for variable in program.variables if variable.of_series and variable.is_kept)
+    return compile_program(program, Scope(frozenset(plan.pool), None, tracks, preset, has_series=True))
 
 
 def _track_numbers(plan: Plan) -> tuple[int, ...]:
@@ -41,6 +44,8 @@ class Job:
     racers: int
     pool: tuple[int, ...]
     tracks: tuple[int, ...]
+    # The state from which each game or single race begins.
+    opening: bytes
     # The values of the module's globals of these names.
     settings: dict[str, int]
 
@@ -53,23 +58,31 @@ class Job:
             "seed": int.from_bytes(hashlib.sha256(str(plan.seed).encode()).digest()[:8], "little", signed=True),
             "policy": Source[plan.policy.upper()].value,
             "pool_size": len(plan.pool),
+            "needed": plan.needed,
+            "in_games": int(plan.table is not None),
             "featured": len(plan.featured),
             "track_count": len(plan.tracks),
             "game_length": plan.game_length,
         }
-        return cls(module.binary, module.counters, plan.racers, plan.pool, _track_numbers(plan), settings)
+        race = plan.table.opening() if plan.table else Race.new(plan.program, plan.program.tracks[0], ())
+        opening = bytes(module.memory.image(race))
+        return cls(module.binary, module.counters, plan.racers, plan.pool, _track_numbers(plan), opening, settings)
 
     def prepare(self) -> None:
         self.binary.prepare()
 
-    def run(self, races: range) -> Machine:
-        """The range begins with the first race of a game. The machine is left as the last race left it."""
+    def machine(self) -> Machine:
         machine = Machine(self.binary)
         for name, value in self.settings.items():
             machine[name] = value
         machine.write("pool", self.pool)
         machine.write("tracks", self.tracks)
-        machine.call("seat", self.tracks[0], self.racers)
+        machine.memory[machine.regions["opening"].start :][: len(self.opening)] = self.opening
+        return machine
+
+    def run(self, races: range, machine: Machine | None = None) -> Machine:
+        """The range begins a game, or goes on where `machine` stopped. That is left as the last race left it."""
+        machine = machine or self.machine()
         machine["race"] = races.start
         while machine["race"] < races.stop:
             try:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
-from oracle.compiled.glue import RACE_NUMBER, game_variable
-from oracle.compiled.module import MOST_IN_POOL
-from oracle.engine.settings import NUMBER_OF_RACE, RACES_FOR, Terms
+from oracle.compiled.module import MOST_IN_POOL, MOST_RACES_A_GAME
+from oracle.engine.series import Table, table_sizes, term
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.program import BLANK, Program, Track
-from oracle.language.text import listed
 
 POLICIES = ("lookahead", "random", "always", "never")
 MOST_RACES = 2_000_000_000
@@ -31,8 +30,8 @@ class Plan:
     # They take turns.
     tracks: tuple[Track, ...]
     policy: str
-    # How many races make a game, or 1 where each race stands alone.
-    game_length: int
+    # Where whole games are played. Its tracks are empty if the rules are to say which is run when.
+    table: Table | None = None
 
     @classmethod
     def of(
@@ -41,6 +40,7 @@ class Plan:
         count: int,
         *,
         whole_games: bool = False,
+        drafts: bool = False,
         seed: int = 0,
         racers: int | None = None,
         cards: tuple[int, ...] | None = None,
@@ -48,48 +48,88 @@ class Plan:
         tracks: tuple[Track, ...] = (),
         policy: str = POLICIES[0],
     ) -> Plan:
-        """`count` is of races, or of games. The defaults are every card, every track and five racers."""
+        """`count` is of races or of games, and `racers` counts a game's players. The default is five."""
         if policy not in POLICIES:
             raise BadInput(unknown("policy", policy, POLICIES))
-        length = _game_length(program) if whole_games else 1
+        pool, tracks, table = _pool(program, cards, featured), tuple(dict.fromkeys(tracks)), None
+        if whole_games:
+            table = _table(program, racers, drafts, tracks, pool, is_named=cards is not None)
+            racers = _field_size(table, len(pool))
+        else:
+            # A game with too few cards of its own fills its seats with blanks.
+            wanted = racers or (
+                program.seats[0] if len(pool) >= program.seats[0] else min(_USUAL_RACERS, program.seats[-1])
+            )
+            pool += (ir.NO_CARD,) * (
+                max(wanted, program.seats[0]) - len(pool) if cards is None and wanted in program.seats else 0
+            )
+            racers, tracks = _line_up_size(program, racers, len(pool)), tracks or program.tracks
+        length = table.races if table else 1
         if not 1 <= count <= MOST_RACES // length:
             what = "games" if whole_games else "races"
             raise BadInput(f"the number of {what} runs from 1 to {MOST_RACES // length:,}, not {count:,}")
-        pool = _pool(program, cards, featured)
-        seats = program.seats
-        if racers is None:
-            racers = max(min(_USUAL_RACERS, len(pool) // length, seats[-1]), seats[0])
-        if racers not in seats:
-            raise BadInput(f"a race has {seats[0]} to {seats[-1]} racers, not {racers}")
-        if whole_games and (numbers := _race_numbers(program, racers, length)) != [*range(1, length + 1)]:
-            raise BadInput(
-                f"for {racers} players, a game of {program.name} is races {listed(list(map(str, numbers)))}, but"
-                f" --games plays all {length}; give another --racers, or let bots play it with `oracle play`"
-            )
-        if len(pool) < racers * length:
-            need = f"a game of {length} races for {racers} players needs" if whole_games else f"{racers} racers need"
-            raise BadInput(f"{need} {racers * length} cards, but the pool has {len(pool)}; {BLANK} can fill it up")
-        tracks = tuple(dict.fromkeys(tracks)) or program.tracks
-        return cls(program, count * length, seed, racers, pool, pool[: len(featured)], tracks, policy, length)
+        return cls(program, count * length, seed, racers, pool, pool[: len(featured)], tracks, policy, table)
+
+    @cached_property
+    def game_length(self) -> int:
+        return self.table.races if self.table else 1
 
     @property
     def games(self) -> int:
-        return self.races // self.game_length if self.game_length > 1 else 0
+        return self.races // self.game_length if self.table else 0
+
+    @property
+    def needed(self) -> int:
+        """How many of the pool are in play at once."""
+        if self.table is None:
+            return self.racers
+        is_sampled = bool(self.featured) or ir.NO_CARD in self.pool
+        return min(term(self.table.opening(), "cards needed"), len(self.pool)) if is_sampled else len(self.pool)
 
 
-def _game_length(program: Program) -> int:
-    number = game_variable(program, RACE_NUMBER)
-    if number is None or number.indices or number.range.low != 1 or number.range.high < 2:
-        raise BadInput(
-            f"{program.name} has no series of races; that takes a line like `variable the race number: 1 to 4`"
-        )
-    return number.range.high
+def _line_up_size(program: Program, racers: int | None, cards: int) -> int:
+    seats = program.seats
+    if racers is None:
+        racers = max(min(_USUAL_RACERS, cards, seats[-1]), seats[0])
+    if racers not in seats:
+        raise BadInput(f"a race has {seats[0]} to {seats[-1]} racers, not {racers}")
+    if cards < racers:
+        raise BadInput(f"{racers} racers need {racers} cards, but the pool has {cards}; {BLANK} can fill it up")
+    return racers
 
 
-def _race_numbers(program: Program, players: int, length: int) -> list[int]:
-    if not program.terms.keys() & {RACES_FOR, NUMBER_OF_RACE}:
-        return [*range(1, length + 1)]
-    return Terms(program).race_numbers(players)
+def _table(
+    program: Program,
+    players: int | None,
+    drafts: bool,
+    tracks: tuple[Track, ...],
+    pool: tuple[int, ...],
+    is_named: bool,
+) -> Table:
+    def seated(size: int) -> Table:
+        return Table(program, size, drafts, tracks, frozenset(range(len(program.cards))), ir.NO_CARD in pool)
+
+    def shortfall(table: Table) -> int:
+        return term(table.opening(), "cards needed") - len(pool)
+
+    if players is None:
+        sizes = table_sizes(program)
+        served = [size for size in sizes if not is_named or shortfall(seated(size)) <= 0]
+        players = min(served or sizes or [0], key=lambda size: abs(size - _USUAL_RACERS) + (size > _USUAL_RACERS) * 99)
+    table = seated(players)
+    if is_named and program.policies.player is None and (missing := shortfall(table)) > 0:
+        need = f"a game of {table.races} races for {players} players needs {len(pool) + missing} cards"
+        raise BadInput(f"{need}, but the pool has {len(pool)}; {BLANK} can fill it up")
+    if not 1 <= table.races <= MOST_RACES_A_GAME:
+        raise BadInput(f"the rules give a game {table.races} races, but it has to have from 1 to {MOST_RACES_A_GAME}")
+    return table
+
+
+def _field_size(table: Table, cards: int) -> int:
+    seats = table.program.seats
+    if table.program.policies.player:
+        return max(min(cards, seats[-1]), seats[0])
+    return table.players * term(table.opening(), "entries")
 
 
 def _pool(program: Program, cards: tuple[int, ...] | None, featured: tuple[int, ...]) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field
 
-from oracle.compiled.counters import CARD_COUNTS, CHAIN_HEADER, CHAINS_KEPT, OCCURRENCES, Counters
+from oracle.compiled.counters import CARD_COUNTS, CHAIN_HEADER, CHAINS_KEPT, OCCURRENCES, PLAYER_COUNTS, Counters
 from oracle.language import ir
 
 
@@ -37,6 +37,17 @@ class CardRecord:
 
 
 @dataclass(frozen=True)
+class PlayerRecord:
+    # Races that one of the player's racers won.
+    first: int = 0
+    points: int = 0
+    games_won: int = 0
+
+    def __add__(self, other: PlayerRecord) -> PlayerRecord:
+        return PlayerRecord(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+
+@dataclass(frozen=True)
 class Chain:
     """The turn of a race in which most reactions began. Turn 0 is what happens before the race."""
 
@@ -50,22 +61,28 @@ class Chain:
 @dataclass
 class Tally:
     turns: int = 0
-    # Every race is in exactly one of these four.
+    # Every race is in exactly one of these five.
     finished: Occurrence = Occurrence()
     endless: Occurrence = Occurrence()
     too_long: Occurrence = Occurrence()
     past_a_limit: Occurrence = Occurrence()
+    # The rules gave its game up before it began.
+    unplayable: Occurrence = Occurrence()
     with_a_cut: Occurrence = Occurrence()
     # By the clause's number in the module.
     cuts: dict[int, Occurrence] = field(default_factory=dict)
     cards: dict[int, CardRecord] = field(default_factory=dict)
+    # Wins by seat, counted from the one who starts.
+    seats: Counter[int] = field(default_factory=Counter)
+    # In whole games, clockwise from 0.
+    players: dict[int, PlayerRecord] = field(default_factory=dict)
     # How many finished races took each number of turns.
     lengths: Counter[int] = field(default_factory=Counter)
     chains: list[Chain] = field(default_factory=list)
 
     @property
     def unfinished(self) -> int:
-        return self.endless.races + self.too_long.races + self.past_a_limit.races
+        return self.endless.races + self.too_long.races + self.past_a_limit.races + self.unplayable.races
 
     @property
     def races(self) -> int:
@@ -85,6 +102,8 @@ class Tally:
             turns=words[counters.sections["turns_played"]][0],
             cuts={clause: occurrence(row) for clause, row in enumerate(rows("clauses_cut", 2)) if row[0]},
             cards={card: CardRecord(**dict(zip(CARD_COUNTS, row, strict=True))) for card, row in cards if row[0]},
+            seats=+Counter(dict(enumerate(words[counters.sections["seats"]]))),
+            players={at: PlayerRecord(*row) for at, row in enumerate(rows("players", len(PLAYER_COUNTS))) if any(row)},
             lengths=Counter({turns: races for turns, races in enumerate(words[counters.sections["lengths"]]) if races}),
             chains=[
                 Chain(row[0], row[1], row[2], row[3], tuple(row[CHAIN_HEADER:][:racers]))
@@ -97,10 +116,12 @@ class Tally:
         return tally
 
     def include(self, other: Tally) -> None:
-        for name in ("turns", "lengths", *OCCURRENCES):
+        for name in ("turns", "lengths", "seats", *OCCURRENCES):
             setattr(self, name, getattr(self, name) + getattr(other, name))
         for clause, cut in other.cuts.items():
             self.cuts[clause] = self.cuts.get(clause, Occurrence()) + cut
         for card, record in other.cards.items():
             self.cards[card] = self.cards.get(card, CardRecord()) + record
+        for player, share in other.players.items():
+            self.players[player] = self.players.get(player, PlayerRecord()) + share
         self.chains = sorted(self.chains + other.chains, key=lambda chain: (-chain.length, chain.race))[:CHAINS_KEPT]

@@ -1,8 +1,8 @@
 ;; What the translated rules lean on: running a phase, the loop rule, sorting and held happenings.
 ;; The globals that are not declared in these files are constants, which module.py supplies.
 
-(global $track (mut i32) (i32.const 0))
-(global $seats (mut i32) (i32.const 0))
+(global $track (export "track") (mut i32) (i32.const 0))
+(global $seats (export "seats") (mut i32) (i32.const 0))
 (global $seated (mut i32) (i32.const 0))
 
 ;; The tops of regions that grow and shrink with the chain of reactions.

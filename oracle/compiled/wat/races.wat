@@ -1,14 +1,6 @@
-;; Deals and plays a batch of races, and counts what came of them. The counters' layout is in counters.py.
+;; Plays a batch of races, and counts what came of them. The counters' layout is in counters.py.
 ;; A race depends only on the seed and the numbers of its game's races, so batches can be cut anywhere
 ;; between two games.
-
-(global $seed (export "seed") (mut i64) (i64.const 0))
-(global $pool_size (export "pool_size") (mut i32) (i32.const 0))
-;; Every deal has one of the first `featured` cards of the pool.
-(global $featured (export "featured") (mut i32) (i32.const 0))
-(global $track_count (export "track_count") (mut i32) (i32.const 0))
-;; 1 for single races.
-(global $game_length (export "game_length") (mut i32) (i32.const 0))
 
 (global $race (export "race") (mut i32) (i32.const 0))
 (global $turns (export "turns") (mut i32) (i32.const 0))
@@ -16,17 +8,42 @@
 (global $longest (mut i32) (i32.const 0))
 (global $longest_turn (mut i32) (i32.const 0))
 
+(global $starter (mut i32) (i32.const 0))
+;; The counter for the way in which the last race ended.
+(global $ending (export "ending") (mut i32) (i32.const 0))
+
 (func (export "play_races") (param $end i32)
   (loop $more
     (if (i32.lt_u (global.get $race) (local.get $end)) (then
-      (call $set_up)
-      (call $record (call $run_race (global.get $START)))
+      (if (call $set_up)
+        (then (call $begin_race) (call $record (call $run_race (global.get $START))))
+        (else (call $skip_game)))
       (br $more)))))
 
 ;; After a trap. The state is lost, so the race counts as one in which nobody left Start.
 (func (export "abandon_race")
-  (call $set_up)
-  (call $record (global.get $RACES_PAST_A_LIMIT)))
+  (if (global.get $is_seated)
+    (then (call $sit_down_again) (call $begin_race) (call $record (global.get $RACES_PAST_A_LIMIT)))
+    (else (call $skip_game))))
+
+(func $skip_game
+  (loop $more
+    (call $occur (global.get $RACES_UNPLAYABLE))
+    (global.set $race (i32.add (global.get $race) (i32.const 1)))
+    (br_if $more (i32.rem_u (global.get $race) (global.get $game_length)))))
+
+(func $begin_race
+  (local $seat i32)
+  (loop $seats
+    (i32.store (call $word (global.get $opening_takings_start) (local.get $seat)) (call $takings (local.get $seat)))
+    (local.set $seat (i32.add (local.get $seat) (i32.const 1)))
+    (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats))))
+  (global.set $starter (call $active_racer))
+  (global.set $turns (i32.const 0))
+  (global.set $longest (i32.const 0))
+  (if (global.get $has_cut) (then
+    (global.set $has_cut (i32.const 0))
+    (memory.fill (global.get $race_cuts_start) (i32.const 0) (global.get $race_cuts_bytes)))))
 
 ;; Plays the race that is laid out to its end. Gives the winner and the runner-up in a byte each, counted
 ;; from nobody, or -1 if it did not end.
@@ -36,70 +53,6 @@
   (global.set $turns (i32.const 0))
   (if (i32.ne (call $run_race (global.get $TURN)) (global.get $RACES_FINISHED)) (then (return (i32.const -1))))
   (i32.or (i32.add (call $winner) (i32.const 1)) (i32.shl (i32.add (call $runner_up) (i32.const 1)) (i32.const 8))))
-
-;; ---- Before a race ----
-
-(func $set_up
-  (local $leg i32) (local $seat i32)
-  (global.set $chance (call $scramble (i64.add (global.get $seed) (i64.extend_i32_u (global.get $race)))))
-  (local.set $leg (i32.rem_u (global.get $race) (global.get $game_length)))
-  (call $copy_state (i32.const 0) (global.get $initial_start))
-  (if (local.get $leg)
-    (then (call $set_active_racer (call $last_placed)) (call $carry_over))
-    (else (call $set_active_racer (i32.const 0)) (call $deal)))
-  (call $set_race_number (i32.add (local.get $leg) (i32.const 1)))
-  (loop $seats
-    (call $set_card (local.get $seat) (call $dealt (local.get $leg) (local.get $seat)))
-    (i32.store (call $word (global.get $opening_bronze_start) (local.get $seat)) (call $bronze (local.get $seat)))
-    (local.set $seat (i32.add (local.get $seat) (i32.const 1)))
-    (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats))))
-  (call $seat
-    (i32.load (call $word (global.get $tracks_start) (i32.rem_u
-      (select (local.get $leg) (global.get $race) (i32.gt_u (global.get $game_length) (i32.const 1)))
-      (global.get $track_count))))
-    (global.get $seats))
-  (global.set $tape (global.get $tape_start))
-  (global.set $turns (i32.const 0))
-  (global.set $longest (i32.const 0))
-  (if (global.get $has_cut) (then
-    (global.set $has_cut (i32.const 0))
-    (memory.fill (global.get $race_cuts_start) (i32.const 0) (global.get $race_cuts_bytes)))))
-
-;; Shuffles just the cards that are needed to the front of the deck.
-(func $deal
-  (local $at i32) (local $needed i32) (local $among i32)
-  (local.set $needed (i32.mul (global.get $seats) (global.get $game_length)))
-  (memory.copy (global.get $deck_start) (global.get $pool_start) (i32.shl (global.get $pool_size) (i32.const 2)))
-  (local.set $among (select (global.get $featured) (global.get $pool_size) (global.get $featured)))
-  (loop $cards
-    (call $swap (call $word (global.get $deck_start) (local.get $at))
-                (call $word (global.get $deck_start) (i32.add (local.get $at) (call $below (local.get $among)))))
-    (if (i32.gt_u (global.get $game_length) (i32.const 1))
-      (then (call $set_was_dealt (i32.load (call $word (global.get $deck_start) (local.get $at))) (i32.const 1))))
-    (local.set $at (i32.add (local.get $at) (i32.const 1)))
-    (local.set $among (i32.sub (global.get $pool_size) (local.get $at)))
-    (br_if $cards (i32.lt_u (local.get $at) (local.get $needed))))
-  (if (global.get $featured) (then
-    (call $swap (global.get $deck_start) (call $word (global.get $deck_start) (call $below (local.get $needed)))))))
-
-(func $dealt (param $leg i32) (param $seat i32) (result i32)
-  (i32.load (call $word (global.get $deck_start)
-    (i32.add (i32.mul (local.get $leg) (global.get $seats)) (local.get $seat)))))
-
-;; Who ended the previous race furthest from the line, with ties drawn by lot.
-(func $last_placed (result i32)
-  (local $seat i32) (local $space i32) (local $lowest i32) (local $last i32) (local $equals i32)
-  (local.set $lowest (i32.const 0x7fffffff))
-  (loop $seats
-    (local.set $space (call $previous_space (local.get $seat)))
-    (if (i32.lt_s (local.get $space) (local.get $lowest))
-      (then (local.set $lowest (local.get $space)) (local.set $equals (i32.const 0))))
-    (if (i32.eq (local.get $space) (local.get $lowest)) (then
-      (local.set $equals (i32.add (local.get $equals) (i32.const 1)))
-      (if (i32.eqz (call $below (local.get $equals))) (then (local.set $last (local.get $seat))))))
-    (local.set $seat (i32.add (local.get $seat) (i32.const 1)))
-    (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats))))
-  (local.get $last))
 
 ;; ---- A race ----
 
@@ -137,6 +90,9 @@
 
 (func $record (param $ending i32)
   (local $seat i32) (local $row i32) (local $gained i64)
+  (global.set $ending (local.get $ending))
+  (if (i32.and (global.get $in_games) (i32.eq (local.get $ending) (global.get $RACES_ENDLESS)))
+    (then (call $play (global.get $CALL_OFF))))
   (call $occur (local.get $ending))
   (call $add (global.get $TURNS_PLAYED) (i64.extend_i32_u (global.get $turns)))
   (if (i32.eq (local.get $ending) (global.get $RACES_FINISHED))
@@ -144,10 +100,14 @@
   (loop $seats
     (local.set $row (call $row (call $card (local.get $seat))))
     (local.set $gained (i64.extend_i32_s (i32.sub
-      (call $bronze (local.get $seat)) (i32.load (call $word (global.get $opening_bronze_start) (local.get $seat))))))
+      (call $takings (local.get $seat)) (i32.load (call $word (global.get $opening_takings_start) (local.get $seat))))))
     (call $add (i32.add (local.get $row) (global.get $CARD_RACES)) (i64.const 1))
     (if (i32.eq (call $winner) (local.get $seat))
-      (then (call $add (i32.add (local.get $row) (global.get $CARD_FIRST)) (i64.const 1))))
+      (then
+        (call $add (i32.add (local.get $row) (global.get $CARD_FIRST)) (i64.const 1))
+        (call $add (i32.add (global.get $SEATS) (i32.shl (i32.rem_u
+          (i32.sub (i32.add (local.get $seat) (global.get $seats)) (global.get $starter)) (global.get $seats))
+          (i32.const 3))) (i64.const 1))))
     (if (i32.eq (call $runner_up) (local.get $seat))
       (then (call $add (i32.add (local.get $row) (global.get $CARD_SECOND)) (i64.const 1))))
     (if (i64.ne (local.get $gained) (i64.const 0)) (then
@@ -158,10 +118,8 @@
     (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats))))
   (if (global.get $has_cut) (then (call $record_cuts)))
   (call $record_chain)
-  (global.set $race (i32.add (global.get $race) (i32.const 1)))
-  (if (i32.gt_u (global.get $game_length) (i32.const 1)) (then
-    (call $copy_state (global.get $previous_start) (i32.const 0))
-    (if (i32.eqz (i32.rem_u (global.get $race) (global.get $game_length))) (then (call $record_game))))))
+  (if (global.get $in_games) (then (call $settle)))
+  (global.set $race (i32.add (global.get $race) (i32.const 1))))
 
 (func $record_cuts
   (local $at i32)
@@ -192,29 +150,6 @@
       (i64.extend_i32_s (call $card (local.get $seat))))
     (local.set $seat (i32.add (local.get $seat) (i32.const 1)))
     (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats)))))
-
-;; Every player with the highest score wins, and so does each card in that player's hand.
-(func $record_game
-  (local $seat i32) (local $leg i32) (local $highest i32)
-  (local.set $highest (call $score (i32.const 0)))
-  (loop $seats
-    (if (i32.gt_s (call $score (local.get $seat)) (local.get $highest))
-      (then (local.set $highest (call $score (local.get $seat)))))
-    (local.set $seat (i32.add (local.get $seat) (i32.const 1)))
-    (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats))))
-  (loop $winners
-    (local.set $seat (i32.sub (local.get $seat) (i32.const 1)))
-    (if (i32.eq (call $score (local.get $seat)) (local.get $highest)) (then
-      (local.set $leg (global.get $game_length))
-      (loop $hand
-        (local.set $leg (i32.sub (local.get $leg) (i32.const 1)))
-        (call $add (i32.add (call $row (call $dealt (local.get $leg) (local.get $seat))) (global.get $CARD_GAMES_WON))
-          (i64.const 1))
-        (br_if $hand (local.get $leg)))))
-    (br_if $winners (local.get $seat))))
-
-(func $score (param $seat i32) (result i32)
-  (i32.add (call $prize (local.get $seat)) (call $bronze (local.get $seat))))
 
 ;; ---- Counters ----
 

@@ -15,7 +15,7 @@
   (block $unproved
     (loop $states
       (local.set $next (global.get $unexplored))
-      (global.set $unexplored (i32.load offset=4 (i32.add (local.get $next) (global.get $STATE_BYTES))))
+      (global.set $unexplored (i32.load offset=4 (i32.add (local.get $next) (global.get $RACE_BYTES))))
       (loop $branches
         (call $copy_state (i32.const 0) (local.get $next))
         (global.set $tape_at (local.get $start))
@@ -35,16 +35,16 @@
 ;; Stores the state at `top` if it is new, and gives the new top.
 (func $remember (param $top i32) (result i32)
   (local $at i32) (local $head i32)
-  (local.set $head (i32.add (global.get $seen_index_start) (call $hash (i32.const 0) (global.get $STATE_BYTES))))
+  (local.set $head (i32.add (global.get $seen_index_start) (call $hash (i32.const 0) (global.get $RACE_BYTES))))
   (local.set $at (i32.load (local.get $head)))
   (loop $known
     (if (local.get $at) (then
-      (if (call $same (i32.const 0) (local.get $at) (global.get $STATE_BYTES)) (then (return (local.get $top))))
-      (local.set $at (i32.load (i32.add (local.get $at) (global.get $STATE_BYTES))))
+      (if (call $same (i32.const 0) (local.get $at) (global.get $RACE_BYTES)) (then (return (local.get $top))))
+      (local.set $at (i32.load (i32.add (local.get $at) (global.get $RACE_BYTES))))
       (br $known))))
   (call $copy_state (local.get $top) (i32.const 0))
-  (i32.store (i32.add (local.get $top) (global.get $STATE_BYTES)) (i32.load (local.get $head)))
+  (i32.store (i32.add (local.get $top) (global.get $RACE_BYTES)) (i32.load (local.get $head)))
   (i32.store (local.get $head) (local.get $top))
-  (i32.store offset=4 (i32.add (local.get $top) (global.get $STATE_BYTES)) (global.get $unexplored))
+  (i32.store offset=4 (i32.add (local.get $top) (global.get $RACE_BYTES)) (global.get $unexplored))
   (global.set $unexplored (local.get $top))
-  (i32.add (local.get $top) (i32.add (global.get $STATE_BYTES) (i32.const 16))))
+  (i32.add (local.get $top) (i32.add (global.get $RACE_BYTES) (i32.const 16))))
