@@ -100,6 +100,14 @@ class Table:
     def races(self) -> int:
         return term(self.opening(), "legs")
 
+    @property
+    def schedule(self) -> tuple[Track, ...]:
+        """The track of each race, as far as it is known before the game."""
+        race, tracks = self.opening(), self.program.tracks
+        ruled = (value_in(race, self.program.terms["track of race (number)"], leg + 1) for leg in range(self.races))
+        order = self.tracks or [tracks[min(max(number, 1), len(tracks)) - 1] for number in ruled]
+        return tuple(order[leg % len(order)] for leg in range(self.races))
+
     def after(self, phase: Phase, race: Race) -> tuple[Phase | None, Race]:
         """The next phase, and the game as it finds it. Whoever plays the turns decides when to call a race off."""
         if read(race, "game cannot be played") or read(race, "game over"):

@@ -75,6 +75,10 @@ class Plan:
         return self.table.races if self.table else 1
 
     @property
+    def tracks_run(self) -> tuple[Track, ...]:
+        return tuple(dict.fromkeys(self.table.schedule)) if self.table else self.tracks
+
+    @property
     def games(self) -> int:
         return self.races // self.game_length if self.table else 0
 
@@ -115,7 +119,8 @@ def _table(
     if players is None:
         sizes = table_sizes(program)
         served = [size for size in sizes if not is_named or shortfall(seated(size)) <= 0]
-        players = min(served or sizes or [0], key=lambda size: abs(size - _USUAL_RACERS) + (size > _USUAL_RACERS) * 99)
+        served = served or sorted(sizes, key=lambda size: shortfall(seated(size)))[:1]
+        players = min(served or [0], key=lambda size: abs(size - _USUAL_RACERS) + (size > _USUAL_RACERS) * 99)
     table = seated(players)
     if is_named and program.policies.player is None and (missing := shortfall(table)) > 0:
         need = f"a game of {table.races} races for {players} players needs {len(pool) + missing} cards"

@@ -88,7 +88,7 @@ def simulation_json(simulation: Simulation) -> dict[str, Json]:
         "cards": [_row_json(row, plan) for row in ranking(simulation)],
         "games": plan.games,
         "racers": plan.racers,
-        "tracks": [track.name for track in plan.tracks],
+        "tracks": [track.name for track in plan.tracks_run],
         "edition": program.edition,
         "readings": program.readings,
         "policy": plan.policy,
@@ -135,7 +135,7 @@ def heading(plan: Plan, lang: str) -> str:
     played = (
         f"{_counted(plan.games, 'game')} of {plan.game_length} races" if plan.games else _counted(plan.races, "race")
     )
-    tracks = listed([track.rule.names.get(lang, track.name) for track in plan.tracks])
+    tracks = listed([track.rule.names.get(lang, track.name) for track in plan.tracks_run])
     edition = f", edition {program.edition}" if program.edition else ""
     return f"{played}, {_counted(plan.racers, 'racer')}, on {tracks}{edition}, seed {plan.seed}"
 

@@ -94,7 +94,7 @@ def typing(monkeypatch, tmp_path):
 
 
 # With this seed, these picks give a first turn in which one power acts.
-DOUBLES = ("Ana", "bot", "bot", "--seed", 3)
+DOUBLES = ("Ana", "bot", "bot", "--seed", 3, "--reading", "doubles=on")
 FIRST_TURN = ["alchemist", "COACH", "", "Alchimiste"]
 
 

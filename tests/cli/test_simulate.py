@@ -154,7 +154,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
         (("--cards", "Banana,Banane,Gunk"), "Banana is in the pool twice"),
         (("--cards", ""), "the pool has 0"),
         (("--cards", "Banana,Gunk", "--racers", 3), "3 racers need 3 cards"),
-        (("--cards", POOL, "--games", 1), "needs 8 cards"),
+        (("--cards", POOL, "--games", 1), "for 3 players needs 12 cards"),
         (("--track", "mid"), "did you mean `mild`"),
         (("--policy", "clever"), "no policy `clever`"),
         (("--workers", 0), "number of workers"),
@@ -182,6 +182,6 @@ def test_the_report_has_only_what_the_game_has():
     assert "The cap cut in" in tower and "loop rule" not in tower
 
 
-def test_a_series_that_differs_for_so_many_players_is_refused():
+def test_a_series_that_differs_for_so_many_players_is_followed():
     run = oracle("simulate", "--game", "office-tower", "--games", 10, "--racers", 2)
-    assert run.code == 2 and "for 2 players, a game of Office Tower is races 2 and 4" in run.err
+    assert "10 games of 2 races, 4 racers, on office, seed 0" in run.out

@@ -9,7 +9,7 @@ from oracle.play import events
 from oracle.play.game import play_game
 from oracle.play.journal import Journal
 from oracle.play.setup import Player, Setup
-from tests.support import ROOT, game
+from tests.support import ROOT
 
 RULES = ROOT / "rules" / "magical-athlete"
 
@@ -63,8 +63,13 @@ def played(setup, moves=(), host=Scribe):
 
 
 @cache
+def doubles():
+    return load(readings={"doubles": "on"})
+
+
+@cache
 def printed_game(count, draft):
-    setup = seated(game(), count, seed=count, draft=draft)
+    setup = seated(doubles(), count, seed=count, draft=draft)
     return setup, *played(setup)
 
 
@@ -78,4 +83,4 @@ def plain_game(folder, changes=(), extra="", edition=None):
     (folder / "cards").mkdir()
     cards = "".join(f'card Plain {letter}\n  text en "No power."\n' for letter in "ABCDEFGHIJKLMNOPQRSTUVWX")
     (folder / "cards" / "plain.rules").write_text(cards + extra, encoding="utf-8")
-    return load(str(folder), edition)
+    return load(str(folder), edition, {"doubles": "on"})

@@ -6,7 +6,6 @@ from itertools import groupby, pairwise
 import pytest
 
 from oracle.engine.turns import Turn
-from oracle.language.errors import BadInput
 from oracle.play import events
 from oracle.play.journal import Misfit
 from tests.play.tables import Scribe, plain_game, played, printed_game, seated
@@ -63,17 +62,20 @@ def test_the_score_is_gold_silver_and_bronze(count, draft):
 
 
 @pytest.mark.parametrize(("count", "draft"), TABLES)
-def test_the_hindmost_starts_the_next_race_or_of_two_the_lower_scorer(count, draft):
+def test_the_hindmost_starts_the_next_race(count, draft):
     setup, result, scribe = printed_game(count, draft)
     for earlier, later in pairwise(result.races):
         spaces = [
             earlier.race.read(setup.program.variable_named("space"), seat) for seat in range(count * setup.entries)
         ]
-        ranks = (
-            earlier.points if count == 2 else [min(spaces[at] for at in setup.seats_of(each)) for each in range(count)]
-        )
+        ranks = [min(spaces[at] for at in setup.seats_of(each)) for each in range(count)]
         assert ranks[later.starter] == min(ranks)
     assert [setup.owner(turns[0].racer) for turns in scribe.races()] == [each.starter for each in result.races]
+
+
+def test_of_two_the_lower_scorer_starts_in_the_english_editions():
+    result, _ = played(seated(game(edition="2025"), 2, seed=2))
+    assert all(earlier.points[later.starter] == min(earlier.points) for earlier, later in pairwise(result.races))
 
 
 def test_the_first_to_be_eliminated_starts_the_next_race(tmp_path):
@@ -135,10 +137,9 @@ def test_the_numbers_come_from_the_rules(tmp_path):
     assert len(result.winners) == 1
 
 
-def test_a_game_whose_rules_stop_at_one_race_is_refused(tmp_path):
+def test_tracks_take_turns_where_the_rules_name_none(tmp_path):
     program = plain_game(tmp_path, [("define the track of race", "define the road of race")])
-    with pytest.raises(BadInput, match=r"no rule defines `track of race \(number\)`"):
-        seated(program, 4)
+    assert [track.name for track in seated(program, 4).tracks] == ["mild", "wild"] * 2
 
 
 @pytest.mark.parametrize("share", [0.1, 0.6, 1])

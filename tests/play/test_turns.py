@@ -13,13 +13,12 @@ from oracle.play.replays import as_case
 from oracle.play.rota import Rota
 from oracle.play.stalls import can_end
 from oracle.verify.trials import Dictated
-from tests.play.tables import printed_game, seated
-from tests.support import game
+from tests.play.tables import doubles, printed_game, seated
 
 
 def table(players, **spaces):
     """`Plain` has no power, and a racer on -1 is eliminated."""
-    program = game()
+    program = doubles()
     cards = tuple(-1 if name.startswith("Plain") else program.card_named(name) for name in spaces)
     race = Race.new(program, program.tracks[0], cards)
     for seat, space in enumerate(spaces.values()):

@@ -22,7 +22,9 @@ def races_of(planned, game):
     job, memory, first = Job.of(planned), module_for(planned).memory, 4 * game
     for leg in range(4):
         image = job.run(range(first, first + leg + 1)).memory
-        race = Race.new(planned.program, planned.tracks[leg % 2], memory.values(memory.cards, image)[: planned.racers])
+        race = Race.new(
+            planned.program, planned.table.schedule[leg], memory.values(memory.cards, image)[: planned.racers]
+        )
         memory.update(race, image)
         yield race
 
