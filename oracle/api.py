@@ -185,7 +185,7 @@ class Game:
         program = self._ruleset.program
         pool = None if cards is None else tuple(map(program.card_named, _names(cards)))
         chosen = tuple(map(program.track_named, _names(tracks)))
-        simulation = simulate(Plan.of(program, races, seed=seed, racers=racers, cards=pool, tracks=chosen))
+        simulation = simulate(Plan.as_asked(program, races, seed=seed, racers=racers, cards=pool, tracks=chosen))
         data = simulation_json(simulation)
         results = [_built(CardResult, each) for each in data["cards"]]
         return _built(Simulation, data, text=simulation_text(simulation, "en"), cards=results)

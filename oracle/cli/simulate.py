@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -29,6 +30,10 @@ def simulate(
         typer.Option(metavar="A,B", help="The pool; every card if not given.", autocompletion=completion.card_list),
     ] = None,
     racers: Annotated[int | None, typer.Option(metavar="K", help="The line-up's size; 5 if not given.")] = None,
+    players: Annotated[
+        int | None, typer.Option(metavar="N", help="With --games: how many play; 5 if not given.")
+    ] = None,
+    draft: Annotated[bool, typer.Option("--draft", help="With --games: draft the teams.")] = False,
     tracks: Annotated[
         list[str] | None,
         typer.Option(
@@ -65,6 +70,10 @@ def simulate(
 
     if races is not None and games is not None:
         raise BadInput("give --races or --games, not both")
+    if games is None and (draft or players is not None):
+        raise BadInput("--players and --draft go with --games; a single race has --racers")
+    if players is not None and racers is not None:
+        raise BadInput("give --players or --racers, not both")
     chart_format = plot.suffix[1:].lower() if plot else ""
     if plot and chart_format not in CHART_FORMATS:
         raise BadInput(f"{plot}: a chart's name ends in one of {', '.join(f'.{each}' for each in CHART_FORMATS)}")
@@ -72,12 +81,12 @@ def simulate(
     table = csv and Output.own(csv, "a simulation's table", is_spreadsheet, force)
     picture = plot and Output.own(plot, "a simulation's chart", lambda old: is_sealed(old, chart_format), force)
     program = Selection(game, edition, readings, extra, lang).load()
-    plan = Plan.of(
+    planned = Plan.as_asked if games is None else partial(Plan.of, whole_games=True, drafts=draft)
+    plan = planned(
         program,
         next(count for count in (games, races, _USUAL_RACES) if count is not None),
-        whole_games=games is not None,
         seed=seed,
-        racers=racers,
+        racers=racers if players is None else players,
         cards=None if cards is None else tuple(map(program.card_named, _names([cards]))),
         featured=_cards_in(extra or (), program),
         tracks=tuple(map(program.track_named, _names(tracks or ()))),

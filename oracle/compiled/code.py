@@ -63,6 +63,11 @@ class Code:
     def do(self, text: str) -> None:
         self._open.append(_Line(text))
 
+    @property
+    def has_left(self) -> bool:
+        """Whether the last line is a jump, so that no line after it could run."""
+        return bool(self._open) and isinstance(last := self._open[-1], _Line) and last.text.startswith("(br ")
+
     def give_up(self, reason: Status) -> None:
         self.do(f"(global.set $status (i32.const {reason.value})) (unreachable)")
 

@@ -1,6 +1,6 @@
 """The functions through which the hand-written parts of a module reach a game's state and rules.
 
-They name variables of the shared `race` vocabulary. A game that lacks one reads it as 0 and never stores it.
+A game that lacks a variable that they name reads it as 0 and never stores it.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from oracle.compiled.statements import Statements
 from oracle.compiled.terms import NO, NOBODY, Term, fixed
 from oracle.language import ir
 from oracle.language.program import MOST_PLAYERS, Program
-from oracle.language.walking import nodes
+from oracle.language.series import allies, standing
 
 RACE_NUMBER = "race number"
 _READ = (("space", 1), ("tripped", 1), ("bronze", 1), ("active racer", 0), ("winner", 0), ("runner-up", 0))
@@ -24,7 +24,6 @@ _READ_OF_THE_SERIES = (
     "field size",
     "entrant in",
     "coming track",
-    "table size",
     "game cannot be played",
     "has won game",
 )
@@ -45,9 +44,8 @@ class Glue:
         self._program = self._reach.program
 
     def functions(self) -> Iterator[str]:
-        yield from (self._perform(), self._find_holders(), self._forget_turn(), self._clear(), self._progress())
-        yield from self._series()
-        yield from (self._standing(), self._copy_state())
+        yield from (self._perform(), self._find_holders(), self._copy_state())
+        yield from (*self._resets(), *self._series(), *self._players())
         if self._reach.scope.is_traced:
             yield from self._queries()
         yield self._getter("card", self._memory.cards, 1)
@@ -58,12 +56,17 @@ class Glue:
             yield self._setter(name, game_variable(self._program, name), indices)
 
     def _perform(self) -> str:
+        """Plays a phase. Unless that halts, it then forgets what lasts for a turn."""
         code = Code()
         phase = code.parameter(terms.ANY_NUMBER)
         for number, action in enumerate(self._reach.phases):
             function = self._statements.function(action, NOBODY, (), grouped=False)
             with code.when(terms.equal(phase, fixed(number))):
                 code.do(f"(drop (call {function.name}))")
+        with code.when("(i32.eq (global.get $status) (global.get $DONE))"):
+            copy(code, NO, fixed(self._memory.regions["initial"].start), self._memory.per_turn_bytes)
+            if any(variable.per_turn for variable in self._reach.power_sources):
+                code.do("(call $find_holders)")
         return code.render("$perform", None, every_parameter=True)
 
     def _find_holders(self) -> str:
@@ -83,24 +86,24 @@ class Glue:
         copy(code, code.parameter(terms.ANY_NUMBER), code.parameter(terms.ANY_NUMBER), self._memory.race_bytes)
         return code.render("$copy_state", None, every_parameter=True)
 
-    def _forget_turn(self) -> str:
-        code, initial = Code(), self._memory.regions["initial"].start
-        copy(code, NO, fixed(initial), self._memory.per_turn_bytes)
-        if any(variable.per_turn for variable in self._reach.power_sources):
-            code.do("(call $find_holders)")
-        return code.render("$forget_turn", None)
-
-    def _clear(self) -> str:
-        """Forgets all that is not kept between races."""
-        code, memory = Code(), self._memory
-        for variable, cells in memory.cells.items():
-            if not variable.is_kept:
+    def _resets(self) -> Iterator[str]:
+        """`$clear` forgets all that is not kept between races, and `$reopen` what has happened since the seating."""
+        memory, seated = self._memory, self._program.variable_named("active racer")
+        passing = [variable for variable in memory.cells if not variable.is_kept]
+        changing = self._reach.written_in_a_race - {seated}
+        raced = [variable for variable in passing if variable in changing and not variable.of_series]
+        for name, variables in (("$clear", passing), ("$reopen", raced)):
+            code = Code()
+            for variable in variables:
+                cells = memory.cells[variable]
                 initial = fixed(memory.regions["initial"].start + cells.address)
                 if cells.bytes > cells.width:
                     copy(code, fixed(cells.address), initial, aligned(cells.bytes))
                 elif cells.bytes:
                     code.do(f"({cells.store} {NO} {fixed(variable.initial)})")
-        return code.render("$clear", None)
+            if variables is raced:
+                code.do("(call $find_holders)")
+            yield code.render(name, None)
 
     def _series(self) -> Iterator[str]:
         series = self._program.series
@@ -117,13 +120,19 @@ class Glue:
             argument = code.parameter(self._values.any_seat if definition.parameters == (ir.RACER,) else _ANY_CHAIR)
             yield code.render(f"${name}", self._values.policy(definition, code, argument), every_parameter=True)
 
-    def _standing(self) -> str:
-        code, policies = Code(), self._program.policies
-        decider = code.parameter(self._values.any(policies.decider_type))
-        standing = Term(f"(call $lead {decider})") if policies.player is None else NO
-        if policies.standing:
-            standing = self._values.policy(policies.standing, code, decider)
-        return code.render("$standing", standing, every_parameter=True)
+    def _players(self) -> Iterator[str]:
+        program = self._program
+        for name, definition in (("$standing", standing(program)), ("$allies", allies(program))):
+            code = Code()
+            decider = code.parameter(self._values.any(program.policies.decider_type))
+            yield code.render(name, self._values.policy(definition, code, decider), every_parameter=True)
+        # Of a racer's powers, the last that it has come by.
+        code, latest = Code(), fixed(ir.NO_CARD)
+        racer = code.parameter(self._values.any_seat)
+        for power in program.policies.powers:
+            card = self._values.policy(power, code, racer)
+            latest = terms.choice(terms.less(card, NO), latest, card)
+        yield code.render("$power_of", latest, every_parameter=True)
 
     def _queries(self) -> Iterator[str]:
         """What a page asks of a position: `player`, who is to move, and `law 0` and on, whether it is legal."""
@@ -134,33 +143,6 @@ class Glue:
             value = reduce(terms.both, [self._values.policy(each, code) for each in definitions])
             yield code.render(f"$query_{_identifier(name)}", value)
             yield f'(export "{name}" (func $query_{_identifier(name)}))'
-
-    def _progress(self) -> str:
-        """How well a racer stands, in half spaces. A trip costs an average roll, and the next turn is worth one."""
-        code, variable = Code(), self._program.variable_named
-        racer = code.parameter(self._values.any_seat)
-        space, tripped, bronze = (
-            code.let(self._values.read(variable(name), [racer], code)) for name in ("space", "tripped", "bronze")
-        )
-        plays, won, is_second = (
-            terms.equal(self._values.read(variable(name), [], code), racer)
-            for name in ("active racer", "winner", "runner-up")
-        )
-        finish = variable("space").range.high
-        is_running = terms.both(terms.less(NOBODY, space), terms.less(space, fixed(finish)))
-        turns_in_hand = terms.choice(is_running, terms.minus(plays, tripped), NO)
-        worths = (space, 2), (bronze, 2), (turns_in_hand, self._two_rolls()), (won, 2 * finish), (is_second, finish)
-        total = NO
-        for amount, worth in worths:
-            total = terms.plus(total, terms.times(amount, fixed(worth)))
-        return code.render("$progress", total, every_parameter=True)
-
-    def _two_rolls(self) -> int:
-        """Twice the average of the game's own die; a turn in a game without one is taken to gain a space."""
-        turn = self._program.policies.turn
-        bodies = tuple(action.body for action in (turn, *self._reach.effects(turn).actions))
-        dice = [part.domain.range for part in nodes(bodies) if isinstance(part, ir.Draw)]
-        return max((die.low + die.high for die in dice if die.type == ir.NUMBER), default=2)
 
     def _getter(self, name: str, variable: ir.Variable | None, indices: int) -> str:
         code = Code()

@@ -10,10 +10,11 @@ from oracle.compiled.counters import Counters
 from oracle.compiled.glue import Glue
 from oracle.compiled.journal import Journal
 from oracle.compiled.memory import Memory
-from oracle.compiled.protocol import LIMITS, Source, Status
+from oracle.compiled.protocol import LIMITS, Habit, Source, Status
 from oracle.compiled.questions import Site
 from oracle.compiled.reach import Reach, Scope
 from oracle.compiled.runtime import Binary
+from oracle.compiled.secrets import Secrets
 from oracle.compiled.statements import Statements
 from oracle.engine.interpreter import MAX_FIRINGS
 from oracle.engine.series import STOCK, Phase
@@ -26,7 +27,7 @@ from oracle.language.walking import nodes
 MOST_IN_POOL = 4096
 MOST_RACES_A_GAME = 99
 
-_PARTS = ("kernel", "inputs", "players", "search", "sweeps", "games", "races")
+_PARTS = ("kernel", "inputs", "players", "habits", "secrets", "search", "sweeps", "games", "races")
 _MIB = 1 << 20
 _INDEX_BYTES = 1 << 14
 # Regions that fill up as a turn or a search goes on. Only the pages that are touched take up memory.
@@ -44,6 +45,8 @@ class Module:
     clauses: tuple[ir.Clause, ...]
     counters: Counters
     journal: Journal
+    # The cards whose powers it has, or None for all.
+    cards: frozenset[int] | None
 
 
 @lru_cache(maxsize=8)
@@ -52,15 +55,17 @@ def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
         reach = Reach(program, scope)
         memory = Memory(program, reach.written_in_a_race | {program.variable_named(name) for name in POSITION})
         statements = Statements(reach, memory)
-        functions = [*Glue(statements).functions(), *statements.reactions.functions(), *statements.texts]
+        secrets = Secrets(reach, memory)
+        functions = [*Glue(statements).functions(), *secrets.functions()]
+        functions += [*statements.reactions.functions(), *statements.texts]
     except RecursionError:
         raise BadInput("these rules nest definitions or actions too deeply to be compiled") from None
     sites, clauses = tuple(statements.questions.sites), tuple(statements.reactions.clauses)
     # The loops over clauses run at least once, and by whole vectors.
     clause_slots = len(clauses) // 4 * 4 + 4
     counters = Counters(len(program.cards), clause_slots, program.seats[-1], len(program.series.players.options))
-    constants = _reserve(memory, clause_slots, counters, statements.reach)
-    constants |= LIMITS | {member.name: member.value for names in (Phase, Status, Source) for member in names}
+    constants = _reserve(memory, clause_slots, counters, len(sites), reach) | secrets.constants
+    constants |= LIMITS | {member.name: member.value for names in (Phase, Status, Source, Habit) for member in names}
     constants |= {
         "over": memory.cells[memory.over].address,
         "STATE_BYTES": memory.state_bytes,
@@ -77,10 +82,10 @@ def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
     lines += (f'(data (i32.const {at}) "{_escaped(data)}")' for at, data in memory.data.items())
     lines += (files(__package__).joinpath("wat", f"{part}.wat").read_text(encoding="utf-8") for part in _PARTS)
     text = "\n".join([*lines, *functions, ")"])
-    return Module(Binary.of(text, memory.regions), memory, sites, clauses, counters, statements.journal)
+    return Module(Binary.of(text, memory.regions), memory, sites, clauses, counters, statements.journal, reach.cards)
 
 
-def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> dict[str, int]:
+def _reserve(memory: Memory, clauses: int, counters: Counters, sites: int, reach: Reach) -> dict[str, int]:
     """Sets the working regions aside, and gives the constants that say where they are."""
     seats = memory.program.seats[-1]
     lots = [
@@ -95,6 +100,12 @@ def _reserve(memory: Memory, clauses: int, counters: Counters, reach: Reach) -> 
         "race_cuts": 4 * clauses,
         "swept_cuts": 8 * clauses,
         "candidates": 4 * max(lots, default=0),
+        "best": 4 * (max(lots, default=0) + 2),
+        "merits": 4 * (seats + 1),
+        "habits": 12 * sites,
+        # Both begin with no card.
+        "strengths": 4 * (len(memory.program.cards) + 1),
+        "draft_strengths": 4 * (len(memory.program.cards) + 1),
         "before": memory.state_bytes,
         "previous": memory.state_bytes,
         "opening": memory.state_bytes,

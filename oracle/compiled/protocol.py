@@ -30,6 +30,16 @@ class Source(IntEnum):
     HOST = 6
 
 
+class Habit(IntEnum):
+    """How a choice is made that pays only after the turn."""
+
+    STRONGEST = 1
+    WEAKEST = 2
+    ONESELF = 3
+    DECLINE = 4
+    BY_LOT = 5
+
+
 # A race is searched for a way to end after this many turns, and again each time that they have doubled.
 FIRST_SUSPICION = 250
 MOST_TURNS = 2000
@@ -41,4 +51,6 @@ LIMITS = {
     # A player weighs every result of two six-sided dice, and one result of any die after them.
     "MOST_ROLLS_FORESEEN": 36,
     "MOST_DECISIONS": 64,
+    "MOST_GUESSES": 32,
+    "TOP_MERIT": 2500,
 }

@@ -10,8 +10,14 @@ from oracle.compiled import terms
 from oracle.compiled.expressions import Expressions
 from oracle.compiled.frames import UNWIND, Frame
 from oracle.compiled.journal import Journal
+from oracle.compiled.reach import Reach
+from oracle.compiled.secrets import has_secrets
 from oracle.compiled.terms import ANY_NUMBER, ANY_TRUTH, NO, NOBODY, YES, Term, bounded, fixed
 from oracle.language import ir
+from oracle.language.picks import lasting_choices
+
+_IS_WEIGHED = """(i32.and (i32.eq (global.get $source) (global.get $FORESIGHT))
+  (i32.eq (global.get $tape_at) (global.get $future)))"""
 
 
 @dataclass(frozen=True)
@@ -25,11 +31,14 @@ class Site:
     optional: bool = False
     leads_to_choice: bool = False
     is_offer: bool = False
+    # The choice itself, if looking to the end of the turn cannot settle it.
+    lasting: ir.Choose | None = None
 
 
 class Questions:
-    def __init__(self, expressions: Expressions, journal: Journal) -> None:
+    def __init__(self, expressions: Expressions, journal: Journal, reach: Reach) -> None:
         self._expressions, self._journal = expressions, journal
+        self._lasting, self._has_secrets = lasting_choices(reach.program), has_secrets(reach)
         self.sites: dict[Site, int] = {}
 
     def accepted(self, offer: ir.May, frame: Frame) -> Term:
@@ -46,7 +55,8 @@ class Questions:
         if isinstance(statement, ir.Draw):
             site, decider = Site(bounds.type, listed, is_chance=True), NOBODY
         else:
-            site = Site(bounds.type, listed, optional=statement.optional)
+            is_lasting = statement.rule.of_series or statement in self._lasting
+            site = Site(bounds.type, listed, optional=statement.optional, lasting=statement if is_lasting else None)
             decider = self._expressions.values([statement.decider], frame)[0]
             with code.when(terms.less(decider, NO)):
                 frame.leave()
@@ -76,9 +86,23 @@ class Questions:
     def _pick(self, site: Site, count: Term, decider: Term, frame: Frame, asker: ir.May | ir.Choose | ir.Draw) -> Term:
         number = fixed(self.sites.setdefault(site, len(self.sites)))
         self._journal.asked(frame.code, asker)
-        index = frame.code.copy(Term(f"(call $pick {number} {count} {fixed(int(site.optional))} {decider})"))
-        with frame.code.when(terms.less(index, NO)):
-            frame.code.do(UNWIND)
+        code, options = frame.code, terms.plus(count, fixed(int(site.optional)))
+        index = code.copy(NO, ANY_NUMBER)
+        # Most of the turns that are played are played again, and this spares them a call.
+        with code.when("(i32.lt_u (global.get $tape_at) (global.get $tape))"):
+            code.set(index, "(i32.load (global.get $tape_at))")
+            code.do(f"(global.set $tape_at (i32.add (global.get $tape_at) {fixed(8)}))")
+        with code.otherwise():
+            code.set(index, f"(call $pick {number} {count} {fixed(int(site.optional))} {decider})")
+        # After a wrong guess at a secret, the rest of the tape may answer other questions than those that come.
+        with code.when(f"(i32.ge_u {index} {options})"):
+            code.do(UNWIND)
+        if self._has_secrets and not isinstance(asker, ir.Draw):
+            if isinstance(asker, ir.Choose) and asker.is_secret:
+                code.do(f"(call $keep_secret {options} {decider})")
+            # The turn so far may have hung on the real secrets, so they stay until the answer that is being weighed.
+            with code.when(_IS_WEIGHED):
+                code.do("(call $veil)")
         return index
 
     @contextmanager

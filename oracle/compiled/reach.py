@@ -64,6 +64,7 @@ class Reach:
         self.call_sites = Counter(part.action for part in nodes(self.bodies) if isinstance(part, ir.Call))
 
     def _admit(self, cards: frozenset[int] | None) -> None:
+        self.cards = cards
         self.reactions = [
             reaction
             for reaction in self.program.reactions

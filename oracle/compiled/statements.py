@@ -43,7 +43,7 @@ class Statements:
         self.reach, self.memory = reach, memory
         self.expressions = Expressions(reach, memory)
         self.journal = Journal(self.expressions, reach.scope.is_traced)
-        self.questions = Questions(self.expressions, self.journal)
+        self.questions = Questions(self.expressions, self.journal, reach)
         self.reactions = Reactions(self)
         self.dispatch = Dispatch(self)
         self.texts: list[str] = []
@@ -53,6 +53,8 @@ class Statements:
 
     def block(self, block: ir.Block, frame: Frame) -> None:
         for statement in block:
+            if frame.code.has_left:
+                return
             self._statement(statement, frame)
 
     def _statement(self, statement: ir.Statement, frame: Frame) -> None:

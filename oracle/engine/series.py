@@ -15,6 +15,7 @@ from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program, Track
+from oracle.language.walking import nodes, nodes_with_definitions
 
 
 class Phase(IntEnum):
@@ -55,6 +56,24 @@ def read(race: Race, name: str, *indices: int) -> int:
 
 def term(race: Race, wording: str, *arguments: int) -> int:
     return value_in(race, race.program.series.terms[wording], *arguments)
+
+
+def is_draft_pick(program: Program, asker: ir.Rule | None) -> bool:
+    choices = nodes(program.series.actions["give (number) a pick"].body)
+    return any(isinstance(part, ir.Choose) and part.rule is asker for part in choices)
+
+
+def looking_back(program: Program) -> set[int]:
+    """The cards whose own clauses read the race's number, or something that is kept between races."""
+
+    def is_from_before(part: object) -> bool:
+        return isinstance(part, ir.Read) and (part.variable.is_kept or part.variable.name == "race number")
+
+    return {
+        reaction.clause.rule.card
+        for reaction in program.reactions
+        if reaction.clause.rule.card != ir.NO_CARD and any(map(is_from_before, nodes_with_definitions(reaction.code)))
+    }
 
 
 def table_sizes(program: Program) -> list[int]:
@@ -99,6 +118,10 @@ class Table:
     @property
     def races(self) -> int:
         return term(self.opening(), "legs")
+
+    @property
+    def is_drafted(self) -> bool:
+        return self.drafts or bool(value_in(self.opening(), self.program.terms["teams is always drafted"]))
 
     @property
     def schedule(self) -> tuple[Track, ...]:

@@ -9,7 +9,7 @@ from oracle.language import ir
 from oracle.language.declarations import Declarations
 from oracle.language.ir import NUMBER, RACER, TRUTH, Op
 from oracle.language.kernel import operation
-from oracle.language.program import MOST_PLAYERS, Series
+from oracle.language.program import MOST_PLAYERS, Program, Series
 from oracle.language.syntax import Node, Source, subtrees
 from oracle.language.vocabulary import Builder, Vocabulary
 from oracle.language.words import Pattern, texts, words_of
@@ -44,7 +44,12 @@ def add_series_terms(vocabulary: Vocabulary, seats: range, tracks: int) -> None:
     def decider_for(racer: ir.Expression) -> ir.Expression:
         return ir.Apply(vocabulary.player().body.type, vocabulary.player(), ()) if vocabulary.player else racer
 
+    def two_rolls() -> ir.Expression:
+        assert vocabulary.die is not None
+        return _number(vocabulary.die().low + vocabulary.die().high)
+
     terms: dict[Pattern, Builder] = {
+        Pattern.of("two average rolls"): two_rolls,
         Pattern.of("the fewest seats"): partial(_number, seats[0]),
         Pattern.of("the most seats"): partial(_number, seats[-1]),
         Pattern.of("the most players"): partial(_number, most),
@@ -88,3 +93,24 @@ def series_of(vocabulary: Vocabulary, declarations: Declarations, variables: Seq
         {term().name: term() for term in declarations.terms[ir.SERIES]},
         {action().name: action() for action in declarations.actions[ir.SERIES]},
     )
+
+
+def allies(program: Program) -> ir.Definition:
+    """Of one who decides: the deciders who share its secrets, a bit each."""
+    if program.policies.player is None:
+        return program.series.terms["(racer)'s side"]
+    decider = ir.Local(program.policies.decider_type, 0)
+    return ir.Definition("allies", (decider.type,), ir.Operation(ir.RACERS, Op.ONLY, (decider,)), 1)
+
+
+def standing(program: Program) -> ir.Definition:
+    """Of one who decides: how well it goes for its side, by `policy standing` or else by the side's lead."""
+    own, terms, decider = program.policies.standing, program.series.terms, ir.Local(program.policies.decider_type, 0)
+    side = ir.Apply(ir.RACERS, allies(program), (decider,))
+    if program.policies.player:
+        if own:
+            return own
+        side = ir.Apply(ir.RACERS, terms["racers of (number)"], (ir.Operation(NUMBER, Op.ADD, (decider, _number(1))),))
+    lead = ir.Apply(NUMBER, terms["lead of (racers)"], (side,))
+    total = own and ir.Fold(NUMBER, "total", 1, side, ir.Apply(NUMBER, own, (ir.Local(RACER, 1),)))
+    return ir.Definition("standing", (decider.type,), total or lead, 2)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from oracle.language import ir
 from oracle.search.job import Batch, Job, module_for
+from oracle.search.pilot import job_for
 from oracle.search.plan import Plan
 from oracle.search.replay import game_played
 from oracle.search.tally import Occurrence, Tally
@@ -37,7 +38,7 @@ def simulate(
     progress: Callable[[int], None] = lambda races_played: None,
 ) -> Simulation:
     """On every core, on as many as `workers`, or on a Dask cluster. The figures are the same on any of them."""
-    job = Job.of(plan)
+    job = job_for(plan)
     with threads(job, workers) if scheduler is None else cluster(job.prepare, scheduler, workers) as hired:
         began = time.perf_counter()
         tally = _play(plan, job, hired, progress)

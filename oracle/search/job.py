@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass
 
 from oracle.compiled.counters import Counters
+from oracle.compiled.judgement import Judgement
 from oracle.compiled.module import Module, compile_program
 from oracle.compiled.protocol import Source
 from oracle.compiled.reach import Scope
@@ -48,9 +49,11 @@ class Job:
     opening: bytes
     # The values of the module's globals of these names.
     settings: dict[str, int]
+    # What players who look ahead know of the cards, by region.
+    judgement: dict[str, tuple[int, ...]]
 
     @classmethod
-    def of(cls, plan: Plan, module: Module | None = None) -> Job:
+    def of(cls, plan: Plan, module: Module | None = None, judgement: Judgement | None = None) -> Job:
         """A few races are not worth a module of their own, and play the same on a wider one."""
         module = module or module_for(plan)
         settings = {
@@ -60,13 +63,15 @@ class Job:
             "pool_size": len(plan.pool),
             "needed": plan.needed,
             "in_games": int(plan.table is not None),
+            "players": plan.players,
             "featured": len(plan.featured),
             "track_count": len(plan.tracks),
             "game_length": plan.game_length,
         }
         race = plan.table.opening() if plan.table else Race.new(plan.program, plan.program.tracks[0], ())
         opening = bytes(module.memory.image(race))
-        return cls(module.binary, module.counters, plan.racers, plan.pool, _track_numbers(plan), opening, settings)
+        tracks, tables = _track_numbers(plan), judgement.tables(module) if judgement else {}
+        return cls(module.binary, module.counters, plan.racers, plan.pool, tracks, opening, settings, tables)
 
     def prepare(self) -> None:
         self.binary.prepare()
@@ -75,8 +80,8 @@ class Job:
         machine = Machine(self.binary)
         for name, value in self.settings.items():
             machine[name] = value
-        machine.write("pool", self.pool)
-        machine.write("tracks", self.tracks)
+        for region, numbers in {"pool": self.pool, "tracks": self.tracks, **self.judgement}.items():
+            machine.write(region, numbers)
         machine.memory[machine.regions["opening"].start :][: len(self.opening)] = self.opening
         return machine
 

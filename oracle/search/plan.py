@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from oracle.compiled.module import MOST_IN_POOL, MOST_RACES_A_GAME
 from oracle.engine.series import Table, table_sizes, term
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.program import BLANK, Program, Track
+from oracle.language.text import listed
 
 POLICIES = ("lookahead", "random", "always", "never")
 MOST_RACES = 2_000_000_000
@@ -70,6 +72,29 @@ class Plan:
             raise BadInput(f"the number of {what} runs from 1 to {MOST_RACES // length:,}, not {count:,}")
         return cls(program, count * length, seed, racers, pool, pool[: len(featured)], tracks, policy, table)
 
+    @classmethod
+    def as_asked(cls, program: Program, races: int, racers: int | None = None, **options: Any) -> Plan:
+        """Single races, unless every player runs several racers. Only a game gives them owners, so games are played."""
+        tables = [Table(program, size) for size in table_sizes(program)] if program.policies.player is None else []
+        fields = {_field_size(table, 0): table for table in tables}
+        if not tables or any(size == table.players for size, table in fields.items()):
+            return cls.of(program, races, racers=racers, **options)
+        if racers is not None and racers not in fields:
+            raise BadInput(f"a race has {listed(list(map(str, fields)), 'or')} racers, not {racers}")
+        plan = cls.of(
+            program, 1, whole_games=True, racers=None if racers is None else fields[racers].players, **options
+        )
+        if not 1 <= races <= MOST_RACES:
+            raise BadInput(f"the number of races runs from 1 to {MOST_RACES:,}, not {races:,}")
+        return replace(plan, races=-(-races // plan.game_length) * plan.game_length)
+
+    @cached_property
+    def players(self) -> int:
+        """For whom racers score; 0 where each races for itself."""
+        if self.table is None and self.program.policies.player:
+            return max(table_sizes(self.program), default=0)
+        return self.table.players if self.table else 0
+
     @cached_property
     def game_length(self) -> int:
         return self.table.races if self.table else 1
@@ -116,6 +141,8 @@ def _table(
     def shortfall(table: Table) -> int:
         return term(table.opening(), "cards needed") - len(pool)
 
+    if drafts and program.policies.player:
+        raise BadInput(f"{program.name} has no teams to draft")
     if players is None:
         sizes = table_sizes(program)
         served = [size for size in sizes if not is_named or shortfall(seated(size)) <= 0]

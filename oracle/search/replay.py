@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 from oracle.compiled.module import Module
-from oracle.compiled.turns import Picks
+from oracle.compiled.turns import Picks, written_down
 from oracle.engine.cases import Case
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import case_of
@@ -14,7 +15,8 @@ from oracle.engine.race import Race
 from oracle.engine.script import Recorder
 from oracle.engine.series import Phase, refuse_if_given_up
 from oracle.engine.trace import Trace
-from oracle.search.job import Job, module_for
+from oracle.search.job import module_for
+from oracle.search.pilot import job_for
 from oracle.search.plan import Plan
 
 
@@ -38,7 +40,7 @@ class Tape:
 def tapes(plan: Plan, number: int, module: Module | None = None) -> Iterator[Tape]:
     """The races of a game, up to that of this number. Races count from 0."""
     module = module or module_for(plan)
-    job = Job.of(plan, module)
+    job = job_for(plan, module)
     machine, counters = job.machine(), module.memory.regions["counters"].start
 
     def race_at(address: int) -> Race:
@@ -73,6 +75,19 @@ def race_as_case(plan: Plan, number: int, turns: int | None = None, module: Modu
     interpreter.play(turns)
     case = case_of(tape.opening, f"race-{number}", start=True)
     return replace(case, turns=turns, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
+
+
+def last_position(plan: Plan, number: int) -> Case:
+    """Where a race stood when it was given up as one that cannot end, with the dice and answers of one more turn."""
+    *_, tape = tapes(plan, number)
+    race = tape.ending
+    if plan.table and tape.opening:
+        # The game has called it off since.
+        interpreter = Interpreter(race := tape.opening, Picks(tape.picks[tape.start :]), Trace(with_steps=False))
+        interpreter.start()
+        interpreter.play(tape.turns)
+    case = case_of(race, f"race-{number + 1}")
+    return written_down(plan.program, case, repeat(0))
 
 
 def game_played(plan: Plan, number: int, module: Module | None = None) -> Iterator[tuple[Tape, Race]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from itertools import accumulate
 from oracle.compiled.glue import game_variable
 from oracle.compiled.protocol import MOST_TURNS
 from oracle.engine.cases import Json
+from oracle.engine.series import Table, looking_back, table_sizes
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
@@ -17,11 +19,14 @@ from oracle.language.walking import nodes
 from oracle.search.batches import Simulation
 from oracle.search.estimates import Estimate, average, rate
 from oracle.search.plan import Plan
+from oracle.search.replay import last_position
 from oracle.search.tally import CardRecord
+from oracle.simulate.columns import aligned, figures
+from oracle.simulate.seating import players_json, players_lines, seats_json, seats_lines
 from oracle.wording.steps import rule_label
 
 _POLICIES = {
-    "lookahead": "players look to the end of the turn and keep the best standing",
+    "lookahead": "players look to the end of the turn, and go by measured strength where a pick pays only later",
     "random": "players take an option half of the time, and pick at random",
     "always": "players take every option, and pick at random",
     "never": "players decline every option, and pick at random when they must",
@@ -39,13 +44,15 @@ class Row:
     record: CardRecord
     # `first`, `second`, `bronze` for each race, and in whole games `games_won`.
     estimates: dict[str, Estimate]
+    # Its power looks back at earlier races, and these had none.
+    needs_earlier_races: bool
 
 
 def ranking(simulation: Simulation) -> list[Row]:
     """By the rate of first places. Equal rates share a rank."""
     plan, records = simulation.plan, simulation.tally.cards
     firsts = {card: record.first / record.races for card, record in records.items()}
-    rows = []
+    rows, marked = [], looking_back(plan.program) if plan.table is None and _has_later_races(plan.program) else ()
     for card in sorted(records, key=lambda card: (-firsts[card], card)):
         record = records[card]
         estimates = {
@@ -56,8 +63,12 @@ def ranking(simulation: Simulation) -> list[Row]:
         if plan.games:
             estimates["games_won"] = rate(record.games_won, record.races)
         rank = 1 + sum(other > firsts[card] for other in firsts.values())
-        rows.append(Row(card, rank, card in plan.featured, record, estimates))
+        rows.append(Row(card, rank, card in plan.featured, record, estimates, card in marked))
     return rows
+
+
+def _has_later_races(program: Program) -> bool:
+    return any(Table(program, size).races > 1 for size in table_sizes(program))
 
 
 def _lengths(lengths: Counter[int]) -> dict[str, Json] | None:
@@ -75,6 +86,15 @@ def _lengths(lengths: Counter[int]) -> dict[str, Json] | None:
     return {"mean": mean.value, "mean_interval": [mean.low, mean.high]} | spread | {"longest": turns[-1]}
 
 
+def _stuck(simulation: Simulation) -> dict[str, Json] | None:
+    """The first race that could not end."""
+    if (race := simulation.tally.endless.first) is None:
+        return None
+    case = last_position(simulation.plan, race)
+    cards = [racer.card for racer in case.racers]
+    return {"race": race + 1, "track": case.track, "cards": cards, "case": case.to_json()}
+
+
 # ---- JSON ----
 
 
@@ -86,7 +106,10 @@ def simulation_json(simulation: Simulation) -> dict[str, Json]:
         "seconds": simulation.seconds,
         "unfinished": tally.unfinished,
         "cards": [_row_json(row, plan) for row in ranking(simulation)],
+        "seats": seats_json(simulation),
+        "players": players_json(simulation),
         "games": plan.games,
+        "draft": plan.table is not None and plan.table.is_drafted,
         "racers": plan.racers,
         "tracks": [track.name for track in plan.tracks_run],
         "edition": program.edition,
@@ -96,6 +119,7 @@ def simulation_json(simulation: Simulation) -> dict[str, Json]:
         "cannot_end": tally.endless.races,
         "too_long": tally.too_long.races,
         "past_a_limit": tally.past_a_limit.races,
+        "stuck": _stuck(simulation),
         "length": _lengths(tally.lengths),
         "races_with_a_cut": tally.with_a_cut.races,
         "cuts": [
@@ -123,6 +147,7 @@ def _row_json(row: Row, plan: Plan) -> dict[str, Json]:
         **counts,
         "rank": row.rank,
         "new": row.is_new,
+        "needs_earlier_races": row.needs_earlier_races,
         "intervals": intervals,
     }
 
@@ -132,9 +157,10 @@ def _row_json(row: Row, plan: Plan) -> dict[str, Json]:
 
 def heading(plan: Plan, lang: str) -> str:
     program = plan.program
-    played = (
-        f"{_counted(plan.games, 'game')} of {plan.game_length} races" if plan.games else _counted(plan.races, "race")
-    )
+    played = _counted(plan.races, "race")
+    if plan.table:
+        played = f"{_counted(plan.games, 'game')} of {_counted(plan.game_length, 'race')}"
+        played += f", {_counted(plan.players, 'player')}{' who draft' * plan.table.is_drafted}"
     tracks = listed([track.rule.names.get(lang, track.name) for track in plan.tracks_run])
     edition = f", edition {program.edition}" if program.edition else ""
     return f"{played}, {_counted(plan.racers, 'racer')}, on {tracks}{edition}, seed {plan.seed}"
@@ -149,11 +175,16 @@ def simulation_text(simulation: Simulation, lang: str) -> str:
     closing = [
         f"In brackets: 95% confidence intervals. An average card comes first in {1 / plan.racers:.1%} of its races."
     ]
+    if any(row.needs_earlier_races for row in rows):
+        closing.append("* Its power looks back at earlier races, and a single race has none. Measure it with --games.")
+    has_cards = any(row.card != ir.NO_CARD for row in rows)
     paragraphs = (
         opening,
-        [*_table(rows, plan, lang), *closing],
+        [*_table(rows, plan, lang), *closing] * has_cards,
+        seats_lines(simulation),
+        players_lines(simulation, lang),
         _new_cards(rows, plan, lang),
-        [*_endings(simulation), *_cuts(simulation, lang), *_chains(simulation, lang)],
+        [*_endings(simulation, lang), *_cuts(simulation, lang), *_chains(simulation, lang)],
         [f"{_counted(simulation.tally.turns, 'turn')} took {simulation.seconds:.2f} s."],
     )
     return "\n\n".join(filter(None, map("\n".join, paragraphs)))
@@ -163,19 +194,16 @@ def _table(rows: Sequence[Row], plan: Plan, lang: str) -> Iterator[str]:
     titles = {"first": "First %", "second": "Second %", "bronze": "Bronze a race", "games_won": "Games won %"}
     columns = [
         ["", *(str(row.rank) for row in rows)],
-        ["Card", *(plan.program.card_name(row.card, lang) + " (new)" * row.is_new for row in rows)],
+        ["Card", *(_label(row, plan, lang) for row in rows)],
         ["Races", *(f"{row.record.races:,}" for row in rows)],
     ]
     for name in (name for name in rows[0].estimates if name not in _never_won(plan.program)):
-        cells = [_figures(row.estimates[name], percent=name != "bronze") for row in rows]
-        widest = max(len(interval) for _, interval in cells)
-        columns.append([titles[name], *(f"{value} {interval:<{widest}}" for value, interval in cells)])
-    widths = [max(map(len, column)) for column in columns]
-    for line in zip(*columns, strict=True):
-        yield "  ".join(
-            cell.ljust(width) if at == 1 else cell.rjust(width)
-            for at, (cell, width) in enumerate(zip(line, widths, strict=True))
-        ).rstrip()
+        columns.append(figures(titles[name], [row.estimates[name] for row in rows], percent=name != "bronze"))
+    return aligned(columns, names=1)
+
+
+def _label(row: Row, plan: Plan, lang: str) -> str:
+    return plan.program.card_name(row.card, lang) + " (new)" * row.is_new + " *" * row.needs_earlier_races
 
 
 def _never_won(program: Program) -> set[str]:
@@ -184,14 +212,6 @@ def _never_won(program: Program) -> set[str]:
     written = {part.variable for part in nodes(bodies) if isinstance(part, ir.Write) and len(part.variable.range) > 1}
     columns = {"second": "runner-up", "bronze": "bronze"}
     return {column for column, name in columns.items() if game_variable(program, name) not in written}
-
-
-def _figures(estimate: Estimate, percent: bool) -> tuple[str, str]:
-    value, low, high = (
-        f"{100 * number:.1f}" if percent else f"{number:z.2f}"
-        for number in (estimate.value, estimate.low, estimate.high)
-    )
-    return value, f"({low}, {high})"
 
 
 def _new_cards(rows: Sequence[Row], plan: Plan, lang: str) -> Iterator[str]:
@@ -206,7 +226,7 @@ def _new_cards(rows: Sequence[Row], plan: Plan, lang: str) -> Iterator[str]:
             yield f"{name} comes first in {own.value:.1%} of its races: rank {row.rank} of {len(rows)}{doubt}."
 
 
-def _endings(simulation: Simulation) -> Iterator[str]:
+def _endings(simulation: Simulation, lang: str) -> Iterator[str]:
     tally = simulation.tally
     if length := _lengths(tally.lengths):
         yield (
@@ -215,13 +235,19 @@ def _endings(simulation: Simulation) -> Iterator[str]:
         )
     if not tally.unfinished:
         yield "Every race ended."
+    program = simulation.plan.program
     for count, fate in (
-        (tally.endless.races, "could not end, whatever the dice and choices"),
         (tally.too_long.races, f"had not ended after {MOST_TURNS:,} turns, although no stall was proved"),
         (tally.past_a_limit.races, "had a turn that passed a limit of the engine"),
+        (tally.endless.races, "could not end, whatever the dice and choices"),
     ):
         if count:
             yield f"Unfinished: {_share(count, tally.races)} {fate}."
+    if stuck := _stuck(simulation):
+        track = program.track_named(stuck["track"])
+        cards = ", ".join(program.card_name(program.card_named(name), lang) for name in stuck["cards"])
+        yield f"  The first is race {stuck['race']}, on {track.rule.names.get(lang, track.name)}: {cards}"
+        yield f"  As a case: {json.dumps(stuck['case'], ensure_ascii=False)}"
 
 
 def _cuts(simulation: Simulation, lang: str) -> Iterator[str]:

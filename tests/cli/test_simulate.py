@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 import shlex
 from xml.etree import ElementTree
@@ -8,6 +9,7 @@ import pytest
 from tests.support import EXAMPLES, ROOT, oracle, write
 
 POOL = "Banana,Scoocher,Huge Baby,Sisyphus,Legs"
+GOOSE = ROOT / "tests" / "games" / "goose"
 QUICK = ("simulate", "--races", 400, "--cards", POOL)
 
 
@@ -149,6 +151,9 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
         (("--races", 10**10), "runs from 1 to"),
         (("--games", -1), "number of games"),
         (("--races", 5, "--games", 5), "not both"),
+        (("--draft",), "go with --games"),
+        (("--games", 5, "--players", 7), "2 to 6 players, not 7"),
+        (("--games", 5, "--players", 3, "--racers", 3), "not both"),
         (("--racers", 7), "2 to 6 racers, not 7"),
         (("--cards", "Banana,Bannana"), "did you mean `Banana`"),
         (("--cards", "Banana,Banane,Gunk"), "Banana is in the pool twice"),
@@ -184,4 +189,32 @@ def test_the_report_has_only_what_the_game_has():
 
 def test_a_series_that_differs_for_so_many_players_is_followed():
     run = oracle("simulate", "--game", "office-tower", "--games", 10, "--racers", 2)
-    assert "10 games of 2 races, 4 racers, on office, seed 0" in run.out
+    assert "10 games of 2 races, 2 players who draft, 4 racers, on office, seed 0" in run.out
+
+
+@pytest.mark.parametrize("count", [("--races", 100, "--racers", 2), ("--games", 100, "--players", 2)])
+def test_the_goose_sticks_in_the_well_and_the_prison(count, tmp_path):
+    stuck = oracle("simulate", "--game", GOOSE, *count, "--json").json["stuck"]
+    file = write(tmp_path / "stuck.json", json.dumps(stuck["case"]))
+    (answer,) = oracle("ask", "--game", GOOSE, "--case", file, "--json").json
+    assert list(answer["at"]) == stuck["cards"] and sorted(answer["at"].values()) == [31, 52]
+
+
+def test_the_seats_of_the_goose_have_their_exact_shares_with_no_cards():
+    result = oracle("simulate", "--game", GOOSE, "--races", 40_000, "--racers", 2, "--json").json
+    shares = [count / 40_000 for count in (*(seat["first"] for seat in result["seats"]), result["cannot_end"])]
+    assert shares == pytest.approx([0.394, 0.380, 0.226], abs=0.007)
+
+
+def test_a_card_that_needs_an_earlier_race_is_marked_in_single_races():
+    def marked(*count):
+        cards = oracle("simulate", *count, "--policy", "random", "--json").json["cards"]
+        return [card["card"] for card in cards if card["needs_earlier_races"]]
+
+    assert (marked("--races", 200), marked("--games", 50)) == (["Twin"], [])
+
+
+def test_teams_are_kept_in_single_races_and_players_are_reported():
+    arguments = ("--game", "biathlon", "--reading", "team=2", "--races", 10, "--racers", 6, "--policy", "random")
+    players = oracle("simulate", *arguments, "--json").json["players"]
+    assert [player["player"] for player in players] == [1, 2, 3] and sum(each["first"] for each in players) == 10

@@ -11,6 +11,7 @@ from oracle.language.errors import BadInput
 from oracle.search import workers
 from oracle.search.batches import simulate
 from oracle.search.job import Job
+from oracle.search.pilot import job_for
 from oracle.search.tally import Tally
 from tests.search.plans import plan
 
@@ -24,7 +25,7 @@ def local_cluster(size, **options):
 @pytest.mark.parametrize("whole_games", [False, True])
 def test_any_number_of_workers_gives_the_figures_of_one_batch(whole_games):
     planned = plan(701, whole_games=whole_games, seed=3)
-    whole = Job.of(planned).play(range(planned.races)).tally
+    whole = job_for(planned).play(range(planned.races)).tally
     assert whole.races == planned.races
     for count in (1, 2, 7):
         assert simulate(planned, workers=count).tally == whole

@@ -9,6 +9,8 @@
 ;; With none, the rules say which track is run.
 (global $track_count (export "track_count") (mut i32) (i32.const 0))
 (global $in_games (export "in_games") (mut i32) (i32.const 0))
+;; For whom racers score. In single races there are none, unless the players are apart from the racers.
+(global $players (export "players") (mut i32) (i32.const 0))
 ;; 1 for single races.
 (global $game_length (export "game_length") (mut i32) (i32.const 0))
 
@@ -102,9 +104,7 @@
     (if (local.get $chair) (then
       (i32.store (global.get $entered) (call $row (call $card (local.get $seat))))
       (i32.store offset=4 (global.get $entered) (local.get $chair))
-      (global.set $entered (i32.add (global.get $entered) (i32.const 8)))
-      (if (i32.eq (call $winner) (local.get $seat))
-        (then (call $add (i32.add (call $player_row (local.get $chair)) (global.get $PLAYER_FIRST)) (i64.const 1))))))
+      (global.set $entered (i32.add (global.get $entered) (i32.const 8)))))
     (local.set $seat (i32.add (local.get $seat) (i32.const 1)))
     (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats))))
   (if (i32.eqz (i32.rem_u (i32.add (global.get $race) (i32.const 1)) (global.get $game_length)))
@@ -113,7 +113,7 @@
 ;; The player for whom the racer scores, counted from 1, or 0.
 (func $chair_of (param $seat i32) (result i32)
   (local $chair i32)
-  (local.set $chair (call $table_size))
+  (local.set $chair (global.get $players))
   (loop $chairs
     (if (i32.and (i32.shr_u (call $racers_of (local.get $chair)) (local.get $seat)) (i32.const 1))
       (then (return (local.get $chair))))
@@ -121,13 +121,19 @@
     (br_if $chairs (local.get $chair)))
   (i32.const 0))
 
+(func $record_winner
+  (local $chair i32)
+  (if (i32.lt_s (call $winner) (i32.const 0)) (then (return)))
+  (if (local.tee $chair (call $chair_of (call $winner)))
+    (then (call $add (i32.add (call $player_row (local.get $chair)) (global.get $PLAYER_FIRST)) (i64.const 1)))))
+
 (func $player_row (param $chair i32) (result i32)
   (i32.add (global.get $PLAYERS) (i32.mul (i32.sub (local.get $chair) (i32.const 1)) (global.get $PLAYER_BYTES))))
 
 ;; Each card that a winner has run has won the game too.
 (func $record_game
   (local $chair i32) (local $at i32)
-  (local.set $chair (call $table_size))
+  (local.set $chair (global.get $players))
   (loop $chairs
     (call $add (i32.add (call $player_row (local.get $chair)) (global.get $PLAYER_POINTS))
       (i64.extend_i32_s (call $total (local.get $chair))))

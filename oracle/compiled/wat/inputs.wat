@@ -17,7 +17,7 @@
 (global $decider (export "decider") (mut i32) (i32.const 0))
 
 ;; Plays a phase from the first `entries` of the tape, and stops at the first question beyond them.
-(func (export "run") (param $phase i32) (param $entries i32) (result i32)
+(func $run_from_tape (export "run") (param $phase i32) (param $entries i32) (result i32)
   (global.set $source (global.get $HOST))
   (global.set $tape_at (global.get $tape_start))
   (global.set $tape (i32.add (global.get $tape_start) (i32.shl (local.get $entries) (i32.const 3))))
@@ -25,25 +25,32 @@
 
 ;; Gives an index, or -1 to halt. A die has nobody as its decider.
 (func $pick (param $site i32) (param $count i32) (param $optional i32) (param $decider i32) (result i32)
-  (local $entry i32) (local $index i32) (local $options i32) (local $branches i32)
+  (local $entry i32) (local $index i32) (local $branches i32) (local $habit i32) (local $is_luck i32)
   (local.set $entry (global.get $tape_at))
   (global.set $tape_at (i32.add (local.get $entry) (i32.const 8)))
   (if (i32.lt_u (local.get $entry) (global.get $tape)) (then (return (i32.load (local.get $entry)))))
-  (local.set $options (i32.add (local.get $count) (local.get $optional)))
-  (local.set $branches (i32.const 1))
+  (local.set $branches (i32.add (local.get $count) (local.get $optional)))
   (block $picked
     (block $ask
       (br_if $ask (i32.eq (global.get $source) (global.get $HOST)))
-      (if (i32.or (i32.eq (global.get $source) (global.get $SEARCH)) (i32.eq (local.get $options) (i32.const 1)))
-        (then (local.set $branches (local.get $options)) (br $picked)))
-      (if (i32.lt_s (local.get $decider) (i32.const 0)) (then
-        (if (i32.eq (global.get $source) (global.get $FORESIGHT)) (then
-          (if (i32.le_u (i32.mul (call $breadth) (local.get $count)) (global.get $MOST_ROLLS_FORESEEN))
-            (then (local.set $branches (local.get $count)) (br $picked)))))
-        (local.set $index (call $below (local.get $count)))
-        (br $picked)))
+      (br_if $picked (i32.or (i32.eq (global.get $source) (global.get $SEARCH)) (i32.eq (local.get $branches) (i32.const 1))))
+      (local.set $is_luck (i32.lt_s (local.get $decider) (i32.const 0)))
+      (if (i32.eq (global.get $source) (global.get $FORESIGHT)) (then
+        (if (i32.gt_u (global.get $HAS_SECRETS) (local.get $is_luck))
+          (then (local.set $is_luck (call $is_a_blind_guess (local.get $optional) (local.get $decider)))))
+        (if (local.get $is_luck) (then
+          (br_if $picked (i32.le_u (i32.mul (call $breadth) (local.get $count)) (global.get $MOST_ROLLS_FORESEEN)))))))
+      (local.set $branches (i32.const 1))
+      (if (local.get $is_luck) (then (local.set $index (call $below (local.get $count))) (br $picked)))
+      (local.set $habit (i32.add (global.get $habits_start) (i32.mul (local.get $site) (i32.const 12))))
+      (if (i32.and (i32.ne (i32.load (local.get $habit)) (i32.const 0)) (i32.ne (global.get $source) (global.get $FORESIGHT)))
+        (then
+          (if (i32.eq (global.get $source) (global.get $LOOKAHEAD))
+            (then (br_if $ask (i32.eqz (call $needs_no_thought (local.get $habit))))))
+          (local.set $index (call $by_habit (local.get $habit) (local.get $count) (local.get $optional) (local.get $decider)))
+          (br $picked)))
       (br_if $ask (i32.eq (global.get $source) (global.get $LOOKAHEAD)))
-      (local.set $index (call $habit (local.get $count) (local.get $optional)))
+      (local.set $index (call $whim (local.get $count) (local.get $optional)))
       (br $picked))
     (global.set $site (local.get $site))
     (global.set $count (local.get $count))
@@ -78,8 +85,15 @@
     (i64.xor (local.get $bits) (i64.shr_u (local.get $bits) (i64.const 27)))))
   (i64.xor (local.get $bits) (i64.shr_u (local.get $bits) (i64.const 31))))
 
+;; It scrambles in place, since wasmtime inlines no call and this one would come with every die.
 (func $below (param $count i32) (result i32)
-  (global.set $chance (i64.add (global.get $chance) (i64.const 0x9e3779b97f4a7c15)))
+  (local $bits i64)
+  (global.set $chance (local.tee $bits (i64.add (global.get $chance) (i64.const 0x9e3779b97f4a7c15))))
+  (local.set $bits (i64.mul (i64.const 0xbf58476d1ce4e5b9)
+    (i64.xor (local.get $bits) (i64.shr_u (local.get $bits) (i64.const 30)))))
+  (local.set $bits (i64.mul (i64.const 0x94d049bb133111eb)
+    (i64.xor (local.get $bits) (i64.shr_u (local.get $bits) (i64.const 27)))))
   (i32.wrap_i64 (i64.shr_u
-    (i64.mul (i64.shr_u (call $scramble (global.get $chance)) (i64.const 32)) (i64.extend_i32_u (local.get $count)))
+    (i64.mul (i64.shr_u (i64.xor (local.get $bits) (i64.shr_u (local.get $bits) (i64.const 31))) (i64.const 32))
+             (i64.extend_i32_u (local.get $count)))
     (i64.const 32))))

@@ -29,6 +29,7 @@
 (func $seat (export "seat") (param $on i32) (param $racers i32)
   (global.set $track (local.get $on))
   (global.set $seats (local.get $racers))
+  (global.set $has_guessed_deal (i32.const 0))
   (global.set $seated (i32.sub (i32.shl (i32.const 1) (local.get $racers)) (i32.const 1)))
   (call $find_holders))
 
@@ -39,6 +40,7 @@
   (global.set $queue (global.get $queue_start))
   (global.set $held (global.get $held_start))
   (global.set $journal (global.get $journal_start))
+  (if (global.get $HAS_SECRETS) (then (global.set $picks (global.get $picks_start))))
   (global.set $group (i32.const 0))
   (global.set $firings (i32.const 0))
   (global.set $status (global.get $DONE))
@@ -49,7 +51,6 @@
     (memory.fill (global.get $cut_clauses_start) (i32.const 0) (global.get $cut_clauses_bytes))))
   (if (i32.load16_u (global.get $over)) (then (return (global.get $DONE))))
   (call $perform (local.get $phase))
-  (if (i32.eq (global.get $status) (global.get $DONE)) (then (call $forget_turn)))
   (global.get $status))
 
 (func $end_race

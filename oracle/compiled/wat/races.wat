@@ -51,6 +51,7 @@
   (global.set $chance (call $scramble (i64.extend_i32_u (local.get $seed))))
   (global.set $tape (global.get $tape_start))
   (global.set $turns (i32.const 0))
+  (global.set $has_guessed_deal (i32.const 0))
   (if (i32.ne (call $run_race (global.get $TURN)) (global.get $RACES_FINISHED)) (then (return (i32.const -1))))
   (i32.or (i32.add (call $winner) (i32.const 1)) (i32.shl (i32.add (call $runner_up) (i32.const 1)) (i32.const 8))))
 
@@ -118,6 +119,7 @@
     (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats))))
   (if (global.get $has_cut) (then (call $record_cuts)))
   (call $record_chain)
+  (if (global.get $players) (then (call $record_winner)))
   (if (global.get $in_games) (then (call $settle)))
   (global.set $race (i32.add (global.get $race) (i32.const 1))))
 

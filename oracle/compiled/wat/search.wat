@@ -3,9 +3,11 @@
 ;; After each state that has been seen come two links: to the previous one with the same hash, and to the
 ;; previous one that was still unexplored. The newest is explored first, which finds an end soonest.
 (global $unexplored (mut i32) (i32.const 0))
+;; Whether the last search found an end, as against giving up.
+(global $found_an_end (export "found_an_end") (mut i32) (i32.const 0))
 
 ;; Gives 1 only if it has seen every state that the race can reach, and none is over. It changes nothing.
-(func $cannot_end (result i32)
+(func $cannot_end (export "search_for_an_end") (result i32)
   (local $start i32) (local $top i32) (local $next i32) (local $turns i32) (local $proved i32)
   (local.set $start (global.get $tape))
   (global.set $source (global.get $SEARCH))
@@ -28,6 +30,7 @@
         (br_if $branches (call $next_branch (local.get $start))))
       (br_if $states (global.get $unexplored)))
     (local.set $proved (i32.const 1)))
+  (global.set $found_an_end (i32.load16_u (global.get $over)))
   (call $copy_state (i32.const 0) (global.get $seen_start))
   (global.set $tape (local.get $start))
   (local.get $proved))
