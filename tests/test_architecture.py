@@ -13,3 +13,12 @@ def test_python_names_no_card():
     names = re.compile(rf"\b(?:{'|'.join(re.escape(card.name) for card in game().cards)})\b")
     found = {file: names.findall(text) for file, text in sources(ROOT / "oracle").items()}
     assert {file: cards for file, cards in found.items() if cards} == {}
+
+
+def test_z3_is_imported_in_one_place():
+    importers = [
+        file.name
+        for file, text in sources(ROOT / "oracle").items()
+        if re.search(r"(import|from) z3\b", re.sub(r".*z3_library.*", "", text))
+    ]
+    assert importers == ["z3_library.py"]

@@ -15,7 +15,9 @@ from oracle.engine.rulesets import Ruleset
 from oracle.engine.variations import variations
 from oracle.language.errors import BadInput
 from oracle.language.program import Program
+from oracle.language.text import listed
 from oracle.wording.answers import answer_json, answer_text
+from oracle.wording.replies import say
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def _by_the_player(program: Program, case: Case) -> Case:
 
 def reply_to_cases(ruleset: Ruleset, cases: Sequence[Case], wishes: Wishes) -> Reply:
     lang = wishes.lang or "en"
-    replies = [_case(ruleset, case, wishes, lang) for case in cases]
+    replies = [_with_its_editions(_case(ruleset, case, wishes, lang), case, ruleset.program) for case in cases]
     entries = [entry for reply in replies for entry in reply.json]
     outcomes = [outcome for reply in replies for outcome in reply.outcomes]
     return Reply(
@@ -77,6 +79,15 @@ def reply_to_cases(ruleset: Ruleset, cases: Sequence[Case], wishes: Wishes) -> R
         outcomes,
         any(reply.is_undecided for reply in replies),
     )
+
+
+def _with_its_editions(reply: Reply, case: Case, program: Program) -> Reply:
+    if not case.editions or program.edition in map(str.lower, case.editions):
+        return reply
+    editions = listed(list(case.editions), say(reply.lang, "or"))
+    note = say(reply.lang, "other edition", editions=editions, edition=program.edition or program.name)
+    entries = [entry | {"written_for": list(case.editions)} for entry in reply.json]
+    return replace(reply, text=f"{reply.text}\n  {note}", json=entries)
 
 
 def _case(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str) -> Reply:

@@ -126,7 +126,7 @@ class _Table:
     program: Program
     racers: dict[str, Entrant] = field(default_factory=dict)
     placed: set[str] = field(default_factory=set)
-    dice: list[int] = field(default_factory=list)
+    dice: list[tuple[str, int]] = field(default_factory=list)
     choices: list[tuple[str, Answer]] = field(default_factory=list)
     track: str | None = None
     turns: int = 1
@@ -151,7 +151,7 @@ class _Table:
         elif clause.data == "dice":
             if self.last_fact not in ("rolls", "rerolls"):
                 raise BadInput(f"the question does not say what {values[0]} is: a space, or a roll")
-            self.dice += map(int, values)
+            self.dice += ((name, int(value)) for name in self.subjects for value in values)
         elif clause.data == "track":
             self.track = str(values[0])
         else:
@@ -178,7 +178,7 @@ class _Table:
         elif fact in ("rolls", "rerolls"):
             self.roller = self.roller or name
             self.choices += [(name, True)] * (fact == "rerolls")
-            self.dice += map(int, values)
+            self.dice += ((name, int(value)) for value in values)
         else:
             self.choices.append((name, values[0] if values else fact == "accepts"))
 
@@ -189,4 +189,5 @@ class _Table:
         racers = list(self.racers.values())
         first = list(self.racers).index(player) if (player := self.player or self.roller) else 0
         seated = [*racers[first:], *racers[:first]]
-        return Case(name, tuple(seated), self.track, tuple(self.dice), tuple(self.choices), self.turns)
+        rollers, dice = tuple(roller for roller, _ in self.dice), tuple(die for _, die in self.dice)
+        return Case(name, tuple(seated), self.track, dice, tuple(self.choices), self.turns, rollers=rollers)

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from oracle.language.locations import in_order
 from oracle.language.resources import RULES
 from oracle.language.text import name_key
 
@@ -31,7 +32,7 @@ class Recipe:
 
 
 def recipes() -> list[Recipe]:
-    return [_read(path) for path in sorted(COOKBOOK.glob("*.rules"))]
+    return [_read(path) for path in in_order(COOKBOOK.glob("*.rules"))]
 
 
 def _read(path: Path) -> Recipe:

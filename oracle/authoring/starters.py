@@ -18,7 +18,7 @@ from oracle.book.sources import Written
 from oracle.engine.cases import Json
 from oracle.engine.rulesets import Ruleset
 from oracle.language.errors import BadInput, Mistake, each_of, unknown
-from oracle.language.locations import short_path
+from oracle.language.locations import in_order, short_path
 from oracle.language.program import BLANK
 from oracle.language.resources import GAME_FILE, RULES
 from oracle.language.syntax import Source, subtrees
@@ -50,7 +50,7 @@ def _titled(text: str, keyword: str, name: str) -> str:
 def game_files(name: str, starter: str) -> dict[Path, bytes]:
     """By their paths within the game's folder."""
     folder = STARTERS / starter
-    files = {file.relative_to(folder): file.read_bytes() for file in sorted(folder.rglob("*.*"))}
+    files = {file.relative_to(folder): file.read_bytes() for file in in_order(folder.rglob("*.*"))}
     return files | {Path(GAME_FILE): _titled(files[Path(GAME_FILE)].decode(), "game", name).encode()}
 
 
@@ -58,7 +58,7 @@ def card_files(ruleset: Ruleset, name: str, like: str | None) -> tuple[bytes, by
     """The card, which is known to load, and a case that it is known to pass."""
     catalogue = Catalogue(ruleset)
     _refuse_taken(catalogue, name)
-    starters = (file.read_text(encoding="utf-8") for file in sorted((STARTERS / "cards").glob("*.rules")))
+    starters = (file.read_text(encoding="utf-8") for file in in_order((STARTERS / "cards").glob("*.rules")))
     problem = ""
     # The first that this game has the wordings for.
     for text in [_copy(catalogue, like)] if like else starters:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from oracle.authoring.catalogue import Catalogue
 from oracle.authoring.labels import NAME, Change, Label, labels_of
-from oracle.authoring.sheet import Row, Sheet, as_exported, read_sheet, sheet_file, variant_of
+from oracle.authoring.sheet import WORKBOOK, Row, Sheet, as_exported, read_sheet, sheet_file, variant_of
 from oracle.book.sources import Written
 from oracle.engine.saving import Output, write_files
 from oracle.language.errors import MAX_MISTAKES, BadInput, Several, unknown
@@ -18,15 +18,22 @@ from oracle.language.resources import RULES
 from oracle.language.text import name_key
 from oracle.wording.spreadsheets import printable
 
-_FORMULA_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A|Err ?: ?[0-9]+")
+# In any language: `#NAME?`, `#¿NOMBRE?`, `#Н/Д`, `#NOM ?`, `####`, `Err:502`.
+_FORMULA_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.-]{0,20}(?: ?[?!？！])?|###+")
+_NUMBERED_ERROR = re.compile(r"[^\W\d]+ ?:5[0-9]{2}|Err ?: ?[0-9]+")
+# What a code page leaves of a word, or of words, in letters that it lacks.
+_QUESTION_MARKS = re.compile(r"[^\W\d]\?+[a-z]|\?\? \?\?|^\?\?+$")
 
 
-def export_texts(catalogue: Catalogue, blocks: Sequence[Written], path: Path, separator: str) -> None:
-    if path.suffix.lower() != ".csv":
-        raise BadInput(f"{path}: --export writes CSV, so the name should end in .csv")
-    advice = "move it away, or export under another name"
-    refusal = f"this holds something that the cards do not, so it is not replaced; {advice}"
-    write_files({Output(path, lambda _: _is_spent(catalogue, path), refusal): sheet_file(blocks, separator)})
+def export_texts(catalogue: Catalogue, blocks: Sequence[Written], path: Path, semicolons: bool, force: bool) -> None:
+    if (suffix := path.suffix.lower()) not in (WORKBOOK, ".csv"):
+        raise BadInput(f"{path}: --export writes a spreadsheet, so the name should end in .xlsx or .csv")
+    if semicolons and suffix == WORKBOOK:
+        raise BadInput("--semicolons goes with a .csv; a workbook has no separator")
+    advice = "import it, export under another name, or replace it with --force"
+    refusal = f"this holds something that the cards do not, so it is kept; {advice}"
+    output = Output(path, lambda _: _is_spent(catalogue, path), refusal, force)
+    write_files({output: sheet_file(blocks, None if suffix == WORKBOOK else ";" if semicolons else ",")})
 
 
 def _is_spent(catalogue: Catalogue, path: Path) -> bool:
@@ -46,6 +53,8 @@ class Edits:
 
     catalogue: Catalogue
     sheet: Sheet
+    # Whether a cell replaces even a text that its writer may never have seen.
+    force: bool = False
     changes: list[Change] = field(default_factory=list)
     # Cells that are as they were exported, while the card has changed since. The card's text stands.
     outdated: list[Change] = field(default_factory=list)
@@ -92,8 +101,13 @@ class Edits:
             return
         if old is not None and row.is_as_exported(label):
             self.outdated.append(Change(block, label, new))
-        elif damage := _damage(new, as_exported(old or "")):
+        elif damage := _damage(new, as_exported(old or ""), label in row.spoilt):
             raise BadInput(f"`{label}` {damage}")
+        elif old is not None and not (self.force or row.was_exported_with(label, as_exported(old))):
+            cause = "has changed since the export, and so has its cell" if row.stamp else "is there already"
+            cause += ", and the row has no stamp to show that its writer saw it" * (not row.stamp)
+            both = f"\n  card:  {old}\n  sheet: {new}"
+            raise BadInput(f"`{label}` of {block.labels.name} {cause}; to take the sheet's, add --force{both}")
         else:
             self.changes.append(Change(block, label, new))
 
@@ -112,20 +126,22 @@ class Edits:
                 self.problems.append(f"{where}: `{change.new}` is a name of {owner} already; give {title} another")
 
 
-def _damage(new: str, old: str) -> str:
+def _damage(new: str, old: str, is_spoilt: bool) -> str:
     """What a spreadsheet has done to a cell, if it is no longer what anybody typed."""
-    if _FORMULA_ERROR.fullmatch(new):
-        return f"is `{new}`: the spreadsheet took it for a formula; type it again with a ' in front"
+    is_no_hashtag = new == new.upper() or not new[-1].isalnum()
+    if is_spoilt or (_FORMULA_ERROR.fullmatch(new) and is_no_hashtag) or _NUMBERED_ERROR.fullmatch(new):
+        return f"is `{new}`: the spreadsheet took it for a formula or a figure; type it again with a ' in front"
     if printable(new) != new:
         return "holds a control character; type it again"
     pairs = zip(new, old, strict=False)
-    if "\ufffd" in new or (len(new) == len(old) and all(a == b or (a == "?" and not b.isascii()) for a, b in pairs)):
-        return "has lost some of its letters; save the sheet as CSV in UTF-8"
+    is_old_text = len(new) == len(old) and all(a == b or (a == "?" and not b.isascii()) for a, b in pairs)
+    if is_old_text or "\ufffd" in new or _QUESTION_MARKS.search(new):
+        return f"has lost some of its letters, as `{new}`; save the sheet as .xlsx, or as CSV in UTF-8"
     return ""
 
 
-def edits_to_import(catalogue: Catalogue, path: Path) -> Edits:
-    edits = Edits(catalogue, read_sheet(path))
+def edits_to_import(catalogue: Catalogue, path: Path, encoding: str | None, force: bool) -> Edits:
+    edits = Edits(catalogue, read_sheet(path, encoding), force)
     if edits.problems:
         raise Several(list(map(BadInput, edits.problems)))
     _refuse_built_in(catalogue, edits.changes)

@@ -73,7 +73,8 @@ def _uncollected() -> Iterator[None]:
 
 @contextmanager
 def built(book: Book, pages: dict[str, str], *, on_screen: bool) -> Iterator[Sphinx]:
-    with tempfile.TemporaryDirectory(prefix="oracle-book-") as scratch, patch_docutils(), docutils_namespace():
+    # Unless it is given another folder, docutils obeys a `docutils.conf` in the current one.
+    with tempfile.TemporaryDirectory(prefix="oracle-book-") as scratch, patch_docutils(scratch), docutils_namespace():
         source, out, trees = (Path(scratch, name) for name in ("source", "out", "trees"))
         for name, text in pages.items():
             (source / name).parent.mkdir(parents=True, exist_ok=True)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from oracle.cli import completion
-from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
+from oracle.cli.options import AsJson, Edition, Force, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import show, show_json
 from oracle.engine.cases import Json
 from oracle.language.errors import BadInput
 from oracle.language.resources import DEFAULT_GAME
 
 if TYPE_CHECKING:
-    from oracle.authoring.catalogue import Catalogue
     from oracle.authoring.labels import Change
+    from oracle.authoring.texts import Edits
 
 _WIDEST = 120
 
@@ -29,11 +29,13 @@ def cards(
             autocompletion=completion.cards,
         ),
     ] = None,
-    export: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write their names and texts.")] = None,
+    export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write their texts, as .xlsx or .csv.")] = None,
     semicolons: Annotated[bool, typer.Option("--semicolons", help="Export with ; between the cells.")] = False,
     sheet: Annotated[
-        Path | None, typer.Option("--import", metavar="FILE.csv", help="Put edited names and texts into the cards.")
+        Path | None, typer.Option("--import", metavar="FILE", help="Put edited names and texts into the cards.")
     ] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="That of a CSV that is not in UTF-8.")] = None,
+    force: Force = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what the import would change.")] = False,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
@@ -44,20 +46,23 @@ def cards(
 ) -> None:
     """List or show cards, or carry their names and texts to and from a spreadsheet."""
     from oracle.authoring.catalogue import Catalogue, columns, is_path, text_of
-    from oracle.authoring.texts import export_texts
 
     paths = [Path(word) for word in which or () if is_path(word)]
     names = [word for word in which or () if not is_path(word)]
     if sheet and (export or names):
         raise BadInput("--import goes with neither --export nor cards' names; it takes every row of the sheet")
-    if (semicolons and not export) or (dry_run and not sheet):
-        raise BadInput("--semicolons goes with --export, and --dry-run with --import")
+    if (semicolons and not export) or ((dry_run or encoding) and not sheet):
+        raise BadInput("--semicolons goes with --export, and --dry-run and --encoding with --import")
     catalogue = Catalogue(Selection(game, edition, readings, extra, lang).ruleset(also=paths))
     if sheet:
-        return _import(catalogue, sheet, dry_run, as_json)
+        from oracle.authoring.texts import edits_to_import
+
+        return _import(edits_to_import(catalogue, sheet, encoding, force), dry_run, as_json)
     if export:
+        from oracle.authoring.texts import export_texts
+
         blocks = catalogue.blocks(names, paths)
-        export_texts(catalogue, blocks, export, ";" if semicolons else ",")
+        export_texts(catalogue, blocks, export, semicolons, force)
         written = {"file": str(export), "rows": len(blocks)}
         return show_json(written) if as_json else show(f"Rows written to {export}: {len(blocks)}.")
     chosen = catalogue.cards(names, paths)
@@ -74,23 +79,23 @@ def page_width() -> int:
     return min(shutil.get_terminal_size((_WIDEST, 0)).columns - 1, _WIDEST)
 
 
-def _import(catalogue: "Catalogue", sheet: Path, dry_run: bool, as_json: bool) -> None:
+def _import(edits: "Edits", dry_run: bool, as_json: bool) -> None:
     from oracle.authoring.labels import changed_files
-    from oracle.authoring.texts import edits_to_import
     from oracle.engine.saving import write_files
 
-    edits = edits_to_import(catalogue, sheet)
     files = changed_files(edits.changes)
     if not dry_run:
         write_files(files)
     changed, outdated = list(map(_described, edits.changes)), list(map(_described, edits.outdated))
+    for warning in edits.sheet.warnings:
+        show(f"warning: {warning}", error=True)
     if as_json:
         return show_json({"changed": changed, "outdated": outdated, "ignored_columns": edits.sheet.other_columns})
     for each in changed:
         was = "" if each["old"] is None else f"\n  - {each['old']}"
         show(f"{each['file']}: {each['card']}, {each['label']}{was}\n  + {each['new']}")
     for each in outdated:
-        advice = "to import it all the same, clear the row's stamp"
+        advice = "to import it all the same, clear the row's stamp and add --force"
         show(
             f"Kept {each['card']}, {each['label']}: the card has changed since the export, the cell has not; {advice}."
         )

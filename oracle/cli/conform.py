@@ -44,14 +44,11 @@ def conform(
     as_json: AsJson = False,
 ) -> None:
     """Test another implementation of the game against the rules."""
-    from hypothesis.configuration import set_hypothesis_home_dir
-
     from oracle.conform import run
     from oracle.conform.command import Command
     from oracle.conform.report import coverage_json, coverage_text, report_json, report_text
     from oracle.conform.suite import Plan
     from oracle.engine.saved_cases import save_cases, saved_cases
-    from oracle.language.cache import cache_folder
 
     if (command is None) == (export is None) or (command is not None and not command.strip()):
         raise BadInput('give either --run "COMMAND" or --export FILE')
@@ -68,8 +65,6 @@ def conform(
     wanted = set(map(program.track_named, tracks or ())) or set(program.tracks)
     plan = Plan(program, tuple(pool), tuple(each for each in program.tracks if each in wanted), seed, random_turns)
 
-    # Or it would leave a folder of its own wherever the command is run.
-    set_hypothesis_home_dir(cache_folder() / "hypothesis")
     if export:
         saved_cases(export)
         with progress() as advance:

@@ -8,13 +8,31 @@ import gc
 import sys
 from pathlib import Path
 
+_INTERRUPTED = 130
+
 
 def launch() -> None:
+    sys.unraisablehook = _raise_again
     try:
         _launch()
     except KeyboardInterrupt:
-        # It came while the modules were loading.
-        sys.exit(130)
+        sys.exit(_INTERRUPTED)
+    except Exception as error:
+        # ctypes turns Ctrl-C into an error of its own, if it comes while an argument is being passed.
+        if type(error).__name__ == "ArgumentError" and "KeyboardInterrupt" in str(error):
+            sys.exit(_INTERRUPTED)
+        raise
+
+
+def _raise_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that comes in a destructor, and a solver's takes long."""
+    if lost.exc_type is not KeyboardInterrupt:
+        sys.__unraisablehook__(lost)
+        return
+    import _thread
+    import threading
+
+    threading.Timer(0.01, _thread.interrupt_main).start()
 
 
 def _launch() -> None:

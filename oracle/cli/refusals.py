@@ -16,8 +16,7 @@ from oracle.wording.mistakes import mistake_text
 
 BAD_INPUT = 2
 UNDECIDED = 3
-# As a shell reports these two signals.
-INTERRUPTED = 130
+# As a shell reports a program that a closed pipe has ended.
 PIPE_CLOSED = 141
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -28,8 +27,6 @@ def refusals() -> Iterator[None]:
     try:
         with _explained():
             yield
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
     except OutputLost as lost:
         is_full = getattr(lost.__cause__, "errno", None) in _NO_ROOM
         if is_full:

@@ -15,7 +15,7 @@ from oracle.language.errors import BadInput, each_or_refuse
 from oracle.language.locations import files_under
 from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME
-from oracle.wording.answers import failure_text
+from oracle.wording.answers import failure_text, unasked_text
 from oracle.wording.phrases import phrase
 
 
@@ -46,6 +46,7 @@ def test(
     if not runs:
         raise BadInput("there is no case to run")
     failures: list[Outcome] = []
+    remarks: list[str] = []
 
     def run(done: int) -> Json:
         if done % 20 == 0:
@@ -54,7 +55,10 @@ def test(
         outcome = play(under(name, case.readings), case)
         differences = {key: {"expected": pair[0], "actual": pair[1]} for key, pair in outcome.differences().items()}
         failures.extend([outcome] * bool(differences))
-        return {"id": case.id, "edition": name, "passed": not differences, "differences": differences}
+        remarks.extend([unasked_text(outcome, lang)] if outcome.unasked else [])
+        unasked = {"unasked": [{"by": by, "answer": answer} for by, answer in outcome.unasked]}
+        result = {"id": case.id, "edition": name, "passed": not differences, "differences": differences}
+        return result | unasked if outcome.unasked else result
 
     with progress() as report:
         results = each_or_refuse(run, range(len(runs)))
@@ -63,5 +67,7 @@ def test(
     else:
         for outcome in failures:
             show(failure_text(outcome, lang) + "\n")
+        for remark in remarks:
+            show(remark)
         show(phrase(lang, "tally", passed=len(runs) - len(failures), failed=len(failures)))
     raise typer.Exit(1 if failures else 0)

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import multiprocessing
 import os
 import signal
-import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import NoReturn
 
 import watchfiles
 
+from oracle.cli.launch import launch
 from oracle.cli.terminal import show
 from oracle.language.cache import fingerprint
 from oracle.language.errors import BadInput
 from oracle.language.files import Files
+from oracle.search.processes import follow_parent, safe_path
 
 _BEAT_MS = 200
 # Some shared folders tell nobody of a change, so the files are also looked at every so many beats.
@@ -45,14 +48,14 @@ def _imported(roots: Sequence[Path]) -> list[Path]:
     return files.consulted
 
 
-def _wait_for_a_save(paths: list[Path], seen: bytes, run: subprocess.Popen[bytes]) -> None:
+def _wait_for_a_save(paths: list[Path], seen: bytes, run: BaseProcess) -> None:
     # Folders are watched, not files, because many editors save by swapping one file for another.
     folders = {folder for path in paths for folder in (path, path.parent) if os.path.isdir(folder)}
     is_running = True
     for beat, changes in enumerate(_changes(folders)):
         if (changes or beat % _BEATS_BETWEEN_LOOKS == 0) and fingerprint(paths) != seen:
             return
-        if is_running and run.poll() is not None:
+        if is_running and not run.is_alive():
             is_running = False
             show("== Waiting for the next save. Ctrl-C ends.\n")
 
@@ -67,20 +70,23 @@ def _changes(folders: set[Path]) -> Iterator[object]:
 
 
 @contextlib.contextmanager
-def _running(arguments: Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
-    """In a process of its own, so that it can be stopped with all its workers. -P keeps this folder's files out."""
-    command = [sys.executable, "-P", "-m", "oracle", *arguments]
-    run = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+def _running(arguments: Sequence[str]) -> Iterator[BaseProcess]:
+    """In a process of its own, so that it can be stopped. Its workers then follow it."""
+    run = multiprocessing.get_context("spawn").Process(target=_run, args=(list(arguments),))
+    with safe_path():
+        run.start()
     try:
         yield run
     finally:
-        if sys.platform == "win32":
-            run.kill()
-        elif run.poll() is None:
-            with contextlib.suppress(OSError):
-                # Asked first, it puts the terminal and its files in order.
-                os.killpg(run.pid, signal.SIGINT)
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    run.wait(_GRACE_SECONDS)
-                os.killpg(run.pid, signal.SIGKILL)
-        run.wait()
+        # Asked first, it puts the terminal and its files in order.
+        run.terminate()
+        run.join(_GRACE_SECONDS)
+        run.kill()
+        run.join()
+
+
+def _run(arguments: list[str]) -> None:
+    follow_parent()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.argv[1:] = arguments
+    launch()

@@ -45,6 +45,8 @@ class Case:
     # The readings that it needs, each a name and a value.
     readings: tuple[tuple[str, str], ...] = ()
     why: str = field(default="", compare=False)
+    # In a typed question, who rolls each of the dice. Their order then counts only among one racer's.
+    rollers: tuple[str, ...] = field(default=(), compare=False)
 
     def problem(self, message: str) -> BadInput:
         return BadInput(f"{self.file + ': ' if self.file else ''}case `{self.id}`: {message}")

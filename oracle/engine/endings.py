@@ -7,14 +7,16 @@ from bisect import insort
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import zip_longest
 
 from oracle.engine.cases import Answer, Case
 from oracle.engine.inputs import Question
-from oracle.engine.interpreter import Interpreter, LimitReached
+from oracle.engine.interpreter import LimitReached
 from oracle.engine.layout import lay_out
 from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome, play
 from oracle.engine.race import Race
+from oracle.engine.rollers import KnowsRollers
 from oracle.engine.script import Recorder, Script
 from oracle.engine.trace import Trace
 from oracle.language import ir
@@ -30,6 +32,8 @@ class Pick:
 
     decider: str | None
     answer: Answer
+    # Of a spare die, whose the question says that it is.
+    roller: str | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,9 @@ class _Fork(Script):
         self.taken: list[tuple[int, int]] = []
         self.picks: list[Pick] = []
         self.chance = Fraction(1)
+        self._rollers = list(map(names.seat, case.rollers))
+        self.recorder = Recorder(self, names)
+        self.interpreter = KnowsRollers(names.race, self.recorder, Trace(with_steps=False))
 
     def _take(self, options: Sequence[int | None], type: ir.Type, decider: str | None) -> int | None:
         if len(options) == 1:
@@ -73,7 +80,13 @@ class _Fork(Script):
         return value
 
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
-        if self._dice:
+        if self._rollers:
+            if type == ir.NUMBER and (roller := self.interpreter.roller()) in self._rollers:
+                at = self._rollers.index(roller)
+                self._dice.appendleft(self._dice[at])
+                del self._dice[at + 1], self._rollers[at]
+                return super().draw(race, type, candidates)
+        elif self._dice:
             return super().draw(race, type, candidates)
         value = self._take(list(dict.fromkeys(candidates)), type, None)
         assert value is not None
@@ -99,10 +112,9 @@ class _Fork(Script):
         return super().answer(race, question)
 
     def spare(self) -> tuple[Pick, ...]:
-        answers = (
-            Pick(name, each) for name, left in zip(self._names.deciders, self._answers, strict=True) for each in left
-        )
-        return (*(Pick(None, die) for die in self._dice), *answers)
+        owners = (self._names.racers[seat] for seat in self._rollers)
+        dice = (Pick(None, die, owner) for die, owner in zip_longest(self._dice, owners))
+        return (*dice, *(Pick(*each) for each in self.unasked()))
 
 
 def branches(program: Program, case: Case, *, open_choices: bool, most: int = MOST_BRANCHES) -> Iterator[Branch]:
@@ -111,11 +123,11 @@ def branches(program: Program, case: Case, *, open_choices: bool, most: int = MO
     for _ in range(most):
         names = lay_out(program, case)
         fork = _Fork(case, names, path, open_choices)
-        recorder = Recorder(fork, names)
-        interpreter = Interpreter(names.race, recorder, Trace(with_steps=False))
+        recorder, interpreter = fork.recorder, fork.interpreter
         (interpreter.start if case.start else interpreter.resume)()
         interpreter.play(case.turns)
-        played = replace(case, track=names.race.track.name, dice=(*recorder.dice,), choices=(*recorder.choices,))
+        dice, choices = tuple(recorder.dice), tuple(recorder.choices)
+        played = replace(case, track=names.race.track.name, dice=dice, choices=choices, rollers=())
         yield Branch(Outcome(played, names, interpreter.trace), tuple(fork.picks), fork.chance, fork.spare())
         while fork.taken and fork.taken[-1][0] + 1 == fork.taken[-1][1]:
             fork.taken.pop()

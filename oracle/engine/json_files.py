@@ -61,10 +61,10 @@ def _parsed(text: str, path: Path) -> Any:
         return table
 
     level = [data := json.loads(text, object_pairs_hook=without_repeats, parse_float=_whole_if_possible)]
-    for _ in range(MAX_LEVELS + 1):
+    for _ in range(MAX_LEVELS):
         holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
         level = [value for holder in holders for value in holder]
-    if level:
+    if any(isinstance(each, dict | list) for each in level):
         raise RecursionError
     return data
 

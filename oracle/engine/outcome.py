@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from oracle.engine import tables
-from oracle.engine.cases import Case, Json
+from oracle.engine.cases import Answer, Case, Json
 from oracle.engine.evaluation import value_in
 from oracle.engine.inputs import Inputs
 from oracle.engine.interpreter import MAX_FIRINGS, Interpreter
@@ -28,6 +28,8 @@ class Outcome:
     case: Case
     names: Names
     trace: Trace
+    # The case's own answers that no rule asked for.
+    unasked: tuple[tuple[str, Answer], ...] = field(default=(), kw_only=True)
 
     def summary(self) -> dict[str, Json]:
         """The keys that a case can expect."""
@@ -113,7 +115,8 @@ def play(
     """Uses the case's own dice and choices, unless others are supplied."""
     try:
         names = lay_out(program, case)
-        interpreter = Interpreter(names.race, inputs or Script(case, names), Trace(with_steps), limit)
+        inputs = inputs or Script(case, names)
+        interpreter = Interpreter(names.race, inputs, Trace(with_steps), limit)
         if case.start:
             interpreter.start()
         else:
@@ -121,7 +124,7 @@ def play(
         interpreter.play(case.turns)
     except BadInput as error:
         raise case.problem(str(error)) from None
-    return Outcome(case, names, interpreter.trace)
+    return Outcome(case, names, interpreter.trace, unasked=inputs.unasked() if isinstance(inputs, Script) else ())
 
 
 def editions_to_test(case: Case, program: Program) -> list[str]:

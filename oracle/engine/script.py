@@ -52,6 +52,11 @@ class Script:
         )
         raise BadInput(f"{asked}, not `{answers[0]}`" if answers else f"{asked}; add that to `choices`")
 
+    def unasked(self) -> tuple[tuple[str, Answer], ...]:
+        """The answers that are left."""
+        left = zip(self._names.deciders, self._answers, strict=True)
+        return tuple((name, answer) for name, answers in left for answer in answers)
+
     def _picked(self, question: Question, answer: Answer) -> int | None:
         try:
             value = self._names.value(question.type, answer)

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from hypothesis import assume
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.inputs import Inputs, Question, RandomInputs
@@ -19,7 +20,11 @@ from oracle.engine.outcome import play
 from oracle.engine.race import Race
 from oracle.engine.script import Recorder
 from oracle.language import ir
+from oracle.language.cache import cache_folder
 from oracle.language.program import Program
+
+# Or Hypothesis reads and writes a `.hypothesis` wherever the command is run. Every search draws from this module.
+set_hypothesis_home_dir(cache_folder() / "hypothesis")
 
 # Powers need company, so half of the racers stand this close to one space.
 _CROWD = 3

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from oracle.language.errors import BadInput, unknown
@@ -30,13 +31,18 @@ def files_under(path: Path, suffix: str) -> list[Path]:
     # Unlike `Path.exists`, this says no to a name that is too long or may not be looked at.
     if not os.path.exists(path):
         raise BadInput(f"{path}: there is no such file or folder")
-    found = sorted(_walk(path, suffix)) if path.is_dir() else [path]
+    found = in_order(_walk(path, suffix)) if path.is_dir() else [path]
     if not found:
         raise BadInput(f"{path}: this folder holds no {suffix} file")
     for file in found:
         if file.suffix.lower() == suffix and not is_file_of(file, suffix):
             raise BadInput(f"{file}: leads to something that is not a {suffix} file")
     return found
+
+
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """The same on every system. Windows compares paths without their case, and macOS may take their accents apart."""
+    return sorted(paths, key=lambda path: [unicodedata.normalize("NFC", part) for part in path.parts])
 
 
 def is_file_of(path: Path, suffix: str) -> bool:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import Any
-
-import z3
 
 from oracle.verify.solver import Solver
 from oracle.verify.terms import Term, Value, bounds, leaves_first, signed_width
+from oracle.verify.z3_library import solved, z3
 
 _CONFLICTS_BEFORE_TIDYING = 100_000
 
@@ -67,7 +67,8 @@ class Z3(Solver):
             self._begin_again()
         self._solver.set("rlimit", min(steps, 2**32 - 1))
         array = (z3.Ast * len(switches))(*switches)
-        answer = z3.Z3_solver_check_assumptions(self._raw, self._solver.solver, len(switches), array)
+        check = partial(z3.Z3_solver_check_assumptions, self._raw, self._solver.solver, len(switches), array)
+        answer = solved(self._solver, check)
         if answer == z3.Z3_L_UNDEF:
             self._was_stopped = True
             return None

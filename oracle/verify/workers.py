@@ -7,18 +7,17 @@ its findings and properties. So what it reports never depends on how many worker
 from __future__ import annotations
 
 import gc
-import multiprocessing
 import pickle
-import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
 from oracle.engine.interpreter import LimitReached
+from oracle.search.processes import process_pool
 from oracle.search.workers import cluster, cores
 from oracle.verify.confirmed import Confirmed
 from oracle.verify.findings import Finding, Property
@@ -53,7 +52,6 @@ def _prepare(subject: Subject) -> None:
     global _subject
     _subject = subject
     _set_limits(subject)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # A job builds millions of terms that all live until it ends, so garbage is collected between jobs.
     gc.freeze()
     gc.disable()
@@ -130,11 +128,8 @@ def hire(subject: Subject, progress: Progress, scheduler: str | None = None) -> 
             shipped = pickle.dumps(subject)
             yield Workers(lambda job: hired.executor.submit(_work_remotely, shipped, job), Journal(subject), progress)
         return
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(cores() if subject.deep else min(cores(), _MOST_WORKERS), context, _prepare, (subject,))
     try:
-        yield Workers(lambda job: pool.submit(_work, job), Journal(subject), progress)
+        with process_pool(cores() if subject.deep else min(cores(), _MOST_WORKERS), _prepare, subject) as pool:
+            yield Workers(lambda job: pool.submit(_work, job), Journal(subject), progress)
     except BrokenExecutor:
         raise LimitReached("the system stopped one of the checker's processes, perhaps for lack of memory") from None
-    finally:
-        pool.shutdown(cancel_futures=True)

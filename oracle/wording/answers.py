@@ -8,6 +8,7 @@ from functools import partial
 
 from oracle.engine.cases import Json
 from oracle.engine.outcome import Outcome
+from oracle.language.locations import short_path
 from oracle.language.text import listed
 from oracle.wording.changes import assumed_json, assumed_lines, changes_text
 from oracle.wording.phrases import phrase
@@ -57,6 +58,14 @@ def outcome_text(outcome: Outcome, lang: str) -> str:
         racers.append(f"{shown[name]} {where}" + (f" ({listed(facts, say('and'))})" if facts else ""))
     ending = say("next", racer=shown[summary["next"]]) if summary["next"] else say("over")
     return f"{say('outcome', racers=', '.join(racers))} {ending}"
+
+
+def unasked_text(outcome: Outcome, lang: str) -> str:
+    """A case that gives an answer to no question may pass without testing what its author meant."""
+    answers = ", ".join(f"{by} {json.dumps(answer, ensure_ascii=False)}" for by, answer in outcome.unasked)
+    edition = outcome.names.race.program.edition
+    case = outcome.case.id + f" ({edition})" * (len(outcome.case.editions) > 1)
+    return phrase(lang, "unasked", file=short_path(outcome.case.file), case=case, answers=answers)
 
 
 def failure_text(outcome: Outcome, lang: str) -> str:

@@ -38,6 +38,7 @@ _PHRASES = {
         "over": "The race is over.",
         "failed": "FAILED {file}:",
         "difference": "{key}: expected {expected}, got {actual}",
+        "unasked": "{file}: {case}: never asked for: {answers}.",
         "tally": "{passed} passed, {failed} failed",
     },
     "fr": {
@@ -108,6 +109,7 @@ _PHRASES = {
         "over": "Das Rennen ist vorbei.",
         "failed": "FEHLGESCHLAGEN {file}:",
         "difference": "{key}: erwartet {expected}, erhalten {actual}",
+        "unasked": "{file} : {case} : jamais demandé : {answers}.",
         "tally": "Bestanden: {passed}, fehlgeschlagen: {failed}",
     },
 }

@@ -100,6 +100,8 @@ def picks_text(outcome: Outcome, picks: Sequence[Pick], lang: str) -> str:
             return program.word(str(pick.answer), lang)
 
     answers = listed([str(p.answer) if isinstance(p.answer, int) else worded(p) for p in picks], say(lang, "or"))
+    if first.roller:
+        return say(lang, "die of", racer=shown[first.roller], faces=answers)
     if first.decider is None:
         return say(lang, "die" if isinstance(first.answer, int) else "drawn", faces=answers)
     name = "picks" if not isinstance(first.answer, bool) else "takes" if first.answer else "leaves"

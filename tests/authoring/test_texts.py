@@ -1,8 +1,10 @@
 import contextlib
 import csv
+import datetime
 import io
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +16,7 @@ from oracle.engine.rulesets import Ruleset
 from oracle.language.errors import BadInput
 from oracle.language.resources import RULES
 from oracle.wording.spreadsheets import csv_file, guarded, printable, unguarded
-from tests.support import oracle, write
+from tests.support import oracle, started, write
 
 CARDS = """\
 # My cards.
@@ -30,6 +32,20 @@ card Fox
     for edition 2026
     text en "=2"\
 """
+ERROR_VALUES = (
+    "#WERT!",
+    "#NV",
+    "#N/A",
+    "#NOM ?",
+    "#¡DIV/0!",
+    "#Н/Д",
+    "#ИМЯ?",
+    "#名前?",
+    "#NÁZEV?",
+    "####",
+    "Fehler:502",
+)
+SAMPLES = Path(__file__).parent / "sheets"
 MINE, SHEET = Path("mine.rules"), Path("texts.csv")
 
 
@@ -92,7 +108,8 @@ def test_an_import_touches_only_the_texts(encoding, mark, end):
     MINE.write_bytes((mark + CARDS.replace("\n", end)).encode(encoding))
     run = take_in(
         'card,for,text en,text de,name de\nboeuf,,"Say ""hi"" \\ #1",Grüß,Ochse\n'
-        'Fox,Edition 2026,,\'-2,\nFox,,,"a\n b",'
+        'Fox,Edition 2026,,\'-2,\nFox,,,"a\n b",',
+        "--force",
     )
     expected = (
         CARDS.replace('“I roll, then rest.”  # "draft"', '"Say \\"hi\\" \\\\ #1"  # "draft"\n\ttext de "Grüß"')
@@ -136,12 +153,16 @@ def test_a_sheet_is_read_however_it_was_saved(content):
         ('card,text fr\nOx,"a\nFox,b', ":2: this row cannot be read"),
         ("card,for,text fr\nFox,2025,a", "`for` should be empty or `edition 2026`"),
         ("card,text en\nFox,#NAME?", "took it for a formula"),
+        *((f"card,text de\nFox,{error}", "took it for a formula") for error in ERROR_VALUES),
+        ("card,text pl\nOx,Mój ruch jest d?u?szy", "lost some of its letters"),
+        ("card,text de,text fr\nOx,Wenn ich ziehe, ziehe ich mehr", ":2: `text de` seems to be cut before `ziehe"),
+        ("card,name fr,name de\nOx,Taureau,Ochse", ":2: `name fr` of Ox is there already, and the row has no stamp"),
         ("card,name fr\nOx,B?uf", "lost some of its letters"),
         ("card,text fr\nOx,a\x1b[2J", "control character"),
-        ("card,name fr\nOx,Banane", ":2: `Banane` is a name of Banana already"),
+        ("card,name de\nOx,Banane", ":2: `Banane` is a name of Banana already"),
         ("card,name de\nOx,Tier\nFox,tier", ":3: `tier` is a name of Ox already"),
         ("card,name de\nOx,Blank", "is a name of Blank"),
-        ("card,text fr\nOx,a\nBanana,b", "Banana is built in"),
+        ("card,text de\nOx,a\nBanana,b", "Banana is built in"),
         ("card,text fr,stamp\nOx,a,v2", "format 2, by a later version"),
     ],
 )
@@ -164,7 +185,7 @@ def test_no_file_changes_if_one_is_in_a_code_page():
 
 
 def test_a_dry_run_only_tells():
-    assert "  - Bœuf\n  + Taureau\n" in take_in("card,name fr\nOx,Taureau", "--dry-run").out
+    assert "  - Bœuf\n  + Taureau\n" in take_in("card,name fr\nOx,Taureau", "--dry-run", "--force").out
     assert MINE.read_bytes() == CARDS.encode()
 
 
@@ -212,7 +233,7 @@ def test_a_file_that_was_saved_during_the_import_is_left_alone():
 
 def test_quotes_and_signs_of_every_kind_come_through():
     text = '“a” „b“ « c » ‘d’ \\" # − × {e}\u00a0: 兔 \\'
-    take_in(csv_file([["card", "text en", "text fr"], ["Ox", text, text]]))
+    take_in(csv_file([["card", "text en", "text fr"], ["Ox", text, text]]), "--force")
     assert oracle("cards", MINE, "--json").json[0]["texts"] == {"en": text, "fr": text}
 
 
@@ -226,5 +247,120 @@ def test_any_bytes_give_rows_or_a_message(rest):
 @pytest.mark.parametrize("old", ["« a « b » c »", "„a“", "“a “b” c”", '"a”'])
 def test_a_text_is_found_between_any_quotes(old):
     write(MINE, f"card Ox\n  text en {old}  # as it was\n")
-    take_in("card,text en\nOx,New")
+    take_in("card,text en\nOx,New", "--force")
     assert MINE.read_text() == 'card Ox\n  text en "New"  # as it was\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("mac-roman.csv", "--encoding mac-roman     Ox;Je dépasse à côté."),
+        ("windows-1250.csv", "--encoding windows-1250  Ox;Wół;Mój ruch jest dłuższy"),
+        ("spanish-error.csv", "`text es` is `#¿NOMBRE?`"),
+        ("extra-comma.csv", "cut before `ziehe ich 1 mehr.`"),
+    ],
+)
+def test_a_spoilt_sheet_does_not_get_through_even_by_force(name, cause):
+    MINE.write_bytes(before := (SAMPLES / "ox.rules").read_bytes())
+    run = take_in((SAMPLES / name).read_bytes(), "--force")
+    assert (run.code, MINE.read_bytes()) == (2, before) and cause in run.err
+
+
+def test_a_sheet_is_read_in_the_encoding_that_is_named():
+    polish = "card;name pl\nOx;Wół"
+    assert "leave --encoding out" in take_in(polish, "--encoding", "windows-1250").err
+    assert "no encoding `polish`" in take_in(polish.encode("cp1250"), "--encoding", "polish").err
+    assert "+ Wół\n" in take_in(None, "--encoding", "Windows-1250").out
+
+
+def test_a_cell_that_may_be_the_rest_of_a_text_is_quoted():
+    run = take_in("card,text de,Remarks\nOx,Ich ziehe 1,5 Felder")
+    assert run.code == 0 and "`5 Felder` stands after `text de`, and is left out" in run.err
+
+
+@pytest.mark.parametrize("text", ["#1", "#1 FAN", "#hashtag", "Wirklich? Ja!", "Bonus: 500"])
+def test_a_text_that_only_looks_spoilt_is_taken(text):
+    assert f"+ {text}\n" in take_in(f"card,text de\nOx,{text}").out
+
+
+def test_a_text_that_was_rewritten_on_both_sides_needs_force():
+    export()
+    edit(MINE, "then rest", "then run")
+    edit(SHEET, "then rest", "then sleep")
+    before, run = MINE.read_bytes(), take_in()
+    assert (run.code, MINE.read_bytes()) == (2, before) and "then run" in run.err and "then sleep" in run.err
+    assert take_in(None, "--force").code == 0 and b"then sleep" in MINE.read_bytes()
+
+
+def test_imports_at_once_lose_no_language():
+    languages = ["de", "es", "it", "pl"]
+    sheets = [write(Path(f"{lang}.csv"), f"card,text {lang}\nOx,{lang}") for lang in languages]
+    # Each has read the cards before any has written.
+    together = """
+import os, time, oracle.engine.saving as saving
+def write_files(files, usual=saving.write_files):
+    open(f"{os.getpid()}.ready", "w").close()
+    while sum(name.endswith(".ready") for name in os.listdir()) < 4:
+        time.sleep(0.01)
+    usual(files)
+saving.write_files = write_files"""
+    runs = [started("cards", MINE, "--import", sheet, before=together) for sheet in sheets]
+    errors = [run.communicate(timeout=120)[1] for run in runs]
+    taken = {lang for lang, run in zip(languages, runs, strict=True) if run.returncode == 0}
+    assert set(oracle("cards", MINE, "--json").json[0]["texts"]) == {"en", *taken} and taken
+    assert sum(b"run the command again" in error for error in errors) == len(languages) - len(taken)
+
+
+BOOK = Path("texts.xlsx")
+
+
+@contextlib.contextmanager
+def in_a_spreadsheet():
+    assert oracle("cards", MINE, "--export", BOOK).code == 0
+    book = openpyxl.load_workbook(BOOK)
+    yield book.active
+    book.save(BOOK)
+
+
+def test_a_workbook_makes_the_round_trip_with_no_formula():
+    with in_a_spreadsheet() as tab:
+        assert [(cell.value, cell.data_type) for cell in tab["C"][2:]] == [
+            ('+1 to "my" move; -1 if not.', "s"),
+            ("=2", "s"),
+        ]
+        tab["F1"], tab["F2"], tab["D2"] = "text pl", "Wół, +1; 兔", "Taureau"
+    assert oracle("cards", MINE, "--export", BOOK).code == 2
+    changed = oracle("cards", MINE, "--import", BOOK, "--json").json["changed"]
+    assert [(each["label"], each["new"]) for each in changed] == [("name fr", "Taureau"), ("text pl", "Wół, +1; 兔")]
+    assert oracle("cards", MINE, "--export", BOOK).code == 0
+
+
+@pytest.mark.parametrize("value", ["#NAME?", "=A1", datetime.date(2024, 1, 2), 0.5, True])
+def test_a_workbooks_cell_that_is_no_text_is_refused(value):
+    with in_a_spreadsheet() as tab:
+        tab["D3"] = value
+    run = oracle("cards", MINE, "--import", BOOK)
+    assert (run.code, MINE.read_bytes()) == (2, CARDS.encode()) and "texts.xlsx:3: `name fr` is" in run.err
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda tab: setattr(tab["C2"], "comment", openpyxl.comments.Comment("Ask Bo", "Al")),
+        lambda tab: setattr(tab["C2"], "fill", openpyxl.styles.PatternFill("solid", "FFFF00")),
+        lambda tab: tab.parent.create_sheet("glossary").append(["move", "Zug"]),
+        lambda tab: tab.cell(2, 9, "ask Bo"),
+    ],
+)
+def test_a_workbook_with_notes_is_not_exported_over(change):
+    with in_a_spreadsheet() as tab:
+        change(tab)
+    assert oracle("cards", MINE, "--import", BOOK).code == 0
+    assert [oracle("cards", MINE, "--export", BOOK, *force).code for force in ([], ["--force"])] == [2, 0]
+
+
+def test_a_workbook_that_is_none_or_has_two_tabs_of_texts_is_refused():
+    with in_a_spreadsheet() as tab:
+        tab.parent.copy_worksheet(tab)
+    assert "the tabs texts and texts Copy each have texts" in oracle("cards", MINE, "--import", BOOK).err
+    assert "not an .xlsx workbook" in oracle("cards", MINE, "--import", write(BOOK, "card,text en")).err

@@ -114,3 +114,22 @@ def test_a_question_gets_the_same_answer_without_the_option_parser(words, tmp_pa
     run = subprocess.run([sys.executable, "-m", "oracle", "ask", *words], capture_output=True, text=True)
     usual = oracle("ask", *words)
     assert (run.returncode, run.stdout, run.stderr) == (usual.code, usual.out, usual.err)
+
+
+@pytest.mark.parametrize(
+    ("question", "dice"),
+    [
+        ("Gunk on 3, Coach on 0; Gunk plays, for 2 turns; Coach rolls 5; Gunk rolls 2", [2, 5]),
+        ("Gunk on 3, Coach on 0, for 3 turns; Gunk rolls 2, then 4; Coach rolls 5", [2, 5, 4]),
+        ("Blank on 0, Duelist on 4; Blank rolls 4, then 2; Duelist chooses Blank, rolls 6", [4, 6, 2]),
+        ("Duelist on 4, Blank on 0; Duelist chooses Blank, rolls 6; Blank plays, rolls 4, then 2", [4, 6, 2]),
+        ("Dicemonger on 9, Blank on 0; Blank rolls 1, rerolls 5", [1, 5]),
+    ],
+)
+def test_a_die_is_rolled_by_the_racer_whose_it_is(question, dice):
+    assert [each["case"]["dice"] for each in oracle("ask", question, "--json").json] == [dice]
+
+
+def test_a_die_of_a_racer_who_never_rolls_goes_to_nobody_else():
+    lines = oracle("ask", "Gunk on 3, Coach on 0; Gunk plays; Coach rolls 5").out.splitlines()
+    assert lines[0] == "It can end in 6 ways, depending on the dice." and "Not needed: Coach rolls 5." in lines

@@ -39,7 +39,7 @@ def test_the_edition_decides_and_english_stands_in_for_a_missing_text(tmp_path):
         (["cards", "nowhere.rules"], "no such file"),
         (["cards", "--dry-run"], "with --import"),
         (["cards", "--import", "a.csv", "--export", "b.csv"], "neither --export"),
-        (["cards", "--import", "a.xlsx"], "save this workbook as CSV"),
+        (["cards", "--import", "a.ods"], "save this workbook as .xlsx"),
         (["cookbook", "submarine"], "no recipe speaks of `submarine`"),
     ],
 )

@@ -57,3 +57,21 @@ def test_a_failure_shows_the_turn_and_the_difference(run_case):
 def test_every_key_of_expect_can_fail(run_case, wrong):
     run = run_case(BELOW_ZERO | {"expect": wrong}, "--json")
     assert (run.code, run.json["results"][0]["differences"].keys()) == (1, wrong.keys())
+
+
+SPARE = {"id": "spare", "editions": ["2025"], "racers": [{"card": "Alchemist", "at": 4}, {"card": "Blank", "at": 20}]}
+SPARE |= {"dice": [5], "choices": [{"by": "Alchemist", "answer": True}], "expect": {"at": {"Alchemist": 9}}}
+
+
+def test_an_answer_that_was_never_asked_for_is_listed(tmp_path):
+    file = write(tmp_path / "a.json", json.dumps(SPARE))
+    run = oracle("test", file)
+    assert (run.code, run.out) == (0, f"{file}: spare: never asked for: Alchemist true.\n1 passed, 0 failed\n")
+    assert oracle("test", file, "--json").json["results"][0]["unasked"] == SPARE["choices"]
+
+
+def test_ask_says_when_a_case_is_for_another_edition(tmp_path):
+    file = write(tmp_path / "a.json", json.dumps(SPARE))
+    assert "written for edition 2025, but is played here under fr" in oracle("ask", "--case", file).out
+    assert oracle("ask", "--case", file, "--odds", "--json").json[0]["written_for"] == ["2025"]
+    assert "written for" not in oracle("ask", "--case", file, "--edition", "2025").out

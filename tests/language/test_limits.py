@@ -2,6 +2,7 @@
 
 import os
 from itertools import pairwise
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
@@ -183,3 +184,60 @@ def test_nor_a_case(stranger):
 def test_a_link_to_rules_is_followed(stranger):
     (stranger / "link.rules").symlink_to(write(stranger.parent / "real.rules", card("when I stop: trip me")))
     assert load(extra=[stranger]).cards[-1].name == "Mine"
+
+
+def in_a_file(name, content, command):
+    def attempt(count, folder):
+        (folder / name).write_bytes(content(count).encode())
+        return oracle(*command, folder / name)
+
+    return attempt
+
+
+def in_rules(content):
+    return in_a_file("mine.rules", content, ["cards"])
+
+
+def imports(count, folder):
+    for name, following in pairwise(NAMES[: count + 1]):
+        write(folder / f"{name}.rules", f'import "{following}"')
+    write(folder / f"{NAMES[count]}.rules", "")
+    return oracle("cards", folder / f"{NAMES[0]}.rules")
+
+
+def nested(count):
+    """The innermost list is empty, so only its brackets count."""
+    return '{"racers": [], "why": ' + "[" * (count - 1) + "]" * (count - 1) + "}"
+
+
+TWO = '"racers": [{"card": "Blank", "at": 1}, {"card": "Blank 2", "at": 2}]'
+# Each limit, how to reach it, and what the refusal says.
+EDGES = {
+    "bytes": (1 << 20, in_rules(lambda n: (("#" * 1023 + "\n") * 1025)[:n]), "larger than"),
+    "lines": (20_000, in_rules(lambda n: "#\n" * n), "20,000 lines"),
+    "lines with no last end": (20_000, in_rules(lambda n: "\r\n".join("#" * n)), "20,000 lines"),
+    "letters": (10_000, in_rules(lambda n: "#" + "é" * (n - 1)), "10,000 letters"),
+    "imports": (40, imports, "files deep"),
+    "triggers": (20, in_rules(lambda n: card(f"when {' or '.join(['I stop'] * n)}: trip me")), "20 triggers"),
+    "choices": (1000, in_rules(lambda n: card(f"when I stop: choose spot from 1 to {n}")), "1000 values"),
+    "kinds": (1000, in_rules(lambda n: card("kind tint: " + ", ".join(f"t{at}" for at in range(n)))), "1000 values"),
+    "number": (9999, in_rules(lambda n: card(f"when I stop: move me {n}")), "9999"),
+    "mistakes": (100, in_rules(lambda n: card(*["???"] * n)), "more than 100 mistakes"),
+    "bytes of cases": (32 << 20, in_a_file("a.json", lambda n: "[]".ljust(n), ["test"]), "larger than"),
+    "brackets": (20, in_a_file("a.json", nested, ["test"]), "nested too deeply"),
+    "turns": (10_000, in_a_file("a.json", lambda n: f'{{{TWO}, "turns": {n}}}', ["ask", "--case"]), "0 to 10000"),
+    "question": (2000, lambda n, _: oracle("ask", "Blank on 1," + "Blank 2 on 3".rjust(n - 11)), "2,000 letters"),
+    "name": (60, lambda n, folder: oracle("new", "game", "x" * n, "--out", folder), "at most 60"),
+    "workers": (1024, lambda n, _: oracle("simulate", "--races", 1, "--workers", n), "1 to 1,024"),
+}
+
+
+@pytest.mark.parametrize(("limit", "attempt", "refusal"), EDGES.values(), ids=EDGES)
+def test_a_limit_can_be_reached_but_not_passed(limit, attempt, refusal, tmp_path):
+    assert [refusal in attempt(count, tmp_path).err for count in (limit, limit + 1)] == [False, True]
+
+
+def test_files_load_in_one_order_on_every_system():
+    names = ["Zebra.rules", "a/z.rules", "a.rules", "f.rules", "e\u0301.rules"]
+    for system in (PurePosixPath, PureWindowsPath):
+        assert [path.as_posix() for path in locations.in_order(map(system, sorted(names, reverse=True)))] == names

@@ -5,12 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-import z3
-
 from oracle.verify import terms as t
 from oracle.verify.smt import Z3, Ast
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.terms import Term, Value
+from oracle.verify.z3_library import z3
 
 _TRUTH = (0, 1)
 

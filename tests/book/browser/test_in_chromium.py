@@ -1,7 +1,7 @@
 import json
 import random
 from dataclasses import replace
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
@@ -9,7 +9,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
 
 from oracle.book.positions import played
-from oracle.engine.cases import Case, Entrant, read_cases
+from oracle.engine.cases import Case, Entrant, parse_case, read_cases
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.layout import lay_out
 from oracle.engine.outcome import play
@@ -239,3 +239,16 @@ def test_no_page_is_wider_than_a_phone(browser, book):
         too_wide += [page.name] * browser.execute_script("return document.documentElement.scrollWidth > innerWidth;")
     browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
     assert too_wide == []
+
+
+def test_the_links_of_a_release_open_the_same_positions(browser, book):
+    links = (ROOT / "tests" / "released" / "9b7494f" / "links.txt").read_text(encoding="utf-8").split()
+    assert links
+    for link in links:
+        given = json.loads(unquote(link.partition("#")[2]))
+        browser.get("about:blank")
+        browser.get(f"{book.as_uri()}/{link}")
+        WebDriverWait(browser, 30, 0.05).until(lambda _: by_id(browser, "outcome").text)
+        case = {"track": given["track"], "racers": given["racers"], "dice": given["answers"], "turns": given["turns"]}
+        outcome = play(game(edition=given["edition"]), parse_case(case))
+        assert run(browser, "return shown();") == told(answer_json(outcome, "en"), outcome)
