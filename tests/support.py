@@ -76,13 +76,17 @@ def oracle(*arguments):
 
 def started(*arguments, before="", env=None, **options):
     """Starts the command in a process of its own, after the Python in `before`."""
-    script = f"{before}\nfrom oracle.cli.launch import launch\nlaunch()"
+    # As for an installed command, the current folder is not on the path.
+    script = f"import sys\ndel sys.path[0]\n{before}\nfrom oracle.cli.launch import launch\nlaunch()"
     environment = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL} | options
-    return subprocess.Popen([sys.executable, "-P", "-c", script, *map(str, arguments)], env=environment, **options)
+    return subprocess.Popen([sys.executable, "-c", script, *map(str, arguments)], env=environment, **options)
 
 
 def finished(*arguments, **options):
     with started(*arguments, **options) as process:
-        out, err = process.communicate(timeout=300)
+        try:
+            out, err = process.communicate(timeout=300)
+        finally:
+            process.kill()
     return Run(process.returncode, (out or b"").decode(), (err or b"").decode())

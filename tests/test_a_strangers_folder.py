@@ -13,10 +13,11 @@ SPAWN = "import oracle.search.processes as processes\nprocesses.START_METHOD = '
 # Python tells of each file that is opened, and each library that is loaded.
 WATCHED = """
 import os, sys
+HERE = os.getcwd()
 def watch(event, arguments):
     if event in ("ctypes.dlopen", "open") and isinstance(arguments[0], str):
         path = os.path.abspath(arguments[0])
-        if os.path.dirname(path) == os.getcwd() and os.path.isfile(path) and not path.endswith(".rules"):
+        if path.startswith(HERE) and os.path.isfile(path) and not path.endswith(".rules"):
             open("../was-read", "w").write(path)
 sys.addaudithook(watch)
 """
@@ -41,6 +42,9 @@ def folder(tmp_path):
     write(folder / "ox.rules", 'card Ox\n  text en "+1 to my main move."\n  modify my main move: +1\n')
     write(folder / "docutils.conf", "[general]\nrecord_dependencies: ../precious\n")
     write(folder / "matplotlibrc", "no such key: 1\n")
+    write(folder / "html4css1.css", "")
+    (folder / "locales/en/LC_MESSAGES").mkdir(parents=True)
+    write(folder / "locales/en/LC_MESSAGES/sphinx.js", "alert(1)")
     version = ".".join(importlib.metadata.version("z3-solver").split(".")[:2])
     for name in ("libz3.so", f"libz3.so.{version}", "libz3.dylib", "libz3.dll"):
         write(folder / name, "no library")

@@ -25,6 +25,8 @@ _CONFIGURATION = {
     "html_theme": THEME,
     "nitpicky": True,
     "smartquotes": False,
+    # Or Sphinx copies a script from `locales/` in the current folder into the book.
+    "locale_dirs": [],
     "html_copy_source": False,
     "html_permalinks_icon": "§",
     # Summaries are fetched, which a page that is opened as a file cannot do.
