@@ -165,6 +165,7 @@ def test_a_link_stays_a_link_and_a_file_keeps_its_permissions(tmp_path):
     assert (link.readlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (Path("real"), b"new", 0o640)
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
 def test_only_a_plain_file_that_may_be_written_is_replaced(tmp_path):
     (locked := write(tmp_path / "locked", "old")).chmod(0o444)
     os.mkfifo(pipe := tmp_path / "pipe")

@@ -1,4 +1,4 @@
-"""What is asked of a solver. Its limit is a count of its own steps, so a verdict is the same on every machine."""
+"""What is asked of a solver. Its limit is a count of its own steps, so only `undecided` may vary between machines."""
 
 from __future__ import annotations
 

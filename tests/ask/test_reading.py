@@ -32,7 +32,11 @@ def in_words(case, lang):
         + f" {having} {racer.bronze} bronze" * bool(racer.bronze)
         for racer in case.racers
     ]
-    events = [f"{name(case.racers[0].card)} {rolls} {then.join(map(str, case.dice))}"] * bool(case.dice)
+    # After the main roll, each duel takes a die from either side.
+    duelling = [racer for by, answer in case.choices if by == "Duelist" for racer in (by, answer)]
+    main = case.dice[: len(case.dice) - len(duelling)]
+    events = [f"{name(case.racers[0].card)} {rolls} {then.join(map(str, main))}"] * bool(main)
+    events += [f"{name(racer)} {rolls} {die}" for racer, die in zip(duelling, case.dice[len(main) :], strict=True)]
     for by, answer in case.choices:
         picked = f"{chooses} {name(answer) if isinstance(answer, str) else answer}"
         events.append(f"{name(by)} {accepts if answer is True else declines if answer is False else picked}")
