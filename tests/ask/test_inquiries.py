@@ -30,8 +30,14 @@ def positions(result):
 
 
 def test_each_way_gets_its_smallest_position():
-    result = asked("Centaur passes Banana")
+    result = asked("Centaur passes Banana", Ruleset(edition="2025"))
     assert positions(result) == [({"Centaur": 1, "Banana": 2}, (2,)), ({"Centaur": 28, "Banana": 29}, (2,))]
+    assert result.is_complete
+
+
+def test_a_pass_is_no_way_where_the_race_ends_before_it_resolves():
+    result = asked("Centaur passes Banana")
+    assert positions(result) == [({"Centaur": 1, "Banana": 2}, (2,))]
     assert result.is_complete
 
 

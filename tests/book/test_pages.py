@@ -51,7 +51,8 @@ def test_the_french_book_is_whole(tmp_path):
     banana = Page(tmp_path / "cards" / "banana.html")
     assert '<html lang="fr"' in banana.html
     assert "Chaque fois qu'un athlète dépasse Banane : On fait trébucher cet athlète." in banana.text
-    assert "(cette valeur − la case de l'obstacle)" in Page(tmp_path / "cards" / "leaptoad.html").text
+    leaptoad = Page(tmp_path / "cards" / "leaptoad.html")
+    assert "un athlète par case parmi (les autres athlètes sauf les athlètes déjà partis)" in leaptoad.text
 
 
 @pytest.mark.parametrize("lang", ["fr", "de"])

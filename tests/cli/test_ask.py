@@ -67,10 +67,10 @@ def test_a_list_of_cases_gets_a_list_of_answers(ask):
 
 
 @pytest.mark.parametrize(
-    ("options", "at"), [((), 20), (("--edition", "2026"), 19), (("--reading", "negative-move=backwards"), 19)]
+    ("options", "at"), [((), 19), (("--edition", "2025"), 20), (("--reading", "negative-move=zero"), 20)]
 )
 def test_options_choose_the_rules_and_the_case_does_not(ask, options, at):
-    run = ask(BELOW_ZERO | {"editions": ["2026"], "expect": {"at": {"Blimp": 0}}}, "--json", *options)
+    run = ask(BELOW_ZERO | {"editions": ["2025"], "expect": {"at": {"Blimp": 0}}}, "--json", *options)
     assert (run.code, run.json[0]["at"]["Blimp"]) == (0, at)
 
 

@@ -24,7 +24,7 @@ def test_a_question_is_answered_in_its_own_language_unless_another_is_named():
 
 
 def test_open_dice_are_branched_over():
-    lines = oracle("ask", "Blimp on 20, Gunk on 3").out.splitlines()
+    lines = oracle("ask", "Blimp on 20, Gunk on 3", "--edition", "2025").out.splitlines()
     assert lines[0] == "It can end in 5 ways, depending on the dice."
     assert "If the die shows 1 or 2 (1/3): Nobody moves; Gunk plays next." in lines
 
@@ -32,8 +32,8 @@ def test_open_dice_are_branched_over():
 def test_each_switch_that_would_answer_otherwise_is_named():
     (answer,) = oracle("ask", "Blimp on 20, Gunk on 3; Blimp rolls 1", "--json").json
     (other,) = answer["otherwise"]
-    assert other["options"] == ["--edition 2026", "--reading negative-move=backwards"]
-    assert (answer["at"]["Blimp"], other["outcome"]["at"]["Blimp"]) == (20, 19)
+    assert other["options"] == ["--edition 2025", "--reading negative-move=zero"]
+    assert (answer["at"]["Blimp"], other["outcome"]["at"]["Blimp"]) == (19, 20)
 
 
 def test_the_odds_of_a_case(tmp_path):

@@ -105,12 +105,12 @@ def test_the_printed_loops_are_found_and_a_long_chain_is_none():
     }
 
 
-def test_the_printed_stalls_are_told_apart():
-    findings = box("Copycat,Flip Flop,Hypnotist,Coach,Stickler,Hare,Egg", "--track", "mild")
+# Only in 2025 does the last racer have to finish.
+@pytest.mark.parametrize(("edition", "hare"), [("fr", ("note", "Hare", "Stickler")), ("2025", ("error", "Hare"))])
+def test_the_printed_stalls_are_told_apart(edition, hare):
+    findings = box("Copycat,Flip Flop,Hypnotist,Coach,Stickler,Hare,Egg", "--track", "mild", "--edition", edition)
     assert {key[1:] for key in findings if key[0] == "stall"} == {
-        ("error", "Hare"),
-        # All three on 29, with a second Stickler to hold back the first.
-        ("error", "Coach", "Copycat", "Stickler"),
+        hare,
         ("warning", "Copycat", "Flip Flop"),
         ("warning", "Copycat", "Hypnotist"),
         ("warning", "Flip Flop", "Hypnotist"),

@@ -12,7 +12,10 @@ CASES = ("--cases", GAME / "cases" / "rules.json")
 def test_two_editions_part_with_two_racers_and_change_saved_cases(tmp_path):
     run = oracle("diff", "fr", "2025", "--json", *CASES)
     assert (run.code, run.json["verdict"]) == (1, "different")
-    assert run.json["reworded"] == ["Order within a moment", "Doubles", "Two players"]
+    assert run.json["reworded"] == [
+        *("The last racer", "Passing", "Arriving together", "Passing several racers", "Setting off together"),
+        *("The end of a copy", "Standing up", "A main move below 0", "Order within a moment", "Doubles", "Two players"),
+    ]
     assert {"order-trip-fr", "order-bite-en"} <= {case["id"] for case in run.json["changed"]}
     cases = [side["case"] for side in run.json["parting"]]
     assert len(cases[0]["racers"]) == 2 and cases[0]["expect"] != cases[1]["expect"]

@@ -63,7 +63,7 @@ def test_cards_and_tracks_go_by_their_french_names_too():
 
 
 def test_races_that_cannot_end_are_reported():
-    arguments = ("simulate", "--races", 100, "--cards", "Hare,Blank")
+    arguments = ("simulate", "--races", 100, "--cards", "Hare,Blank", "--edition", "2025")
     result = oracle(*arguments, "--json").json
     assert 0 < result["cannot_end"] == result["unfinished"]
     assert f"{result['cannot_end']} races ({result['cannot_end']}.00%) could not end" in oracle(*arguments).out

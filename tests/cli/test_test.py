@@ -25,13 +25,13 @@ def test_a_folder_of_cases_runs_with_a_folder_of_cards():
 
 
 def test_a_case_runs_under_each_edition_that_it_lists(run_case):
-    run = run_case(BELOW_ZERO | {"editions": ["fr", 2026], "expect": {"at": {"Blimp": 20}}}, "--json")
+    run = run_case(BELOW_ZERO | {"editions": ["2025", 2026], "expect": {"at": {"Blimp": 20}}}, "--json")
     assert (run.code, run.json["passed"], run.json["failed"]) == (1, 1, 1)
     assert run.json["results"][1]["differences"] == {"at": {"expected": {"Blimp": 20}, "actual": {"Blimp": 19}}}
 
 
 def test_a_case_that_lists_none_runs_under_the_chosen_edition(run_case):
-    run = run_case(BELOW_ZERO | {"expect": {"at": {"Blimp": 19}}}, "--edition", "2026")
+    run = run_case(BELOW_ZERO | {"expect": {"at": {"Blimp": 20}}}, "--edition", "2025")
     assert (run.code, run.out) == (0, "1 passed, 0 failed\n")
 
 

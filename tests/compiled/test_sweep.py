@@ -104,12 +104,17 @@ def test_a_die_that_takes_up_the_race_is_swept_too(tmp_path):
     assert sweep(positions, range(30)).turns == 30 * 2 * 6
 
 
+def by_seat(*cards):
+    """In the edition where Centaur kicks by seat."""
+    return positions_of(*cards, program=game(edition="2025"))
+
+
 @pytest.mark.parametrize(
     ("cards", "spaces", "differ"),
     [(("Centaur", "Huge Baby", "Blank"), (4, 6), True), (("Centaur", "Banana", "Blank"), (4, 6), False)],
 )
 def test_endings_differ_only_where_the_seating_changes_the_board(cards, spaces, differ):
-    one, other = positions_of(*cards), positions_of(cards[0], cards[2], cards[1])
+    one, other = by_seat(*cards), by_seat(cards[0], cards[2], cards[1])
     limits = {"most_turns": 100, "limit": 100}
     first = endings(one, one.row((0, *spaces), ()), swapped=False, **limits)
     second = endings(other, other.row((0, *spaces[::-1]), ()), swapped=True, **limits)
@@ -134,7 +139,7 @@ def test_a_cut_that_was_met_by_chance_replays():
 
 
 def test_samples_with_the_same_luck_differ_where_the_interpreter_does():
-    one, other = positions_of("Centaur", "Huge Baby", "Blank"), positions_of("Centaur", "Blank", "Huge Baby")
+    one, other = by_seat("Centaur", "Huge Baby", "Blank"), by_seat("Centaur", "Blank", "Huge Baby")
     rows, tries = (one.row((0, 4, 6), ()), other.row((0, 6, 4), ())), 12
     (first,) = samples(one, rows[0], tries=tries, swapped=False, limit=100)
     (second,) = samples(other, rows[1], tries=tries, swapped=True, limit=100)

@@ -55,7 +55,7 @@ def test_wordings_go_in_lockstep_only_if_they_mean_the_same(at):
 
 @pytest.fixture
 def revised(tmp_path):
-    return lambda text: load(revised=[write(tmp_path / "revised.rules", text)])
+    return lambda text, edition=None: load(edition=edition, revised=[write(tmp_path / "revised.rules", text)])
 
 
 @pytest.fixture
@@ -79,7 +79,8 @@ def test_z3_finds_a_difference_on_one_space(revised, few_samples):
 
 
 def test_a_difference_that_needs_another_card(revised):
-    result = compare(game(), revised("card Gunk\n  modify the main move of another racer, quietly: -1\n"))
+    quiet = "card Gunk\n  modify the main move of another racer, quietly: -1\n"
+    result = compare(game(edition="2025"), revised(quiet, "2025"))
     assert sorted(racers(result)) == ["Gunk", "Scoocher"]
 
 
@@ -112,7 +113,7 @@ def test_questions_that_are_put_differently_are_no_difference(revised, few_sampl
 
 
 def test_a_reading_that_changes_only_a_prize():
-    result = compare(game(), load(readings={"silver": "2334"}))
+    result = compare(game(edition="2025"), load(edition="2025", readings={"silver": "2334"}))
     assert (racers(result), [rule.name for rule in result.reworded]) == ({"Blank": 29, "Blank 2": 30}, ["Silver"])
 
 

@@ -14,11 +14,12 @@ from oracle.play.rota import Rota
 from oracle.play.stalls import can_end
 from oracle.verify.trials import Dictated
 from tests.play.tables import doubles, printed_game, seated
+from tests.support import game
 
 
-def table(players, **spaces):
+def table(players, program=None, **spaces):
     """`Plain` has no power, and a racer on -1 is eliminated."""
-    program = doubles()
+    program = program or doubles()
     cards = tuple(-1 if name.startswith("Plain") else program.card_named(name) for name in spaces)
     race = Race.new(program, program.tracks[0], cards)
     for seat, space in enumerate(spaces.values()):
@@ -69,7 +70,9 @@ def test_a_racer_pays_from_its_players_bronze():
     ],
 )
 def test_whether_a_race_can_still_end(players, spaces, verdict):
-    assert can_end(*table(players, **spaces)) is verdict
+    # Only in 2025 does the last racer have to finish.
+    assert can_end(*table(players, game(edition="2025"), **spaces)) is verdict
+    assert can_end(*table(players, **spaces))
 
 
 @pytest.mark.parametrize(

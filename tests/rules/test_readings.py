@@ -19,7 +19,9 @@ def test_conditions(value, tripped):
     assert (played.summary()["at"]["Romantic"], played.summary()["tripped"]) == (7, tripped)
 
 
-@pytest.mark.parametrize(("edition", "value", "at"), [("fr", "backwards", 19), ("2026", "zero", 20)])
+@pytest.mark.parametrize(
+    ("edition", "value", "at"), [("2025", "backwards", 19), ("fr", "zero", 20), ("2026", "zero", 20)]
+)
 def test_negative_move_outranks_the_edition(edition, value, at):
     program = load(edition=edition, readings={"negative-move": value})
     assert outcome(program, {"Blimp": 20, "Gunk": 3}, dice=[1]).summary()["at"]["Blimp"] == at
@@ -30,6 +32,21 @@ def test_bronze(value, bronze):
     racers = [{"card": "Lovable Loser", "at": 0}, {"card": "Blank", "at": 9, "bronze": 43}]
     played = play(load(readings={"bronze": value}), parse_case({"racers": racers, "dice": [1]}))
     assert played.summary()["bronze"].get("Lovable Loser", 0) == bronze
+
+
+@pytest.mark.parametrize(
+    ("edition", "value", "bronze"), [("2026", "limited", 43), ("2026", "unlimited", 44), ("fr", "unlimited", 1)]
+)
+def test_a_scoring_lap_ends_whatever_the_supply(edition, value, bronze):
+    program = load(edition=edition, readings={"bronze": value})
+    summary = outcome(program, {"Hare": 3, "Scoocher": 13, "Huge Baby": 14}, dice=[1], track="wild").summary()
+    assert (summary["bronze"], summary["loop"]) == ({"Scoocher": bronze}, True)
+
+
+def test_a_latched_baba_yaga_happens_once_for_a_duelist_who_got_away():
+    duel = {"dice": [3, 6, 1], "choices": [{"by": "Duelist", "answer": "Baba Yaga"}]}
+    played = outcome(load(readings={"conditions": "latched"}), {"Duelist": 3, "Baba Yaga": 6, "Scoocher": 0}, **duel)
+    assert (played.summary()["at"]["Scoocher"], played.summary()["tripped"]) == (2, ["Duelist"])
 
 
 def _race(program, racers):

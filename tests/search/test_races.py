@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict
+from itertools import pairwise
 
 import pytest
 
@@ -72,9 +73,13 @@ def test_racers_without_powers_take_as_long_as_fair_dice_say():
         for space, chance in spaces.items():
             moved.update({space + roll: chance / 6 for roll in range(1, 7) if space + roll < 30})
         spaces = moved
-    # A racer who has finished takes no more turns, so a race takes both racers' rolls.
-    tally = simulate(plan(40_000, ["Blank", "Blank"], track="mild")).tally
+    # In 2025 both have to finish, and a racer who has finished takes no more turns, so a race takes both racers' rolls.
+    tally = simulate(plan(40_000, ["Blank", "Blank"], track="mild", edition="2025")).tally
     assert tally.turns / tally.races == pytest.approx(2 * sum(running), abs=0.05)
+    # Otherwise a turn is played only while both are running.
+    turns = sum(now * (now + then) for now, then in pairwise([*running, 0]))
+    tally = simulate(plan(40_000, ["Blank", "Blank"], track="mild")).tally
+    assert tally.turns / tally.races == pytest.approx(turns, abs=0.05)
 
 
 def test_every_card_is_dealt_to_every_seat_alike():
@@ -92,7 +97,7 @@ def test_every_card_is_dealt_to_every_seat_alike():
 
 def test_a_race_that_cannot_end_is_counted_and_keeps_its_winner():
     # Once the other racer has finished, Hare is alone in the lead for ever.
-    planned = plan(300, ["Hare", "Blank"], track="mild")
+    planned = plan(300, ["Hare", "Blank"], track="mild", edition="2025")
     tally = simulate(planned).tally
     hare, blank = (tally.cards[planned.program.card_named(name)] for name in ("Hare", "Blank"))
     assert 0 < tally.endless.races == blank.first == tally.unfinished
@@ -120,12 +125,12 @@ STUBBORN = """
 
 
 def test_a_race_that_a_player_drags_out_is_too_long_rather_than_endless():
-    tally = simulate(plan(5, ["Mule", "Blank"], snippet=STUBBORN, policy="always")).tally
+    tally = simulate(plan(5, ["Mule", "Blank"], snippet=STUBBORN, policy="always", edition="2025")).tally
     assert (tally.too_long.races, tally.endless.races, tally.turns) == (5, 0, 5 * MOST_TURNS)
 
 
 def test_bad_luck_is_no_stall():
-    tally = simulate(plan(100, ["Gambler", "Blank"], snippet=STUBBORN, track="mild")).tally
+    tally = simulate(plan(100, ["Gambler", "Blank"], snippet=STUBBORN, track="mild", edition="2025")).tally
     assert tally.unfinished == 0
     assert max(tally.lengths) > FIRST_SUSPICION
 

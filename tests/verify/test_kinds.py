@@ -122,7 +122,10 @@ def test_a_new_rule_of_the_board_is_checked_with_no_card():
 
 
 def test_a_card_that_can_never_finish():
-    report = check(stall, card("instead of me crossing the line: do nothing"), "Gunk")
+    never = card("instead of me crossing the line: do nothing")
+    # Left alone on the track, it takes second place without crossing.
+    assert found(check(stall, never, "Gunk")) == []
+    report = check(stall, never, "Gunk", edition="2025")
     assert found(report) == [("stall", "error", "Mine")]
     assert report.findings[0].frequency.hits == report.findings[0].frequency.races
 

@@ -9,22 +9,28 @@ from oracle.wording.witnesses import position_text
 from tests.support import game
 
 MEMORY = {"copied power": "Stickler", "model": "Stickler", "last options": ["Banana", "Coach", "Stickler"]}
-STUCK = Case(
-    "stuck",
+TIED = Case(
+    "tied",
     (Entrant("Copycat", 29, memory=MEMORY), *(Entrant(name, 29) for name in ("Banana", "Coach", "Stickler"))),
     "mild",
 )
+GRUDGE = """
+    card Grudge
+      remember my foe: racer
+      instead of a racer moving, if my foe is on the track: do nothing
+"""
 
 
 def test_a_stall_is_not_laid_at_the_door_of_a_racer_that_is_only_remembered():
-    outcome = improvise(game(), STUCK)
+    program = game(GRUDGE)
+    racers = Entrant("Grudge", 29, memory={"foe": "Banana"}), Entrant("Banana", 29)
+    outcome = improvise(program, Case("stuck", racers, "mild"))
     assert cannot_end(outcome)
-    cards = {racer.card for racer in shrink(game(), outcome, cannot_end).case.racers}
-    assert cards - {"Blank"} == {"Copycat", "Coach", "Stickler"}
+    assert {racer.card for racer in shrink(program, outcome, cannot_end).case.racers} == {"Grudge", "Blank"}
 
 
 def test_nobody_is_left_with_the_power_of_a_blank():
-    assert improvise(game(), without_power(game(), STUCK, "Stickler")) is None
+    assert improvise(game(), without_power(game(), TIED, "Stickler")) is None
 
 
 def test_memories_follow_blanks_that_are_numbered_anew():
@@ -34,4 +40,4 @@ def test_memories_follow_blanks_that_are_numbered_anew():
 
 
 def test_a_group_in_a_memory_is_put_in_words():
-    assert "last options: Banana + Coach + Stickler" in position_text(improvise(game(), STUCK), "en")
+    assert "last options: Banana + Coach + Stickler" in position_text(improvise(game(), TIED), "en")
