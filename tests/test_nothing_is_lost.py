@@ -180,7 +180,7 @@ def test_only_a_plain_file_that_may_be_written_is_replaced(tmp_path):
     ("name", "content", "command"),
     [
         ("accepted.findings", {"format": 2, "known": {}}, ["check", "fibber.rules"]),
-        ("saved", {"oracle game": 2}, ["play", "--resume", "saved"]),
+        ("saved", {"oracle game": 3}, ["play", "--resume", "saved"]),
         (RECORD, {"format": 2, "shelves": []}, ["book", "--out", "."]),
     ],
 )
@@ -188,4 +188,4 @@ def test_a_later_format_is_refused_whatever_its_shape(here, name, content, comma
     write(here / name, json.dumps(content))
     before, run = snapshot(here), oracle(*command)
     assert (run.code, snapshot(here)) == (2, before)
-    assert f"{name}: it was saved in format 2, by a later version of oracle" in run.err
+    assert f"{name}: it was saved in format {next(iter(content.values()))}, by a later version of oracle" in run.err

@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterable
 from rich.console import Console
 
 from oracle.cli.terminal import show
+from oracle.compiled.turns import Picks
 from oracle.engine.race import Race
-from oracle.engine.reasons import reasons
+from oracle.engine.reasons import reasons_in
 from oracle.engine.trace import Step
 from oracle.engine.turns import Turn, running
 from oracle.language.errors import BadInput
@@ -21,7 +22,6 @@ from oracle.play.journal import Journal, Rewound
 from oracle.play.lanes import frames
 from oracle.play.narration import Commentator, Menu, answer_key
 from oracle.play.phrases import WORDS
-from oracle.play.replays import as_case
 from oracle.play.secrets import reads_a_secret
 from oracle.play.setup import Setup
 from oracle.wording.why import why_lines
@@ -59,7 +59,8 @@ class TerminalHost:
             if decision.is_secret and self._confide(decision.player):
                 self._print(self._words.briefing(decision.ahead))
         elif isinstance(decision, events.PowerPick):
-            if secrets := self._words.secrets(decision.turn.race, decision.player):
+            secrets = self._words.secrets(decision.turn.race, decision.player)
+            if secrets or decision.question.is_secret:
                 self._confide(decision.player)
             else:
                 self.hide_secrets()
@@ -70,13 +71,14 @@ class TerminalHost:
             self._print_board(decision.race)
         return self._ask(self._words.menu(decision))
 
-    def pause(self, turn: Turn, due: tuple[int, ...]) -> None:
+    def pause(self, turn: Turn | None, race: Race, due: tuple[int, ...]) -> None:
         self.hide_secrets()
-        self._print_new_steps(turn)
+        if turn:
+            self._print_new_steps(turn)
         self._last_turn, self._shown, self._board = turn, set(), []
-        self._print_board(turn.race)
+        self._print_board(race)
         if self._people:
-            self._wait(self._words.pause(turn.race, due))
+            self._wait(self._words.pause(race, due))
         else:
             self._save()
             self._print([""])
@@ -194,11 +196,12 @@ class TerminalHost:
                 board = now
 
     def _explain(self, turn: Turn, name: str) -> None:
+        assert turn.phase is not None
         try:
-            found = reasons(*as_case(turn), name)
+            found = reasons_in(turn.before, turn.phase, Picks(turn.picks), name)
         except BadInput as error:
             self._print([str(error)])
         else:
             occasions = (occasion for each in found.clauses.values() for occasion in each)
-            is_secret = any(reads_a_secret(each.reaction.code) for each in occasions)
+            is_secret = any(reads_a_secret(turn.race.program, each.reaction.code) for each in occasions)
             self._print([self._words.say("secret reason")] if is_secret else why_lines(found, self._lang))

@@ -11,9 +11,8 @@ import typer
 from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Force, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import pasteable, show, show_json
-from oracle.language.errors import BadInput
-from oracle.language.locations import game_file
-from oracle.language.resources import DEFAULT_GAME, RULES
+from oracle.language.errors import BadInput, Mistake, each_of
+from oracle.language.resources import DEFAULT_GAME
 
 if TYPE_CHECKING:
     from oracle.play.setup import Player
@@ -54,11 +53,13 @@ def play(
     """Play a whole game at the terminal, with people and bots."""
     from oracle.cli.host import Left, TerminalHost
     from oracle.play.game import play_game
-    from oracle.play.journal import Journal, Misfit
-    from oracle.play.narration import result_json
+    from oracle.play.journal import Journal, upcoming
     from oracle.play.phrases import say
-    from oracle.play.saved import GameFile, Source
+    from oracle.play.results import result_json
+    from oracle.play.resuming import resumed
+    from oracle.play.saved import GameFile
     from oracle.play.setup import Setup, rules_for
+    from oracle.play.sources import Source
 
     if force and not save:
         raise BadInput("--force goes with --save")
@@ -66,24 +67,33 @@ def play(
     if file:
         file.output().checked()
     if resume:
-        if any((players, draft, tracks, seed is not None, game != DEFAULT_GAME, edition, readings, extra)):
-            raise BadInput("a saved game brings its own players and rules; --resume goes with --save, --lang or --json")
-        resumed = GameFile(resume)
-        saved, file = resumed.read(), file or resumed
-        source, journal = saved.source, Journal(saved.moves)
-        switched = [f"{name}={value}" for name, value in saved.readings.items()]
-        program = Selection(source.game, saved.edition, switched, list(map(Path, source.extra)), lang).load()
-        setup = Setup.of(program, saved.players, saved.seed, saved.draft, list(map(program.track_named, saved.tracks)))
+        if any((players, draft, tracks, seed is not None, edition, readings)):
+            raise BadInput(
+                "a saved game brings its own players and rules; --game and --with can say where those are now"
+            )
+        data, file = (old := GameFile(resume)).read(), file or old
+        try:
+            found = resumed(data, resume, None if game == DEFAULT_GAME else game, extra or ())
+        except BadInput as problem:
+            if isinstance(each_of(problem)[0], Mistake):
+                raise
+            raise BadInput(f"{resume}: {problem}") from None
+        found.ruleset.require_language(lang)
+        source, setup, journal = found.source, found.setup, found.journal
+        notes = [say(lang, "corrected", count=found.corrected)] * bool(found.corrected)
+        notes += [say(lang, "lost", names=", ".join(found.lost))] * bool(found.lost)
     else:
         seated = _seated(_items(players or [*_USUAL_TABLE]))
         program = rules_for(Selection(game, edition, readings, extra, lang).ruleset(), len(seated))
-        is_built_in = game_file(game).parent.parent == RULES
-        source = Source(game if is_built_in else os.path.abspath(game), tuple(map(os.path.abspath, extra or ())))
-        journal, chosen = Journal(), list(map(program.track_named, _items(tracks or [])))
+        source, journal, notes = Source.of(game, extra or ()), Journal(), []
         seed = random.randrange(_SEEDS) if seed is None else seed
-        setup = Setup.of(program, seated, seed, draft, chosen)
+        setup = Setup.of(program, seated, seed, draft, list(map(program.track_named, _items(tracks or []))))
+        setup.refuse_if_unplayable()
+    # To look at a finished game is no reason to write it again.
+    if not save and upcoming(setup.table, journal.history)[0] is None:
+        file = None
     has_people = not all(player.is_bot for player in setup.players)
-    file = file or (GameFile(_new_file()) if has_people else None)
+    file = file or (GameFile(_new_file()) if has_people and not resume else None)
 
     def keep() -> None:
         if file:
@@ -91,14 +101,14 @@ def play(
 
     if not resume:
         keep()
+    for note in notes:
+        show(note, error=as_json)
     if file and has_people:
         show(say(lang, "saving", file=pasteable(file.path)), error=as_json)
     host, result = TerminalHost(setup, journal, keep, lang, aside=as_json), None
     try:
         result = play_game(setup, journal, host)
         keep()
-    except Misfit as misfit:
-        raise BadInput(f"{resume}: {misfit}") from None
     except (Left, KeyboardInterrupt):
         pass
     finally:

@@ -28,6 +28,11 @@ class Question:
     # A racer, a value of the game's kind of player, or between races one of the players at the table.
     decider_type: ir.Type = field(default=ir.RACER, compare=False)
 
+    @property
+    def options(self) -> tuple[int | None, ...]:
+        """The candidates, then None for declining if that is allowed."""
+        return (*self.candidates, *[None] * self.optional)
+
 
 class Inputs(Protocol):
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:

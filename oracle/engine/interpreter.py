@@ -228,7 +228,8 @@ class Interpreter:
             return None
         answer = self.inputs.answer(self.race, question)
         now.optional |= question.optional and answer is not None
-        if question.optional or len(question.candidates) > 1:
+        # Which of a side's racers goes first is plain from its turn.
+        if len(question.options) > 1 and not asker.of_series:
             kind: Kind = "declined" if answer is None else "accepted" if question.is_offer else "chose"
             parts = ir.Constant(question.decider_type, question.decider), ir.Constant(question.type, answer or 0)
             self._note(kind, now, asker, {"": parts})

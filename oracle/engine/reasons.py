@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from oracle.engine.activation import Activation
 from oracle.engine.cases import Case
 from oracle.engine.evaluation import Evaluators, Locals
+from oracle.engine.inputs import Inputs
 from oracle.engine.interpreter import Interpreter
-from oracle.engine.layout import lay_out
+from oracle.engine.layout import case_of, lay_out
+from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome
+from oracle.engine.race import Race
 from oracle.engine.script import Script
+from oracle.engine.series import Phase
 from oracle.engine.trace import Step
 from oracle.language import ir
 from oracle.language.errors import BadInput
@@ -71,9 +75,9 @@ class Reasons:
 
 
 class _Witness(Interpreter):
-    def __init__(self, program: Program, case: Case) -> None:
-        self.names = lay_out(program, case)
-        super().__init__(self.names.race, Script(case, self.names))
+    def __init__(self, names: Names, inputs: Inputs) -> None:
+        super().__init__(names.race, inputs)
+        self.names, program = names, names.race.program
         self.occasions: dict[Activation, Occasion] = {}
         self._conditions = {id(each) for reaction in program.reactions for each in _conditions(reaction.body)}
 
@@ -106,13 +110,24 @@ def _conditions(block: ir.Block) -> Iterator[ir.Expression]:
 
 def reasons(program: Program, case: Case, name: str) -> Reasons:
     """`case` has all its dice and choices, and `name` is that of one of its racers."""
-    witness = _Witness(program, case)
-    seat = witness.names.seat(name)
+    names = lay_out(program, case)
+    phases = (Phase.START if case.start else Phase.RESUME, *[Phase.TURN] * case.turns)
+    return _reasons(_Witness(names, Script(case, names)), phases, case, name)
+
+
+def reasons_in(before: Race, phase: Phase, inputs: Inputs, name: str) -> Reasons:
+    """In one phase of a game, whose state no case could hold."""
+    names = Names(before.copy(), before.names())
+    return _reasons(_Witness(names, inputs), [phase], case_of(before, turned=False), name)
+
+
+def _reasons(witness: _Witness, phases: Sequence[Phase], case: Case, name: str) -> Reasons:
+    program, seat = witness.race.program, witness.names.seat(name)
     card = witness.race.cards[seat]
     if card == ir.NO_CARD:
         raise BadInput(f"{witness.names.racers[seat]} has no power to explain")
-    (witness.start if case.start else witness.resume)()
-    witness.play(case.turns)
+    for phase in phases:
+        witness.perform(phase)
     clauses: dict[ir.Clause, list[Occasion]] = {
         reaction.clause: [] for reaction in program.reactions if reaction.clause.rule.card == card
     }

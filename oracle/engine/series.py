@@ -104,6 +104,8 @@ class Table:
     def __post_init__(self) -> None:
         if self.players not in (fitting := table_sizes(self.program)):
             raise wrong_size(fitting, self.players)
+        if self.drafts and self.program.policies.player:
+            raise BadInput(f"{self.program.name} has no teams to draft")
 
     def opening(self) -> Race:
         """The game as `Phase.TEAMS` finds it."""
@@ -146,10 +148,13 @@ class Table:
 
     def _seated(self, race: Race) -> Race:
         cards = tuple(read(race, "entrant in", place + 1) for place in range(read(race, "field size")))
-        track = self.program.tracks[read(race, "coming track") - 1]
+        return Race(self.program, self.coming_track(race), cards, list(race.state))
+
+    def coming_track(self, race: Race) -> Track:
+        """During `Phase.LINE_UP`, or after it."""
         if self.tracks:
-            track = self.tracks[(read(race, "leg") - 1) % len(self.tracks)]
-        return Race(self.program, track, cards, list(race.state))
+            return self.tracks[(read(race, "leg") - 1) % len(self.tracks)]
+        return self.program.tracks[min(read(race, "coming track"), len(self.program.tracks)) - 1]
 
 
 def _cleared(race: Race) -> Race:
@@ -174,6 +179,11 @@ def refuse_if_given_up(race: Race, trace: Trace) -> None:
 
 def chairs(race: Race) -> range:
     return range(1, read(race, "table size") + 1)
+
+
+def owner_of(race: Race, seat: int) -> int:
+    """The player for whom the racer scores, or 0."""
+    return next((chair for chair in chairs(race) if term(race, "racers of (number)", chair) >> seat & 1), 0)
 
 
 def totals(race: Race) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from oracle.language import ir
 
-Kind = Literal["told", "accepted", "declined", "chose", "acted", "happened", "skipped", "capped"]
+Kind = Literal["told", "accepted", "declined", "chose", "hid", "acted", "happened", "skipped", "capped"]
 
 
 @dataclass(eq=False)

@@ -7,24 +7,23 @@ from typing import Protocol
 
 from oracle.engine.inputs import Question
 from oracle.engine.race import Race
+from oracle.engine.trace import Step
 from oracle.engine.turns import Turn
 from oracle.language.program import Track
+from oracle.play.results import GameResult, RaceResult
 
 
 @dataclass(frozen=True)
-class RolledOff:
-    rolls: dict[int, int]
+class Told:
+    """What a rule says between races."""
+
+    race: Race
+    step: Step
 
 
 @dataclass(frozen=True)
 class LaidOut:
     cards: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Drafted:
-    player: int
-    card: int
 
 
 @dataclass(frozen=True)
@@ -36,34 +35,21 @@ class RaceAhead:
 
 @dataclass(frozen=True)
 class Revealed:
-    # By seat.
-    cards: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Starts:
-    player: int
-
-
-@dataclass(frozen=True)
-class RaceResult:
-    number: int
     race: Race
-    starter: int
-    turns: int
-    called_off: bool
-    # By player: the points of this race, and of the game so far.
-    points: tuple[int, ...]
-    scores: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class GameResult:
-    races: tuple[RaceResult, ...]
-    winners: tuple[int, ...]
+class RaceOver:
+    race: Race
+    result: RaceResult
 
 
-News = RolledOff | LaidOut | Drafted | RaceAhead | Revealed | Starts | RaceResult | GameResult
+@dataclass(frozen=True)
+class PlayedAnew:
+    """The rules no longer offer what the journal has for the phase in hand."""
+
+
+News = Told | LaidOut | RaceAhead | Revealed | RaceOver | PlayedAnew | GameResult
 
 
 @dataclass(frozen=True)
@@ -109,5 +95,8 @@ class Host(Protocol):
     def decide(self, decision: Decision) -> int:
         """The index of the option that a person takes."""
 
-    def pause(self, turn: Turn, due: tuple[int, ...]) -> None:
-        """The turn is over, and one of `due` plays next: racers, or a player where racers are shared."""
+    def pause(self, turn: Turn | None, race: Race, due: tuple[int, ...]) -> None:
+        """A turn has left the race so, and one of `due` plays next: racers, or a player where racers are shared.
+
+        There is no turn to show if the rules would now play it otherwise.
+        """

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from oracle.engine.layout import entrants
 from oracle.engine.race import Race
 from oracle.engine.trace import Step
 from oracle.engine.turns import Change, Turn
@@ -19,14 +20,14 @@ _NUMBERED_EVERY = 5
 
 def lanes(race: Race, owners: Sequence[str], notes: Sequence[Sequence[str]], lang: str) -> Iterator[str]:
     """A racer is `@`, or `_` while it is down. Its notes follow its space."""
-    space, tripped = map(race.program.variable_named, ("space", "tripped"))
+    space, racers = race.program.variable_named("space"), entrants(race, memory=False)
     finish, names, marks = space.range.high, race.names(lang), _marks(race.track)
     name_width, owner_width = max(map(len, names)), max(map(len, owners))
     scale = "".join(f"{at:<{_NUMBERED_EVERY}}" for at in range(0, finish, _NUMBERED_EVERY))
     yield f"  {'':<{name_width + owner_width + 3}} {scale}".rstrip()
     for seat, (name, owner) in enumerate(zip(names, owners, strict=True)):
         at, cells = race.read(space, seat), [*(marks.get(each, ".") for each in range(finish)), "|"]
-        is_down = 0 <= at < finish and race.read(tripped, seat)
+        is_down = 0 <= at < finish and racers[seat].tripped
         if at >= 0:
             cells[at] = "_" if is_down else "@"
         where = phrase(lang, "eliminated" if at < 0 else "finished") if at < 0 or at == finish else str(at)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from oracle.engine.cases import Case, Entrant, Json
+from oracle.engine import series
+from oracle.engine.cases import Case, Entrant
 from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
@@ -20,13 +21,12 @@ from oracle.play.lanes import lanes, legend
 from oracle.play.phrases import WORDS, say
 from oracle.play.preview_text import preview_lines
 from oracle.play.previews import preview
+from oracle.play.results import GameResult, placed
 from oracle.play.secrets import secret_variables, seen_by
 from oracle.play.setup import Setup
 from oracle.wording.answers import chain_lines
 from oracle.wording.phrases import phrase
 from oracle.wording.steps import Narrator, rule_label
-
-_PLACES = {"first": "winner", "second": "runner-up"}
 
 
 @dataclass
@@ -44,51 +44,14 @@ def answer_key(typed: str) -> str:
     return "-" * typed.strip().startswith("-") + name_key(typed)
 
 
-def _owners(setup: Setup, race: Race) -> dict[str, str | None]:
-    owners = {seat: player.name for player, team in zip(setup.players, setup.teams(race), strict=True) for seat in team}
-    return {name: owners.get(seat) for seat, name in enumerate(race.names())}
-
-
-def _placed(race: Race) -> dict[str, int]:
-    seats = {place: race.read(race.program.variable_named(name)) for place, name in _PLACES.items()}
-    return {place: seat for place, seat in seats.items() if seat != ir.NOBODY}
-
-
-def result_json(setup: Setup, result: events.GameResult | None) -> dict[str, Json]:
-    """With no result, the game was left before its end."""
-    players = [player.name for player in setup.players]
-    if result is None:
-        return {"finished": False, "seed": setup.seed, "players": players}
-    races = [
-        {
-            "track": each.race.track.name,
-            "racers": _owners(setup, each.race),
-            "starter": players[each.starter],
-            "turns": each.turns,
-            "called_off": each.called_off,
-            "places": [each.race.names()[seat] for seat in _placed(each.race).values()],
-            "points": dict(zip(players, each.points, strict=True)),
-        }
-        for each in result.races
-    ]
-    scores, winners = dict(zip(players, result.races[-1].scores, strict=True)), [players[at] for at in result.winners]
-    return {
-        "finished": True,
-        "seed": setup.seed,
-        "players": players,
-        "races": races,
-        "scores": scores,
-        "winners": winners,
-    }
-
-
 class Commentator:
     def __init__(self, setup: Setup, lang: str) -> None:
         self._setup, self._program, self._lang = setup, setup.program, lang
         self.players = [player.name for player in setup.players]
         self.say = partial(say, lang)
         # Where the rules have names for the players, those of the people stand in for them.
-        seated = zip(self._program.policies.decider_type.options, self.players, strict=False)
+        kinds = (self._program.series.players, self._program.policies.decider_type)
+        seated = (pair for kind in kinds for pair in zip(kind.options, self.players, strict=False))
         words = {name_key(option): {lang: name} for option, name in seated}
         self._named = replace(self._program, words=self._program.words | words)
 
@@ -103,35 +66,39 @@ class Commentator:
 
     def news(self, news: events.News) -> Iterator[str]:
         match news:
-            case events.RolledOff():
-                yield self.say("rolled off", rolls=", ".join(f"{self.players[at]} {n}" for at, n in news.rolls.items()))
+            case events.Told():
+                trace = Trace(steps=[replace(news.step, cause=None)])
+                yield from (line.text for line in Narrator(self._outcome(news.race, trace), self._lang).lines())
+            case events.PlayedAnew():
+                yield self.say("played anew")
             case events.LaidOut():
                 yield self.say("laid out", cards=self._listed(list(map(self._card, news.cards))))
-            case events.Drafted():
-                yield self.say("drafted", player=self.players[news.player], card=self._card(news.card))
             case events.RaceAhead():
                 track = news.track.rule.names.get(self._lang, news.track.name)
                 yield ""
-                yield self.say("race ahead", number=news.number, races=len(self._setup.tracks), track=track)
+                yield self.say("race ahead", number=news.number, races=self._setup.table.races, track=track)
                 yield from legend(self._program, news.track, self._lang)
-            case events.Revealed() if self._setup.shares_racers:
-                yield from (self._power(self._program.cards[card]) for card in news.cards)
-            case events.Revealed():
-                for seat, card in enumerate(news.cards):
-                    text = self._text(self._program.cards[card])
-                    yield self.say("enters", player=self._owner(seat), card=self._card(card), text=text)
-            case events.Starts():
-                yield self.say("starts", player=self.players[news.player])
-            case events.RaceResult():
-                yield from [self.say("called off", number=news.number)] * news.called_off
-                for place, seat in _placed(news.race).items():
-                    racer = news.race.names(self._lang)[seat]
+            case events.Revealed(race):
+                for seat, card in enumerate(race.cards):
+                    if card != ir.NO_CARD and self._setup.shares_racers:
+                        yield self._power(self._program.cards[card])
+                    elif card != ir.NO_CARD:
+                        player, text = (
+                            self.players[seat // series.term(race, "entries")],
+                            self._text(self._program.cards[card]),
+                        )
+                        yield self.say("enters", player=player, card=self._card(card), text=text)
+            case events.RaceOver(race, result):
+                number = series.read(race, "leg")
+                yield from [self.say("called off", number=number)] * result.called_off
+                for place, seat in placed(race).items():
                     wording = f"shared {place}" if self._setup.shares_racers else place
-                    yield self.say(wording, racer=racer, number=news.number, player=self._owner(seat))
-                for player in range(len(self.players)):
-                    yield from self.secrets(news.race, player)
-                yield self._scores(news.scores, news.points)
-            case events.GameResult():
+                    racer = race.names(self._lang)[seat]
+                    yield self.say(wording, racer=racer, number=number, player=self._owner(race, seat))
+                for holder in range(len(self.players)):
+                    yield from self.secrets(race, holder)
+                yield self._scores(result.scores, result.points)
+            case GameResult():
                 winners, score = [self.players[at] for at in news.winners], max(news.races[-1].scores)
                 yield ""
                 yield self.say("share" if winners[1:] else "wins", players=self._listed(winners), score=score)
@@ -154,11 +121,14 @@ class Commentator:
         seats, narrator = range(len(race.cards)), self._narrator(race)
         notes = [beside_racer(race, seat, narrator, self._lang) for seat in seats]
         common = ", ".join(beside_board(race, narrator, self._lang))
-        return [*lanes(race, list(map(self._owner, seats)), notes, self._lang), *[f"  {common}"] * bool(common)]
+        return [
+            *lanes(race, [self._owner(race, seat) for seat in seats], notes, self._lang),
+            *[f"  {common}"] * bool(common),
+        ]
 
     def standings(self, race: Race) -> list[str]:
         """A running score could give a secret away."""
-        scores = [] if secret_variables(self._program) else [f"  {self._scores(self._setup.scores(race))}"]
+        scores = [] if secret_variables(self._program) else [f"  {self._scores(series.totals(race))}"]
         return ["", *self.board(race), *scores]
 
     def secrets(self, race: Race, player: int) -> list[str]:
@@ -174,9 +144,9 @@ class Commentator:
         if not due:
             return self.say("last pause")
         if self._setup.shares_racers:
-            return self.say("shared pause", player=self.players[self._setup.player_of(due[0])])
+            return self.say("shared pause", player=self.players[self._setup.player_of(race, due[0])])
         racers = listed([race.names(self._lang)[seat] for seat in due], self.say("or"))
-        return self.say("pause", player=self._owner(due[0]), racers=racers)
+        return self.say("pause", player=self._owner(race, due[0]), racers=racers)
 
     def reading(self, name: str) -> list[str]:
         """A card or a rule, by its name in any language or by its number."""
@@ -257,8 +227,8 @@ class Commentator:
         space, options = self._program.variable_named("space"), []
         for seat in seats:
             name, where = race.names(self._lang)[seat], phrase(self._lang, "on", space=race.read(space, seat))
-            label = name if self._setup.shares_racers else f"{name} ({self._owner(seat)})"
-            options.append((f"{label}, {where}", self._spellings(race.cards[seat])))
+            label = name if self._setup.shares_racers else f"{name} ({self._owner(race, seat)})"
+            options.append((f"{label}, {where}", [name, *self._spellings(race.cards[seat])]))
         return self._numbered(lines, options)
 
     def _numbered(self, lines: list[str], options: Sequence[tuple[str, Sequence[str]]]) -> Menu:
@@ -274,7 +244,7 @@ class Commentator:
         return self._program.card_name(card, self._lang)
 
     def _spellings(self, card: int) -> list[str]:
-        return [self._program.cards[card].name, *self._program.cards[card].names.values()]
+        return [] if card == ir.NO_CARD else [self._program.cards[card].name, *self._program.cards[card].names.values()]
 
     def _text(self, rule: ir.Rule) -> str:
         return rule.texts.get(self._lang, rule.texts.get("en", ""))
@@ -282,9 +252,9 @@ class Commentator:
     def _power(self, rule: ir.Rule) -> str:
         return self.say("power", name=rule_label(rule, self._lang), text=self._text(rule))
 
-    def _owner(self, seat: int) -> str:
+    def _owner(self, race: Race, seat: int) -> str:
         """Shared racers are shown as nobody's."""
-        return "" if self._setup.shares_racers else self.players[self._setup.owner(seat)]
+        return "" if self._setup.shares_racers else self.players[self._setup.player_of(race, seat)]
 
     def _listed(self, names: list[str]) -> str:
         return listed(names, phrase(self._lang, "and"))

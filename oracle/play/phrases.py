@@ -8,13 +8,16 @@ _PHRASES = {
     "en": {
         "saving": "The game is saved as it goes. To take it up later: oracle play --resume {file}",
         "left": "The game is saved. To take it up again: oracle play --resume {file}",
-        "rolled off": "Roll-off: {rolls}.",
+        "corrected": (
+            "The rules have changed since this game was saved. Past turns that would now go otherwise: {count}."
+            " The recorded spaces and scores stand."
+        ),
+        "lost": "The rules no longer have these, so the game goes on without: {names}.",
+        "played anew": "The rules have changed since this game was saved, so it goes on anew from here.",
         "laid out": "Laid out for the draft: {cards}.",
-        "drafted": "{player} takes {card}.",
         "race ahead": "== Race {number} of {races}: {track} ==",
         "marking": "{symbols}  {name}: {spaces}",
         "enters": "{player} enters {card}: {text}",
-        "starts": "{player} starts.",
         "first": "{racer} wins race {number} for {player}.",
         "second": "{racer} is second for {player}.",
         "called off": "Race {number} was called off.",
@@ -67,13 +70,16 @@ _PHRASES = {
     "fr": {
         "saving": "La partie est enregistrée au fur et à mesure. Pour la reprendre : oracle play --resume {file}",
         "left": "La partie est enregistrée. Pour la reprendre : oracle play --resume {file}",
-        "rolled off": "On se départage aux dés : {rolls}.",
+        "corrected": (
+            "Les règles ont changé depuis l'enregistrement. Tours passés qui iraient autrement : {count}."
+            " Les cases et les points enregistrés restent acquis."
+        ),
+        "lost": "La partie continue sans ceci, qui n'est plus dans les règles : {names}.",
+        "played anew": "Les règles ont changé depuis l'enregistrement : la suite se rejoue à partir d'ici.",
         "laid out": "Cartes étalées pour le draft : {cards}.",
-        "drafted": "{player} prend {card}.",
         "race ahead": "== Course {number} sur {races} : {track} ==",
         "marking": "{symbols}  {name} : {spaces}",
         "enters": "{player} aligne {card} : {text}",
-        "starts": "{player} commence.",
         "first": "{racer} gagne la course {number} pour {player}.",
         "second": "{racer} prend la deuxième place pour {player}.",
         "called off": "La course {number} a été arrêtée.",

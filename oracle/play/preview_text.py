@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from oracle.engine.layout import entrants
 from oracle.engine.race import Race
 from oracle.play.phrases import say
 from oracle.play.previews import Preview
@@ -33,11 +34,10 @@ def preview_lines(now: Race, previews: Sequence[tuple[str, Preview]], lang: str)
 
 
 def _changes(now: Race, then: Race, lang: str) -> Iterator[str]:
-    space, tripped, bronze = map(now.program.variable_named, ("space", "tripped", "bronze"))
-    for seat, name in enumerate(now.names(lang)):
-        if any(now.read(each, seat) != then.read(each, seat) for each in (space, tripped, bronze)):
-            at, total = then.read(space, seat), then.read(bronze, seat)
-            where = phrase(lang, "eliminated" if at < 0 else "finished" if at == space.range.high else "on", space=at)
-            asides = [phrase(lang, "tripped")] * then.read(tripped, seat)
-            asides += [phrase(lang, "bronze", total=total)] * (total != now.read(bronze, seat))
-            yield f"{name} {where}" + (f" ({', '.join(asides)})" if asides else "")
+    finish = now.program.variable_named("space").range.high
+    for name, before, after in zip(now.names(lang), entrants(now, False), entrants(then, False), strict=True):
+        if before != after:
+            where = "eliminated" if after.at is None else "finished" if after.at == finish else "on"
+            asides = [phrase(lang, "tripped")] * after.tripped
+            asides += [phrase(lang, "bronze", total=after.bronze)] * (after.bronze != before.bronze)
+            yield f"{name} {phrase(lang, where, space=after.at)}" + (f" ({', '.join(asides)})" if asides else "")

@@ -13,8 +13,8 @@ from oracle.engine.race import Race
 from oracle.engine.trace import Trace
 from oracle.engine.turns import Turn
 from oracle.language import ir
-from oracle.play.secrets import reads_a_secret, secret_variables
-from oracle.play.stalls import Branches
+from oracle.language.picks import secrets_of
+from oracle.play.secrets import reads_a_secret
 
 MOST_ENDINGS = 24
 
@@ -35,7 +35,9 @@ class Preview:
 
 def preview(turn: Turn, option: int | None) -> Preview:
     """`turn` is waiting for an answer."""
-    later, endings = Branches(), []
+    if any(step.kind == "hid" for step in turn.trace.steps):
+        return Preview((Ending(turn.race, is_complete=False),), has_more=False)
+    later, endings = _Branches(), []
     for _ in range(MOST_ENDINGS):
         endings.append(_Previewer(turn.before.copy(), _Known([*turn.inputs, option], later)).ending(turn.action))
         if not later.advance():
@@ -47,8 +49,31 @@ class _Unknown(Exception):
     pass
 
 
+class _Branches:
+    """Each way to make some choices, in turn. Declining comes first."""
+
+    def __init__(self) -> None:
+        # For each choice, the options that are still untried, with the one in use last.
+        self._open: list[list[int | None]] = []
+        self._at = 0
+
+    def advance(self) -> bool:
+        while self._open and len(self._open[-1]) == 1:
+            self._open.pop()
+        if self._open:
+            self._open[-1].pop()
+        self._at = 0
+        return bool(self._open)
+
+    def take(self, options: list[int | None]) -> int | None:
+        if self._at == len(self._open):
+            self._open.append(options)
+        self._at += 1
+        return self._open[self._at - 1][-1]
+
+
 class _Known:
-    def __init__(self, past: list[int | None], later: Branches) -> None:
+    def __init__(self, past: list[int | None], later: _Branches) -> None:
         self.past, self._later = deque(past), later
 
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
@@ -57,13 +82,13 @@ class _Known:
         return self.past.popleft() or 0
 
     def answer(self, race: Race, question: Question) -> int | None:
-        return self.past.popleft() if self.past else self._later.answer(race, question)
+        return self.past.popleft() if self.past else self._later.take([*question.options])
 
 
 class _Previewer(Interpreter):
     def __init__(self, race: Race, known: _Known) -> None:
         super().__init__(race, known, Trace(with_steps=False))
-        self._past, self._has_secrets = known.past, bool(secret_variables(race.program))
+        self._past, self._has_secrets = known.past, bool(secrets_of(race.program))
 
     def ending(self, action: ir.Action) -> Ending:
         try:
@@ -81,5 +106,5 @@ class _Previewer(Interpreter):
         return super()._candidates(domain, locals, now)
 
     def _stop_at_a_secret(self, expression: ir.Expression) -> None:
-        if self._has_secrets and not self._past and reads_a_secret(expression):
+        if self._has_secrets and not self._past and reads_a_secret(self.race.program, expression):
             raise _Unknown

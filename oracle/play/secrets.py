@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import product
 
-from oracle.engine import settings as terms
+from oracle.engine.evaluation import value_in
 from oracle.engine.race import Race
 from oracle.language import ir
+from oracle.language.picks import secrets_of
 from oracle.language.program import Program
-from oracle.language.walking import nodes
+from oracle.language.walking import nodes_with_definitions
 from oracle.play.setup import Setup
 
 Entry = tuple[ir.Variable, tuple[int, ...]]
@@ -32,24 +32,22 @@ def held_by(setup: Setup, race: Race, player: int) -> list[Entry]:
         for variable in secret_variables(setup.program)
         if variable.indices and variable.indices[0].type == setup.program.policies.decider_type
         for _, indices in entries(race, variable)
-        if indices[0] in ([player] if setup.shares_racers else setup.seats_of(player))
+        if player == (indices[0] if setup.shares_racers else setup.player_of(race, indices[0]))
     ]
 
 
 def seen_by(setup: Setup, race: Race, player: int) -> list[Entry]:
-    held = held_by(setup, race, player)
-    return [entry for entry in held if not setup.terms.get(terms.FACE_DOWN.format(entry[0].name))]
+    def is_face_down(variable: ir.Variable) -> bool:
+        term = race.program.terms.get(f"{variable.name} is face down")
+        return term is not None and bool(value_in(race, term))
+
+    return [entry for entry in held_by(setup, race, player) if not is_face_down(entry[0])]
 
 
-def reads_a_secret(node: object) -> bool:
-    """Judged from the text alone, so the answer gives nothing away."""
+def reads_a_secret(program: Program, node: object) -> bool:
+    """Or makes one. It is judged from the text alone, so the answer gives nothing away."""
+    secrets = secrets_of(program)
     return any(
-        (isinstance(part, ir.Read) and part.variable.on_table == "secret")
-        or (isinstance(part, ir.Apply) and _is_secret(part.definition))
-        for part in nodes(node)
+        (isinstance(part, ir.Read) and part.variable in secrets) or (isinstance(part, ir.Choose) and part.is_secret)
+        for part in nodes_with_definitions(node)
     )
-
-
-@lru_cache(maxsize=1024)
-def _is_secret(definition: ir.Definition) -> bool:
-    return reads_a_secret(definition.body)

@@ -141,8 +141,6 @@ def _table(
     def shortfall(table: Table) -> int:
         return term(table.opening(), "cards needed") - len(pool)
 
-    if drafts and program.policies.player:
-        raise BadInput(f"{program.name} has no teams to draft")
     if players is None:
         sizes = table_sizes(program)
         served = [size for size in sizes if not is_named or shortfall(seated(size)) <= 0]

@@ -25,6 +25,11 @@ def reply(screen):
     return "y" if re.search("yes or no|oui ou non", last) else "1" if last.startswith(("Type", "Tapez")) else ""
 
 
+def moves(file):
+    saved = json.loads(file.read_text())
+    return [*(move for entry in saved["history"] for move in entry["moves"]), *saved["moves"]]
+
+
 class Terminal:
     def __init__(self, folder, *arguments):
         environment = {"PYTHONPATH": str(ROOT), "TERM": "xterm", "ORACLE_CACHE": os.environ["ORACLE_CACHE"]}
@@ -124,7 +129,7 @@ def test_a_turn_and_a_pick_can_be_taken_back(typing, tmp_path):
     run = typing([*FIRST_TURN, "undo", "", "Coach", "undo", "undo", "undo", "undo"], *DOUBLES)
     assert "Coach rolls 4." in after(run, "undo")
     assert run.out.count("Taken back.") == 4 and run.out.count("There is nothing to take back.") == 1
-    assert len(json.loads((tmp_path / "oracle-1.game").read_text())["moves"]) == 24
+    assert len(moves(tmp_path / "oracle-1.game")) == 24
 
 
 def test_bots_alone_play_through_and_the_seed_decides(typing, tmp_path):
@@ -184,15 +189,17 @@ def test_a_saved_game_keeps_its_rules_and_resumes_from_another_folder(typing, tm
     resumed = typing([], "--resume", tmp_path / "oracle-1.game")
     assert "Alchemist moves from 0 to 6." in started.out and "Alchemist moves from 0 to 6." in resumed.out
     saved = json.loads((tmp_path / "oracle-1.game").read_text())
-    assert (saved["oracle game"], saved["edition"], saved["readings"]["silver"]) == (1, "2025", "2334")
+    assert (saved["oracle game"], saved["edition"], saved["readings"]["silver"]) == (2, "2025", "2334")
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"oracle game": 2}, "saved in format 2"),
+        ({"oracle game": 3}, "saved in format 3"),
         ({"players": "Ana"}, "`players` is missing or has the wrong shape"),
-        ({"moves": ["Nobody"]}, 'move 1, "Nobody", does not fit the rules'),
+        ({"oracle game": 1, "moves": ["Nobody"]}, 'the move "Nobody" does not fit the rules'),
+        ({"state": {}}, "`state` is missing or has the wrong shape"),
+        ({"history": [{"phase": "turn", "moves": [], "picks": [], "draws": 0, "was": {}}]}, "`history` is missing"),
         ({"tracks": ["moon"]}, "no track `moon`"),
         (None, "this is not a saved game, or it is damaged"),
     ],

@@ -1,13 +1,12 @@
 """`oracle play` in the tower, the jerrycan race and the biathlon."""
 
 import io
-import json
 import re
 import sys
 
 import pytest
 
-from tests.cli.test_play import SECRET_SCREEN, Terminal, reply
+from tests.cli.test_play import SECRET_SCREEN, Terminal, moves, reply
 from tests.support import oracle
 
 
@@ -44,12 +43,12 @@ def test_two_in_the_tower_draft_and_run_the_second_and_fourth_races():
 
 
 def test_the_tower_shows_where_each_die_leads(playing):
-    run = playing(8, [], "Ana", "bot", "bot", "--game", "office-tower", "--seed", 4)
+    run = playing(30, [], "Ana", "Bo", "Cy", "--game", "office-tower", "--seed", 4)
     assert (
         "Ana, choose for Alchemist: the die to keep.\n"
         "  Where each leads:\n"
-        "    1: Alchemist on 1, Heckler on 9 (1 bronze); or, by a later choice, Alchemist on 7\n"
-        "    5: Alchemist on 5\n"
+        "    1: Alchemist on 1; or, by a later choice, Alchemist on 7 (tripped)\n"
+        "    5: Alchemist on 5 (tripped)\n"
     ) in run.out
 
 
@@ -101,15 +100,12 @@ def test_a_question_in_the_biathlon_says_what_is_chosen(playing):
 
 @pytest.mark.parametrize("game", ["office-tower", "jerrycan-race", "biathlon"])
 def test_a_game_is_saved_taken_back_and_resumed(game, playing, tmp_path):
-    def moves(name):
-        return json.loads((tmp_path / name).read_text())["moves"]
-
     table = ("Ana", "Bo", "bot", "--game", game, "--seed", 2)
     playing(20, [], *table, "--save", "straight")
     assert "Taken back." in playing(14, ["undo", "undo"], *table, "--save", "undone").out
-    assert 0 < len(moves("undone")) < len(moves("straight"))
+    assert 0 < len(moves(tmp_path / "undone")) < len(moves(tmp_path / "straight"))
     assert playing(20, [], "--resume", "undone").code == 0
-    assert moves("undone")[: len(moves("straight"))] == moves("straight")
+    assert moves(tmp_path / "undone")[: len(moves(tmp_path / "straight"))] == moves(tmp_path / "straight")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import random
 from functools import cache
 
+from oracle.engine.series import Phase
 from oracle.engine.turns import Turn
 from oracle.language.loader import load
 from oracle.play import events
@@ -34,31 +35,49 @@ class Scribe:
 
     def decide(self, decision):
         self.log.append(decision)
-        return random.Random(self.journal.at).randrange(option_count(decision))
+        return random.Random(f"{len(self.journal.history)} {self.journal.at}").randrange(option_count(decision))
 
-    def pause(self, turn, due):
+    def pause(self, turn, race, due):
         self.log.append(turn)
 
     def all(self, kind):
         return [entry for entry in self.log if isinstance(entry, kind)]
 
+    def told(self, words):
+        """The values in each sentence between races that has these words."""
+        sentences = (news.step.parts["en"] for news in self.all(events.Told))
+        values = (parts for parts in sentences if any(words in part for part in parts if isinstance(part, str)))
+        return [tuple(part.value for part in parts if not isinstance(part, str)) for parts in values]
+
     def races(self):
         """The turns of each race, without its opening."""
         races = []
-        for entry in self.log:
-            if isinstance(entry, events.Starts):
+        for turn in self.all(Turn):
+            if turn.phase is Phase.START:
                 races.append([])
-            elif isinstance(entry, Turn) and entry.racer >= 0:
-                races[-1].append(entry)
+            elif turn.phase is Phase.TURN:
+                races[-1].append(turn)
         return races
+
+    def settled(self):
+        return [news.race for news in self.all(events.RaceOver)]
+
+
+def mover(turn):
+    chosen = [change.value for change in turn.changes if change.variable.name == "racer in play"]
+    return chosen[0] if chosen else turn.before.read(turn.before.program.variable_named("active racer"))
+
+
+def moves(journal):
+    return [*(move for checkpoint in journal.history for move in checkpoint.moves), *journal.moves]
 
 
 def seated(program, count, seed=0, bots=False, **agreed):
     return Setup.of(program, [Player(f"P{number}", bots) for number in range(count)], seed, **agreed)
 
 
-def played(setup, moves=(), host=Scribe):
-    scribe = host(Journal(moves))
+def played(setup, journal=None, host=Scribe):
+    scribe = host(journal or Journal())
     return play_game(setup, scribe.journal, scribe), scribe
 
 

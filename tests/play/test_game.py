@@ -5,13 +5,22 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from oracle.engine.turns import Turn
+from oracle.engine.turns import Turn, spaces
 from oracle.play import events
-from oracle.play.journal import Misfit
-from tests.play.tables import Scribe, plain_game, played, printed_game, seated
+from oracle.play.journal import Journal
+from oracle.play.moves import corrected_turns
+from tests.play.tables import Scribe, mover, moves, plain_game, played, printed_game, seated
 from tests.support import game
 
 TABLES = [(2, True), (3, True), (4, True), (5, False), (6, True)]
+
+
+def entries(count):
+    return 2 if count <= 3 else 1
+
+
+def seats_of(player, count):
+    return range(player * entries(count), (player + 1) * entries(count))
 
 
 @pytest.mark.parametrize(
@@ -25,34 +34,34 @@ TABLES = [(2, True), (3, True), (4, True), (5, False), (6, True)]
 )
 def test_the_draft_snakes_from_the_winner_of_the_roll_off(count, rounds):
     _, _, scribe = printed_game(count, True)
-    deciding = scribe.log[scribe.log.index(scribe.all(events.LaidOut)[0]) - 1].rolls
-    first = max(deciding, key=deciding.get)
-    assert list(deciding.values()).count(deciding[first]) == 1
-    assert "".join("ABCDEF"[(pick.player - first) % count] for pick in scribe.all(events.Drafted)) == "".join(rounds)
+    opening = scribe.log[: scribe.log.index(scribe.all(events.LaidOut)[0])]
+    rolls = scribe.told(" rolls ")[: len(opening)]
+    picks = [player for player, _ in scribe.told(" takes ")]
+    assert "".join("ABCDEF"[(player - picks[0]) % count] for player in picks) == "".join(rounds)
+    assert dict(rolls[:count])[picks[0]] == max(roll for _, roll in rolls[:count])
     assert [len(offer.cards) for offer in scribe.all(events.LaidOut)] == list(map(len, rounds))
 
 
 @pytest.mark.parametrize(("count", "draft"), TABLES)
 def test_each_card_runs_once_for_the_player_who_got_it(count, draft):
     setup, result, scribe = printed_game(count, draft)
-    run = [(seat // setup.entries, card) for each in result.races for seat, card in enumerate(each.race.cards)]
+    run = [(seat // entries(count), card) for race in scribe.settled() for seat, card in enumerate(race.cards)]
     assert len({card for _, card in run}) == len(run) == 4 * count * (2 if count <= 3 else 1)
-    assert [each.race.track.name for each in result.races] == ["mild", "wild", "mild", "wild"]
+    assert [each.track for each in result.races] == ["mild", "wild", "mild", "wild"]
     if draft:
-        assert set(run) == {(pick.player, pick.card) for pick in scribe.all(events.Drafted)}
+        assert set(run) == set(scribe.told(" takes "))
     dealt = setup.program.variable_named("was dealt")
-    assert {card for card in range(36) if result.races[0].race.read(dealt, card)} == {card for _, card in run}
+    assert {card for card in range(36) if scribe.settled()[0].read(dealt, card)} == {card for _, card in run}
 
 
 @pytest.mark.parametrize(("count", "draft"), TABLES)
 def test_the_score_is_gold_silver_and_bronze(count, draft):
-    setup, result, _ = printed_game(count, draft)
+    setup, result, scribe = printed_game(count, draft)
     variable, prizes, champions = setup.program.variable_named, Counter(), set()
-    for each, gold, silver in zip(result.races, (3, 4, 4, 5), (1, 2, 2, 3), strict=True):
-        race = each.race
-        prizes[race.read(variable("winner")) // setup.entries] += gold
-        prizes[race.read(variable("runner-up")) // setup.entries] += silver
-        bronze = [sum(race.read(variable("bronze"), seat) for seat in setup.seats_of(at)) for at in range(count)]
+    for each, race, gold, silver in zip(result.races, scribe.settled(), (3, 4, 4, 5), (1, 2, 2, 3), strict=True):
+        prizes[race.read(variable("winner")) // entries(count)] += gold
+        prizes[race.read(variable("runner-up")) // entries(count)] += silver
+        bronze = [sum(race.read(variable("bronze"), seat) for seat in seats_of(at, count)) for at in range(count)]
         assert each.scores == tuple(prizes[player] + bronze[player] for player in range(count))
         champions.add(race.cards[race.read(variable("winner"))])
         assert {card for card in range(36) if race.read(variable("has won a race"), card)} == champions
@@ -63,14 +72,11 @@ def test_the_score_is_gold_silver_and_bronze(count, draft):
 
 @pytest.mark.parametrize(("count", "draft"), TABLES)
 def test_the_hindmost_starts_the_next_race(count, draft):
-    setup, result, scribe = printed_game(count, draft)
-    for earlier, later in pairwise(result.races):
-        spaces = [
-            earlier.race.read(setup.program.variable_named("space"), seat) for seat in range(count * setup.entries)
-        ]
-        ranks = [min(spaces[at] for at in setup.seats_of(each)) for each in range(count)]
+    _, result, scribe = printed_game(count, draft)
+    for earlier, later in zip(scribe.settled(), result.races[1:], strict=False):
+        ranks = [min(spaces(earlier)[at] for at in seats_of(each, count)) for each in range(count)]
         assert ranks[later.starter] == min(ranks)
-    assert [setup.owner(turns[0].racer) for turns in scribe.races()] == [each.starter for each in result.races]
+    assert [mover(turns[0]) // entries(count) for turns in scribe.races()] == [each.starter for each in result.races]
 
 
 def test_of_two_the_lower_scorer_starts_in_the_english_editions():
@@ -93,7 +99,7 @@ rule "Cull"
 def players_turns(scribe):
     """For each race, the racers of each player's turn until somebody finishes."""
     for turns in scribe.races():
-        early = [turn.racer for turn in turns if turn.race.read(turn.race.program.variable_named("winner")) < 0]
+        early = [mover(turn) for turn in turns if turn.race.read(turn.race.program.variable_named("winner")) < 0]
         yield [list(racers) for _, racers in groupby(early, key=lambda racer: racer // 2)][:-1]
 
 
@@ -118,7 +124,7 @@ STANDSTILL = 'rule "Standstill"\n  modify the main move of a racer: set it to 0\
 
 def test_a_race_that_nobody_can_finish_is_called_off_and_a_tie_is_a_shared_win(tmp_path):
     result, _ = played(seated(plain_game(tmp_path, extra=STANDSTILL), 3))
-    assert [(each.called_off, each.race.over, each.points) for each in result.races] == [(True, True, (0, 0, 0))] * 4
+    assert [(each.called_off, each.points) for each in result.races] == [(True, (0, 0, 0))] * 4
     assert result.winners == (0, 1, 2)
 
 
@@ -131,38 +137,38 @@ def test_the_numbers_come_from_the_rules(tmp_path):
         ("shared win: yes", "shared win: no"),
     ]
     result, scribe = played(seated(plain_game(tmp_path, changes, STANDSTILL), 3, draft=True))
-    assert [(each.race.track.name, len(each.race.cards)) for each in result.races] == [("wild", 3)] * 2 + [("mild", 3)]
-    picks = [pick.player for pick in scribe.all(events.Drafted)]
+    assert [(each.track, len(each.racers)) for each in result.races] == [("wild", 3)] * 2 + [("mild", 3)]
+    picks = [player for player, _ in scribe.told(" takes ")]
     assert [(player - picks[0]) % 3 for player in picks] == [0, 1, 2, 0, 1, 2, 1, 2, 0]
     assert len(result.winners) == 1
 
 
 def test_tracks_take_turns_where_the_rules_name_none(tmp_path):
     program = plain_game(tmp_path, [("define the track of race", "define the road of race")])
-    assert [track.name for track in seated(program, 4).tracks] == ["mild", "wild"] * 2
+    assert [track.name for track in seated(program, 4).table.schedule] == ["mild", "wild"] * 2
 
 
-@pytest.mark.parametrize("share", [0.1, 0.6, 1])
+@pytest.mark.parametrize("share", [0, 0.1, 0.6])
 def test_a_game_goes_on_from_any_part_of_its_journal(share):
     setup, result, scribe = printed_game(3, True)
-    moves = scribe.journal.moves
-    again, resumed = played(setup, moves[: int(share * len(moves))])
-    assert resumed.journal.moves == moves
-    assert again.races[-1].race.state == result.races[-1].race.state
+    history, done = scribe.journal.history, int(share * len(scribe.journal.history))
+    again, resumed = played(setup, Journal(history[:done], history[done].moves[:-1]))
+    assert (again, moves(resumed.journal)) == (result, moves(scribe.journal))
     assert len(resumed.log) < len(scribe.log)
 
 
-def test_a_journal_is_refused_under_rules_that_play_it_otherwise():
-    _, _, scribe = printed_game(4, True)
-    faster = game('rule "Tailwind"\n  modify the main move of a racer: +1\n')
-    with pytest.raises(Misfit, match="does not fit the rules"):
-        played(seated(faster, 4, seed=4, draft=True), scribe.journal.moves)
+def test_the_turns_that_other_rules_would_play_otherwise_are_counted(tmp_path):
+    setup = seated(plain_game(tmp_path, extra=""), 4)
+    history = played(setup)[1].journal.history[:20]
+    assert corrected_turns(setup.table, history) == 0
+    history[9].race.write(setup.program.variable_named("space"), (0,), 25)
+    assert corrected_turns(setup.table, history) == 2
 
 
 def test_undo_goes_back_one_turn_at_a_time_and_is_no_reroll():
     class Regretful(Scribe):
-        def pause(self, turn, due):
-            super().pause(turn, due)
+        def pause(self, turn, race, due):
+            super().pause(turn, race, due)
             if len(self.all(Turn)) in (10, 11):
                 self.journal.undo()
 
@@ -170,4 +176,4 @@ def test_undo_goes_back_one_turn_at_a_time_and_is_no_reroll():
     _, scribe = played(setup, host=Regretful)
     states = [turn.race.state for turn in straight.all(Turn)]
     assert [turn.race.state for turn in scribe.all(Turn)] == [*states[:10], states[8], *states[7:]]
-    assert scribe.journal.moves == straight.journal.moves
+    assert moves(scribe.journal) == moves(straight.journal)

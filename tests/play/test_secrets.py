@@ -5,11 +5,12 @@ import random
 import pytest
 
 from oracle.engine.race import Race
+from oracle.engine.series import Phase
 from oracle.engine.turns import Turn
 from oracle.play import events
-from oracle.play.bots import best_option
+from oracle.play.bots import Bots
 from oracle.play.previews import preview
-from tests.play.tables import Scribe, played, seated
+from tests.play.tables import Scribe, mover, moves, played, seated
 from tests.rules.test_other_games import rules
 
 
@@ -21,7 +22,7 @@ def near_the_line(cars):
         race.write(program.variable_named("space"), (seat,), space)
     for player, car in enumerate(cars):
         race.write(program.variable_named("car"), (player,), car)
-    return Turn(race, program.policies.turn)
+    return Turn.of(race, Phase.TURN)
 
 
 def test_a_preview_stops_before_a_secret():
@@ -33,10 +34,10 @@ def test_a_preview_stops_before_a_secret():
 
 
 def test_a_bot_knows_its_own_car_and_no_other():
-    setup = seated(rules("jerrycan-race"), 4)
+    bots = Bots(seated(rules("jerrycan-race"), 4).table)
 
     def picks(cars):
-        return [best_option(setup, near_the_line(cars), 0, [*range(6)], random.Random(seed)) for seed in range(5)]
+        return [bots.best_option(near_the_line(cars), 6, random.Random(seed)) for seed in range(5)]
 
     assert picks([1, 0, 3, 4]) == [1] * 5
     assert picks([2, 0, 3, 4]) == picks([2, 1, 3, 4]) == picks([2, 5, 3, 4])
@@ -58,13 +59,13 @@ def test_a_turn_ends_as_its_preview_said():
         if not seen.has_more and all(end.is_complete for end in seen.endings)
     ]
     assert len(certain) > 10 and all(turn.race.state in states for turn, states in certain)
-    assert seer.journal.moves == played(setup)[1].journal.moves
+    assert moves(seer.journal) == moves(played(setup)[1].journal)
 
 
 def test_in_the_biathlon_the_leader_opens_a_round_whatever_its_team():
     class Impatient(Scribe):
-        def pause(self, turn, due):
-            turns.extend([turn] * (turn.racer >= 0))
+        def pause(self, turn, race, due):
+            turns.extend([turn] * (turn.phase is Phase.TURN))
             if len(turns) == 16:
                 raise KeyboardInterrupt
 
@@ -72,7 +73,7 @@ def test_in_the_biathlon_the_leader_opens_a_round_whatever_its_team():
     with pytest.raises(KeyboardInterrupt):
         played(seated(program, 2, seed=1, draft=True), host=Impatient)
     space = program.variable_named("space")
-    assert [turn.racer for turn in turns[:4]] == [0, 1, 2, 3]
+    assert [mover(turn) for turn in turns[:4]] == [0, 2, 1, 3]
     for first in (4, 8, 12):
-        order = [turns[first].before.read(space, turn.racer) for turn in turns[first : first + 4]]
+        order = [turns[first].before.read(space, mover(turn)) for turn in turns[first : first + 4]]
         assert order == sorted(order, reverse=True) and len(set(order)) > 1

@@ -25,7 +25,7 @@ RULES = Ruleset()
         ("Coach", "Blank on 3, Coach on 9; Blank rolls 2", "does not hold (Blank's space = 3, Coach's space = 9)"),
         ("Alchemist", "Alchemist on 3, Blank on 9; Alchemist rolls 3", "`the main roll` is 3, not 1"),
         ("Alchemist", "Alchemist on 3, Blank on 9; Alchemist rolls 1, declines", "the option was declined"),
-        ("Gunk", "Blank on 3, Gunk is out; Blank rolls 3", "Gunk had no power at that time"),
+        ("Gunk", "Blank on 3, Legs on 9, Gunk is out; Blank rolls 3", "Gunk had no power at that time"),
         ("Magician", "Magician on 1, Blank on 9; Magician rolls 1, rerolls 2, rerolls 3", "it was used up"),
         ("Scoocher", "Scoocher on 1, Huge Baby on 2; Scoocher rolls 1", "the loop rule skipped it"),
         ("Party Animal", "Party Animal on 1, Blank on 9; Party Animal rolls 1", "applied, but changed nothing"),
