@@ -153,7 +153,8 @@ def test_a_house_rule_competes_with_a_card():
     ("option", "findings"), [("", [("dead-rule", "warning", "Mine")]), (", even off the track", [])]
 )
 def test_a_clause_whose_racer_has_left_by_then(option, findings):
-    assert found(check(dead_rule, card(f"when I win{option}: take 1 bronze"))) == findings
+    # Only in 2025 does every winner cross the line.
+    assert found(check(dead_rule, card(f"when I win{option}: take 1 bronze"), edition="2025")) == findings
 
 
 @pytest.mark.parametrize(

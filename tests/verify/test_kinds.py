@@ -136,7 +136,7 @@ def test_a_stall_that_only_a_memory_brings_about():
         "when my main roll is 1: add 1 to my ones",
         "instead of me moving, if my ones = 2: do nothing",
     )
-    (finding,) = check(stall, text, tracks=("mild",)).findings
+    (finding,) = check(stall, text, tracks=("mild",), edition="2025").findings
     assert (finding.severity, [racer.memory for racer in finding.witness.racers if racer.memory]) == (
         "error",
         [{"ones": 2}],
