@@ -29,6 +29,12 @@ class Wishes:
     odds: bool = False
     win: bool = False
     can_win: str | None = None
+    # How the choices that are left open are made, for `odds` and `win`.
+    policy: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.policy and not (self.odds or self.win):
+            raise BadInput("--policy goes with --odds or --win")
 
 
 @dataclass(frozen=True)
@@ -110,10 +116,17 @@ def _situation(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str, *, is_ty
         return _prospect(ruleset, case, wishes.can_win, wishes, lang)
     if wishes.win:
         return _chances(ruleset, case, wishes, lang)
-    found = endings(ruleset.program, case, open_choices=not wishes.odds)
+    if wishes.policy:
+        from oracle.ask.choosing import chooser
+
+        # What would be chosen under other rules is another question, so they are not compared.
+        way = chooser(wishes.policy, lay_out(ruleset.program, case).race)
+        found, is_typed = endings(ruleset.program, case, open_choices=way), False
+    else:
+        found = endings(ruleset.program, case, open_choices=not wishes.odds)
     others = variations(ruleset, case, found, open_choices=not wishes.odds) if is_typed else []
     outcomes = [ending.outcome for ending in found]
-    reply = SituationReply(case, found, others, _why(outcomes, wishes, lang), lang)
+    reply = SituationReply(case, found, others, _why(outcomes, wishes, lang), lang, wishes.policy)
     noted = {"otherwise": reply.variations_json()} if is_typed else {}
     if wishes.odds:
         entries = [{"id": case.id, "outcomes": reply.outcomes_json()} | noted]
@@ -138,7 +151,8 @@ def _chances(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str) -> Reply:
 
     if wishes.odds or wishes.why:
         raise BadInput("--win speaks of the whole race, and cannot go with --odds or --why, which speak of one turn")
-    found, position = chances(ruleset.program, case), play(ruleset.program, replace(case, turns=0, start=False))
+    found = chances(ruleset.program, case, policy=wishes.policy)
+    position = play(ruleset.program, replace(case, turns=0, start=False))
     return Reply("\n".join(chances_lines(found, position, lang)), [{"id": case.id} | chances_json(found)], lang)
 
 
@@ -158,6 +172,7 @@ def as_cases(outcomes: Iterable[Outcome], question: str | None) -> list[dict[str
     for outcome in outcomes:
         race = outcome.names.race
         editions = (race.program.edition,) if race.program.edition else ()
-        case = replace(outcome.case, track=race.track.name, editions=editions, expect=outcome.summary())
+        expect = outcome.summary() | (outcome.score() if outcome.case.is_a_moment else {})
+        case = replace(outcome.case, track=race.track.name, editions=editions, expect=expect)
         cases.append(({"why": question} if question else {}) | case.to_json())
     return cases

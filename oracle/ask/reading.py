@@ -130,6 +130,7 @@ class _Table:
     choices: list[tuple[str, Answer]] = field(default_factory=list)
     track: str | None = None
     turns: int = 1
+    race: int | None = None
     player: str | None = None
     roller: str | None = None
     subjects: list[str] = field(default_factory=list)
@@ -154,6 +155,10 @@ class _Table:
             self.dice += ((name, int(value)) for name in self.subjects for value in values)
         elif clause.data == "track":
             self.track = str(values[0])
+        elif clause.data == "race":
+            self.race = int(values[0])
+            if self.race < 1:
+                raise BadInput("races count from 1")
         else:
             self.turns = int(values[0])
             if not 0 <= self.turns <= MAX_TURNS:
@@ -190,4 +195,6 @@ class _Table:
         first = list(self.racers).index(player) if (player := self.player or self.roller) else 0
         seated = [*racers[first:], *racers[:first]]
         rollers, dice = tuple(roller for roller, _ in self.dice), tuple(die for _, die in self.dice)
-        return Case(name, tuple(seated), self.track, dice, tuple(self.choices), self.turns, rollers=rollers)
+        return Case(
+            name, tuple(seated), self.track, dice, tuple(self.choices), self.turns, rollers=rollers, race=self.race
+        )

@@ -44,10 +44,13 @@ class SituationReply:
     # One for each ending, if it was asked for.
     why: list[Because]
     lang: str
+    # How the open choices were made, if they have chances too.
+    policy: str | None = None
 
     @property
     def is_chance_alone(self) -> bool:
-        return all(pick.decider is None for ending in self.endings for way in ending.ways for pick in way)
+        picks = (pick for ending in self.endings for way in ending.ways for pick in way)
+        return bool(self.policy) or all(pick.decider is None for pick in picks)
 
     def outcomes_json(self) -> list[dict[str, Json]]:
         entries = []
@@ -78,7 +81,7 @@ class SituationReply:
         yield from self._notes()
 
     def odds_lines(self) -> Iterator[str]:
-        yield f"{setting(self.endings[0].outcome, self.lang)}. {say(self.lang, 'declined by default')}"
+        yield f"{setting(self.endings[0].outcome, self.lang)}. {say(self.lang, self.policy or 'declined by default')}"
         yield ""
         width = max(len(str(ending.chance)) for ending in self.endings)
         for at, ending in enumerate(self.endings):
@@ -142,7 +145,7 @@ def chances_json(chances: Chances) -> dict[str, Json]:
         }
         for name in chances.first
     ]
-    return {"races": chances.races, "unfinished": chances.unfinished, "racers": racers}
+    return {"races": chances.races, "unfinished": chances.unfinished, "racers": racers, "dealt": chances.dealt}
 
 
 def chances_lines(chances: Chances, position: Outcome, lang: str) -> Iterator[str]:
@@ -158,8 +161,10 @@ def chances_lines(chances: Chances, position: Outcome, lang: str) -> Iterator[st
         )
         yield f"  {shown[name]:<{width}}  {next(cells):<26}{next(cells)}"
     yield ""
-    yield say(lang, "win policy")
+    yield say(lang, chances.policy)
     race = position.names.race
+    if chances.dealt:
+        yield say(lang, "dealt", names=", ".join(race.program.word(name, lang) for name in chances.dealt))
     if rules := assumptions(race.program, [race.track]):
         in_play = [rule for rule in rules if rule.card in (ir.NO_CARD, *race.cards)]
         yield say(lang, "rests on", rules=", ".join(labels(race.program, in_play, lang)))

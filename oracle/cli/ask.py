@@ -25,6 +25,14 @@ def ask(
     ] = None,
     odds: Annotated[bool, typer.Option("--odds", help="Give the exact odds of each outcome of the turn.")] = False,
     win: Annotated[bool, typer.Option("--win", help="Give each racer's chance of winning from here.")] = False,
+    policy: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="With --odds or --win, how open choices are made: lookahead, random, always or never.",
+            autocompletion=completion.one_of("lookahead", "random", "always", "never"),
+        ),
+    ] = None,
     can_win: Annotated[
         str | None,
         typer.Option(metavar="RACER", help="Say whether it can still win from here.", autocompletion=completion.cards),
@@ -52,7 +60,7 @@ def ask(
     if save:
         saved_cases(save)
     cases, question = read_cases(case) if case else [], " ".join(words or ())
-    wishes = Wishes(lang and lang.lower(), why, odds, win, can_win)
+    wishes = Wishes(lang and lang.lower(), why, odds, win, can_win, policy and policy.lower())
     ruleset = Selection(game, edition, readings, extra, wishes.lang or "en").ruleset()
     reply = reply_to_cases(ruleset, cases, wishes) if case else reply_to_words(ruleset, question, wishes)
     added = save_cases(save, as_cases(reply.outcomes, question), ruleset.switched) if save else []

@@ -10,7 +10,6 @@ from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Lang, Readings, Selection, With
 from oracle.cli.terminal import pasteable, show, show_json
 from oracle.engine.rulesets import Ruleset
-from oracle.language.program import BLANK
 from oracle.language.resources import DEFAULT_GAME, RULES
 from oracle.language.text import hyphenated
 
@@ -71,7 +70,6 @@ def game(
     # A built-in game would answer to the bare name.
     shown = f"./{folder}" if len(folder.parts) == 1 and (RULES / folder.name.lower()).is_dir() else _shown(folder)
     steps = [[command, "--game", shown] for command in ("test", "check", "simulate")]
-    steps[-1] += ["--cards", f"{BLANK},{BLANK}"] if bare else []
     _create(files, steps, as_json)
 
 

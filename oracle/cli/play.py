@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from oracle.play.setup import Player
 
 _BOT = "bot"
-_USUAL_TABLE = ("Player", _BOT, _BOT, _BOT)
+_USUAL_PLAYERS = 4
 _SEEDS = 1_000_000
 
 
@@ -52,6 +52,7 @@ def play(
 ) -> None:
     """Play a whole game at the terminal, with people and bots."""
     from oracle.cli.host import Left, TerminalHost
+    from oracle.engine.series import table_sizes
     from oracle.play.game import play_game
     from oracle.play.journal import Journal, upcoming
     from oracle.play.phrases import say
@@ -83,8 +84,10 @@ def play(
         notes = [say(lang, "corrected", count=found.corrected)] * bool(found.corrected)
         notes += [say(lang, "lost", names=", ".join(found.lost))] * bool(found.lost)
     else:
-        seated = _seated(_items(players or [*_USUAL_TABLE]))
-        program = rules_for(Selection(game, edition, readings, extra, lang).ruleset(), len(seated))
+        ruleset = Selection(game, edition, readings, extra, lang).ruleset()
+        usual = min(table_sizes(ruleset.program), key=lambda size: abs(size - _USUAL_PLAYERS), default=_USUAL_PLAYERS)
+        seated = _seated(_items(players or ["Player", *[_BOT] * (usual - 1)]))
+        program = rules_for(ruleset, len(seated))
         source, journal, notes = Source.of(game, extra or ()), Journal(), []
         seed = random.randrange(_SEEDS) if seed is None else seed
         setup = Setup.of(program, seated, seed, draft, list(map(program.track_named, _items(tracks or []))))

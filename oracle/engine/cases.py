@@ -10,6 +10,7 @@ from typing import Any
 
 from oracle.engine.json_files import read_json
 from oracle.language.errors import MAX_MISTAKES, BadInput, each_or_refuse, nearest, refuse_all, unknown
+from oracle.language.text import name_key
 
 MAX_TURNS = 10_000
 
@@ -25,6 +26,7 @@ class Entrant:
     tripped: bool = False
     bronze: int = 0
     memory: dict[str, Json] = field(default_factory=dict)
+    owner: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,14 @@ class Case:
     why: str = field(default="", compare=False)
     # In a typed question, who rolls each of the dice. Their order then counts only among one racer's.
     rollers: tuple[str, ...] = field(default=(), compare=False)
+    # Which race of a game it is, and the points so far of each player, or of each racer if none has an owner.
+    race: int | None = None
+    points: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def is_a_moment(self) -> bool:
+        """Of a whole game."""
+        return bool(self.race or self.points or any(racer.owner for racer in self.racers))
 
     def problem(self, message: str) -> BadInput:
         return BadInput(f"{self.file + ': ' if self.file else ''}case `{self.id}`: {message}")
@@ -54,11 +64,13 @@ class Case:
     def to_json(self) -> dict[str, Json]:
         racers = []
         for racer in self.racers:
-            extras = {"tripped": racer.tripped, "bronze": racer.bronze, "memory": racer.memory}
+            extras = {"tripped": racer.tripped, "bronze": racer.bronze, "memory": racer.memory, "owner": racer.owner}
             racers.append({"card": racer.card, "at": racer.at} | {key: value for key, value in extras.items() if value})
         optional = {
             "editions": list(self.editions),
             "readings": dict(self.readings),
+            "race": self.race,
+            "points": self.points,
             "state": self.state,
             "choices": [{"by": by, "answer": answer} for by, answer in self.choices],
             "start": self.start,
@@ -92,6 +104,8 @@ _SPACE: Shape = ("a space's number, or null", lambda value: value is None or _is
 _NAMES: Shape = ("a list of names", _list_of(_is_text))
 _LIST: Shape = ("a list", lambda value: isinstance(value, list))
 _OBJECT: Shape = ("an object in { }", lambda value: isinstance(value, dict))
+_POINTS: Shape = ("an object of names and points", _table_of(lambda value: _is_whole(value) and abs(value) <= 9999))
+_OWNER: Shape = ("a name or a number", lambda value: _is_whole(value) or (_is_text(value) and bool(name_key(value))))
 
 _CASE: dict[str, Shape] = {
     "id": ("a text", lambda value: _is_text(value) or _is_whole(value)),
@@ -105,9 +119,11 @@ _CASE: dict[str, Shape] = {
     "start": _TRUTH,
     "readings": ("an object of names and values", _table_of(lambda value: _is_text(value) or _is_whole(value))),
     "state": _OBJECT,
+    "race": ("a number from 1 on", lambda value: _is_whole(value) and value > 0),
+    "points": _POINTS,
     "expect": _OBJECT,
 }
-_ENTRANT = {"card": _TEXT, "at": _SPACE, "tripped": _TRUTH, "bronze": _WHOLE, "memory": _OBJECT}
+_ENTRANT = {"card": _TEXT, "at": _SPACE, "tripped": _TRUTH, "bronze": _WHOLE, "memory": _OBJECT, "owner": _OWNER}
 _CHOICE = {"by": _TEXT, "answer": ("true, false, a name or a number", lambda value: isinstance(value, int | str))}
 _EXPECT: dict[str, Shape] = {
     "at": ("an object of names and spaces", _table_of(_SPACE[1])),
@@ -120,6 +136,9 @@ _EXPECT: dict[str, Shape] = {
     "memory": ("an object of names and memories", _table_of(_OBJECT[1])),
     "state": _OBJECT,
     "terms": _OBJECT,
+    "points": _POINTS,
+    "totals": _POINTS,
+    "winners": _NAMES,
 }
 
 
@@ -171,6 +190,9 @@ def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
     ]
     expect = _checked(case.get("expect", {}), _EXPECT, (), f"{where}, expect", problems)
     refuse_all(map(BadInput, problems))
+    for racer in racers:
+        if _is_whole(racer.get("owner")):
+            racer["owner"] = f"Player {racer['owner']}"
     return Case(
         id=name,
         racers=tuple(
@@ -186,6 +208,8 @@ def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
         start=case.get("start", False),
         file=file,
         state=case.get("state", {}),
+        race=case.get("race"),
+        points=case.get("points", {}),
         readings=tuple((name.lower(), str(value).lower()) for name, value in case.get("readings", {}).items()),
     )
 

@@ -18,12 +18,16 @@ from oracle.engine.outcome import Outcome, play
 from oracle.engine.race import Race
 from oracle.engine.rollers import KnowsRollers
 from oracle.engine.script import Recorder, Script
+from oracle.engine.series import Phase
 from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program
 
 MOST_BRANCHES = 10_000
+
+# The chance of each option of a question: from the race as the phase found it, and the indices of its inputs so far.
+Chooser = Callable[[Race, Phase, Sequence[int], Question], Sequence[Fraction]]
 
 
 @dataclass(frozen=True)
@@ -60,8 +64,9 @@ class Ending:
 class _Fork(Script):
     """Reads the case as far as it goes, then takes the options that `path` numbers, then first options."""
 
-    def __init__(self, case: Case, names: Names, path: Sequence[int], open_choices: bool) -> None:
+    def __init__(self, case: Case, names: Names, path: Sequence[int], open_choices: bool | Chooser) -> None:
         super().__init__(case, names)
+        self._before, self._phase, self._indices = names.race, Phase.START, list[int]()
         self._path, self._open_choices = path, open_choices
         self.taken: list[tuple[int, int]] = []
         self.picks: list[Pick] = []
@@ -79,7 +84,20 @@ class _Fork(Script):
         self.picks.append(Pick(decider, False if value is None else self._names.written(type, value)))
         return value
 
+    def perform(self, phase: Phase) -> None:
+        if callable(self._open_choices):
+            self._before, self._phase, self._indices = self._names.race.copy(), phase, []
+        self.interpreter.perform(phase)
+
     def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
+        self._indices.append(candidates.index(value := self._die(race, type, candidates)))
+        return value
+
+    def answer(self, race: Race, question: Question) -> int | None:
+        self._indices.append(question.options.index(value := self._choice(race, question)))
+        return value
+
+    def _die(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
         if self._rollers:
             if type == ir.NUMBER and (roller := self.interpreter.roller()) in self._rollers:
                 at = self._rollers.index(roller)
@@ -93,12 +111,18 @@ class _Fork(Script):
         self.chance *= Fraction(candidates.count(value), len(candidates))
         return value
 
-    def answer(self, race: Race, question: Question) -> int | None:
+    def _choice(self, race: Race, question: Question) -> int | None:
         answers, decider = self._answers[question.decider], self._names.deciders[question.decider]
-        if not self._open_choices:
+        if callable(self._open_choices) and not answers and len(question.options) > 1:
+            chances = self._open_choices(self._before, self._phase, self._indices, question)
+            likely = {option: chance for option, chance in zip(question.options, chances, strict=True) if chance}
+            self.chance *= likely[value := self._take(list(likely), question.type, decider)]
+            return value
+        if self._open_choices is not True:
             if not answers and not question.optional and len(question.candidates) > 1:
                 options = self._listed(question.type, question.candidates)
-                raise BadInput(f"{decider} has to choose {options}, and the odds depend on it; give that choice")
+                advice = "give that choice, or a way of choosing with --policy"
+                raise BadInput(f"{decider} has to choose {options}, and the odds depend on it; {advice}")
             return super().answer(race, question)
         if not answers:
             return self._take((None,) * question.optional + question.candidates, question.type, decider)
@@ -117,15 +141,21 @@ class _Fork(Script):
         return (*dice, *(Pick(*each) for each in self.unasked()))
 
 
-def branches(program: Program, case: Case, *, open_choices: bool, most: int = MOST_BRANCHES) -> Iterator[Branch]:
-    """Without `open_choices`, an option that the case does not answer is declined, as in any case."""
+def branches(
+    program: Program, case: Case, *, open_choices: bool | Chooser, most: int = MOST_BRANCHES
+) -> Iterator[Branch]:
+    """Without `open_choices`, an option that the case does not answer is declined, as in any case.
+
+    With a `Chooser`, the chance of a branch is that of its choices too.
+    """
     path: list[int] = []
     for _ in range(most):
         names = lay_out(program, case)
         fork = _Fork(case, names, path, open_choices)
         recorder, interpreter = fork.recorder, fork.interpreter
-        (interpreter.start if case.start else interpreter.resume)()
-        interpreter.play(case.turns)
+        for phase in (Phase.START if case.start else Phase.RESUME, *[Phase.TURN] * case.turns):
+            if not names.race.over:
+                fork.perform(phase)
         dice, choices = tuple(recorder.dice), tuple(recorder.choices)
         played = replace(case, track=names.race.track.name, dice=dice, choices=choices, rollers=())
         yield Branch(Outcome(played, names, interpreter.trace), tuple(fork.picks), fork.chance, fork.spare())
@@ -144,7 +174,7 @@ def as_seen(outcome: Outcome) -> str:
 
 
 def endings(
-    program: Program, case: Case, *, open_choices: bool, alike: Callable[[Outcome], Hashable] = as_seen
+    program: Program, case: Case, *, open_choices: bool | Chooser, alike: Callable[[Outcome], Hashable] = as_seen
 ) -> list[Ending]:
     """In the order of their first branches: low dice first, and an option declined before it is taken."""
     found: dict[Hashable, Ending] = {}

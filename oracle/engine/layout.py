@@ -10,6 +10,7 @@ from dataclasses import replace
 from oracle.engine import tables
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.evaluation import value_in
+from oracle.engine.moments import take_up, track_of
 from oracle.engine.names import Names
 from oracle.engine.race import Race
 from oracle.engine.tables import POSITION as POSITION
@@ -17,6 +18,7 @@ from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import BLANK, Program
 from oracle.language.text import name_key
+from oracle.language.walking import nodes
 
 
 def lay_out(program: Program, case: Case) -> Names:
@@ -25,8 +27,7 @@ def lay_out(program: Program, case: Case) -> Names:
     for name, value in case.readings:
         if program.readings.get(name) != value:
             raise BadInput(f"it needs `--reading {name}={value}`")
-    track = program.track_named(case.track) if case.track else program.tracks[0]
-    race = Race.new(program, track, tuple(program.card_named(racer.card) for racer in case.racers))
+    race = Race.new(program, track_of(program, case), tuple(program.card_named(racer.card) for racer in case.racers))
     names = Names(race, _racer_names(race, case))
     for seat, racer in enumerate(case.racers):
         _place(race, seat, racer)
@@ -34,6 +35,8 @@ def lay_out(program: Program, case: Case) -> Names:
             tables.write(names, seat, name, written)
     for name, written in case.state.items():
         tables.write(names, None, name, written)
+    if case.is_a_moment:
+        take_up(names, case)
     if case.start and any(racer.at != 0 for racer in case.racers):
         raise BadInput("with `start`, every racer begins on 0")
     if not case.start:
@@ -48,10 +51,16 @@ def _refuse_illegal(names: Names, case: Case) -> None:
         active = max(names.race.read(program.variable_named(tables.ACTIVE)), 0)
         if case.racers[active].at in (None, finish):
             raise BadInput(f"it is the first racer's turn, but {names.racers[active]} is no longer on the track")
-        if sum(racer.at == finish for racer in case.racers) > 1:
+        if sum(racer.at == finish for racer in case.racers) > 1 and _has_a_runner_up(program):
             raise BadInput("two racers have finished, so this race is already over")
     if law := broken_law(names.race):
         raise BadInput(f"this position goes against the rule “{law.rule.name}”: {law.text}")
+
+
+def _has_a_runner_up(program: Program) -> bool:
+    """If not, any number of racers may be home, as where a side has to bring all of its own."""
+    second, bodies = program.variable_named("runner-up"), tuple(action.body for action in program.actions.values())
+    return any(isinstance(part, ir.Write) and part.variable is second for part in nodes(bodies))
 
 
 def broken_law(race: Race) -> ir.Promise | None:

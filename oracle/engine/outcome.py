@@ -11,6 +11,7 @@ from oracle.engine.evaluation import value_in
 from oracle.engine.inputs import Inputs
 from oracle.engine.interpreter import MAX_FIRINGS, Interpreter
 from oracle.engine.layout import entrants, lay_out
+from oracle.engine.moments import scored, side_named
 from oracle.engine.names import Names
 from oracle.engine.race import Race
 from oracle.engine.script import Script
@@ -48,6 +49,10 @@ class Outcome:
             "places": places,
         } | tables.on_the_table(self.names)
 
+    def score(self) -> dict[str, Json]:
+        """The keys that a case can expect about the game above the race."""
+        return scored(lay_out(self.names.race.program, self.case), self.names, self.case)
+
     def differences(self) -> dict[str, tuple[Json, Json]]:
         """Expected and actual, for each key of `expect` on which they differ."""
         actual = self.summary()
@@ -60,6 +65,8 @@ class Outcome:
     def _pair(self, key: str, written: Json, actual: dict[str, Json]) -> tuple[Json, Json]:
         if key == "terms":
             return written, {wording: _term(self.names, wording) for wording in written}
+        if key in ("points", "totals", "winners"):
+            return self._scores(key, written)
         if key == "state":
             return self._variables(None, written)
         if key == "memory":
@@ -67,6 +74,15 @@ class Outcome:
             return {racer: pair[0] for racer, pair in pairs.items()}, {racer: pair[1] for racer, pair in pairs.items()}
         expected = self._canonical(key, written)
         return expected, {name: actual[key][name] for name in expected} if key == "at" else actual[key]
+
+    def _scores(self, key: str, written: Json) -> tuple[Json, Json]:
+        if (actual := self.score().get(key)) is None:
+            raise BadInput(f"`{key}` needs a moment of a game: give the `race`, the `points` so far or the owners")
+        named = {name: side_named(self.names, self.case, name) for name in written}
+        if key == "winners":
+            return sorted(named.values()), sorted(actual)
+        expected = {side: written[name] for name, side in named.items() if key == "totals" or written[name]}
+        return expected, {side: actual[side] for side in expected} if key == "totals" else actual
 
     def _variables(self, seat: int | None, written: dict[str, Json]) -> tuple[Json, Json]:
         """What is expected is written into a copy of the race, so that both sides are read back in one spelling."""

@@ -26,6 +26,8 @@ from oracle.language.words import Pattern, texts, words_of
 
 MAX_SEATS = 16
 
+# The track of a game that declares none.
+_PLAIN = {"en": "No space is special.", "fr": "Aucune case n'est spéciale.", "de": "Kein Feld ist besonders."}
 # Kinds come first because the other declarations name them as types.
 _PASSES = (("kind",), ("marking", "variable", "memory", "definition", "action", "event", "value", "trigger"))
 
@@ -79,7 +81,8 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     offset = 0
     for variable in variables:
         variable.offset, offset = offset, offset + variable.size
-    tracks = tracks or [Track(ir.Rule("plain", files.sources[main.resolve()].place(game), basis=("convention",)))]
+    place = files.sources[main.resolve()].place(game)
+    tracks = tracks or [Track(ir.Rule("plain", place, texts=dict(_PLAIN), basis=("convention",)))]
     return Program(
         name=title(game),
         folder=str(main.parent),

@@ -20,7 +20,8 @@ MAX_INDENT = 10
 
 def answer_json(outcome: Outcome, lang: str) -> dict[str, Json]:
     trace = [line.to_json() for line in Narrator(outcome, lang).lines()]
-    return {"id": outcome.case.id} | outcome.summary() | assumed_json(outcome, lang) | {"trace": trace}
+    score = {key: value for key, value in outcome.score().items() if value or outcome.case.is_a_moment}
+    return {"id": outcome.case.id} | outcome.summary() | score | assumed_json(outcome, lang) | {"trace": trace}
 
 
 def columns(rows: Sequence[tuple[str, str]]) -> Iterator[str]:

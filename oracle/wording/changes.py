@@ -11,6 +11,7 @@ from oracle.engine.outcome import Outcome
 from oracle.engine.tables import on_the_table
 from oracle.language import ir
 from oracle.language.program import Program
+from oracle.language.text import listed
 from oracle.wording.phrases import phrase
 from oracle.wording.steps import Narrator, rule_label
 
@@ -44,12 +45,30 @@ def changes(outcome: Outcome, lang: str) -> dict[tuple[str, str], str]:
 
 
 def changes_text(outcome: Outcome, lang: str) -> str:
-    """A sentence, or nothing."""
+    """Some sentences, or nothing."""
     by_owner: dict[str, list[str]] = {}
     for (owner, name), value in changes(outcome, lang).items():
         by_owner.setdefault(owner, []).append(f"{name} = {value}")
     parts = (f"{owner} ({', '.join(values)})" if owner else ", ".join(values) for owner, values in by_owner.items())
-    return phrase(lang, "changes", changes=", ".join(parts)) if by_owner else ""
+    return " ".join([*[phrase(lang, "changes", changes=", ".join(parts))] * bool(by_owner), *_points(outcome, lang)])
+
+
+def _points(outcome: Outcome, lang: str) -> Iterator[str]:
+    """Short of a stated moment of a game, only where a place has paid more than the one point of a plain win."""
+    race, case = outcome.names.race, outcome.case
+    if not case.is_a_moment and race.read(race.program.variable_named("winner")) == ir.NOBODY:
+        return
+    score, shown = outcome.score(), Narrator(outcome, lang).shown
+    bronze = sum(outcome.summary()["bronze"].values()) - sum(racer.bronze for racer in case.racers)
+    is_plain = sum(score["points"].values()) == bronze or (
+        outcome.summary()["places"][1:] == [] and [*score["points"].values()] == [1]
+    )
+    for key in ("points", "totals") if case.is_a_moment or not is_plain else ():
+        if score.get(key):
+            yield phrase(lang, key, points=", ".join(f"{shown.get(side, side)} {n}" for side, n in score[key].items()))
+    if score.get("winners"):
+        names = listed([shown.get(side, side) for side in score["winners"]], phrase(lang, "and"))
+        yield phrase(lang, "winners", names=names)
 
 
 def labels(program: Program, rules: list[ir.Rule], lang: str) -> list[str]:

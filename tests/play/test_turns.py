@@ -1,7 +1,6 @@
 """Single turns at the table: the order of play in doubles, bots, races that cannot end, and replays."""
 
 import random
-from functools import cache
 
 import pytest
 
@@ -54,7 +53,6 @@ def dues(race, *turns):
     return [due_to_play(race := turn(race, *each).race.copy()) for each in turns]
 
 
-@cache
 def bots(players):
     return Bots(Table(doubles(), players))
 
