@@ -189,7 +189,8 @@ class Dispatch:
         pairs.sort(key=lambda pair: self._reach.program.reaction_order[pair[0]])
         board = [pair for pair in pairs if pair[0].clause.rule.card == ir.NO_CARD]
         powers = [(*pair, self._owners(*pair, code)) for pair in pairs if pair[0].clause.rule.card != ir.NO_CARD]
-        first = code.copy(self._values.policy(self._policies.first, code))
+        # Mostly nobody listens, so it is worked out late, unless the board could change it first.
+        early = code.copy(self._values.policy(self._policies.first, code)) if self._policies.board_first else None
 
         def offer_to_board() -> None:
             for reaction, each in board:
@@ -199,10 +200,12 @@ class Dispatch:
         if self._policies.board_first:
             offer_to_board()
         listening = code.let(reduce(terms.union, (owners for _, _, owners in powers), NO))
-        with code.when(listening), self._values.each(listening, code, first) as owner:
-            for reaction, each, owners in powers:
-                with code.when(terms.member(owner, owners) if len(powers) > 1 else YES):
-                    self._test(reaction, each, owner, code, offer)
+        with code.when(listening):
+            first = early or self._values.policy(self._policies.first, code)
+            with self._values.each(listening, code, first) as owner:
+                for reaction, each, owners in powers:
+                    with code.when(terms.member(owner, owners) if len(powers) > 1 else YES):
+                        self._test(reaction, each, owner, code, offer)
         if not self._policies.board_first:
             offer_to_board()
 

@@ -12,6 +12,7 @@ from oracle.compiled.turns import place
 from oracle.engine.race import Race
 from oracle.engine.series import Phase, is_draft_pick
 from oracle.language import ir
+from oracle.language.picks import is_only_kept
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Judgement:
         """What `wat/habits.wat` reads, by region."""
         regions, habits = module.memory.regions, list[int]()
         for site in module.sites:
-            habit, table = 0, 0
+            habit, table, is_kept = 0, 0, False
             if choice := site.lasting:
                 habit = self.habits.get(choice.rule.card, Habit.STRONGEST)
                 if is_draft_pick(module.memory.program, choice.rule):
@@ -37,7 +38,8 @@ class Judgement:
                     habit = Habit.BY_LOT
                 elif site.type == ir.CARD:
                     table = regions["strengths"].start
-            habits += habit, table, site.candidates is None
+                is_kept = is_only_kept(module.memory.program, choice)
+            habits += habit, table, site.candidates is None, is_kept
         return {"habits": tuple(habits), "strengths": self.strengths, "draft_strengths": self.draft_strengths}
 
     def teach(self, module: Module, machine: Machine) -> None:

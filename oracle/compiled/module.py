@@ -102,7 +102,7 @@ def _reserve(memory: Memory, clauses: int, counters: Counters, sites: int, reach
         "candidates": 4 * max(lots, default=0),
         "best": 4 * (max(lots, default=0) + 2),
         "merits": 4 * (seats + 1),
-        "habits": 12 * sites,
+        "habits": 16 * sites,
         # Both begin with no card.
         "strengths": 4 * (len(memory.program.cards) + 1),
         "draft_strengths": 4 * (len(memory.program.cards) + 1),

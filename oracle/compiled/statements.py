@@ -69,7 +69,8 @@ class Statements:
             case ir.If():
                 self._branch(values.value(statement.condition, frame), statement.then, statement.otherwise, frame)
             case ir.ForEach():
-                self.for_each(statement, frame, lambda inner: self.block(statement.body, inner))
+                if not self._copies_a_row(statement, frame):
+                    self.for_each(statement, frame, lambda inner: self.block(statement.body, inner))
             case ir.Call():
                 self._call(statement, frame)
             case ir.Together():
@@ -122,6 +123,25 @@ class Statements:
                 code.do(f"({cells.store} {offset} {value})")
         if variable in self.reach.power_sources:
             code.do("(call $find_holders)")
+
+    def _copies_a_row(self, loop: ir.ForEach, frame: Frame) -> bool:
+        """Translates a loop that only copies one entry of each racer's to another, for all of them at once."""
+        values, racer = self.expressions, (ir.Local(ir.RACER, loop.domain.slot),)
+        match loop.body:
+            case (ir.Write(to, indices, ir.Read(_, source, read_at)),) if indices == read_at == racer:
+                row, other = self.memory.cells[to], self.memory.cells[source]
+            case _:
+                return False
+        is_heard = frame.me.high >= 0 or self.journal.is_kept or to in self.reach.power_sources
+        if is_heard or not (row.is_row and other.is_row):
+            return False
+        members = values.filter(values.seated, loop.domain.slot, loop.domain.condition, frame)
+        lanes = f"(v128.and (i16x8.splat {members}) (v128.const i16x8 1 2 4 8 16 32 64 128))"
+        value = f"(i16x8.min_s (v128.load offset={other.address} {NO}) (i16x8.splat {fixed(to.range.high)}))"
+        value = f"(i16x8.max_s {value} (i16x8.splat {fixed(to.range.low)}))"
+        at, others = f"offset={row.address} {NO}", f"(i16x8.eq {lanes} (v128.const i64x2 0 0))"
+        frame.code.do(f"(v128.store {at} (v128.bitselect (v128.load {at}) {value} {others}))")
+        return True
 
     def for_each(self, loop: ir.ForEach, frame: Frame, body: Callable[[Frame], None]) -> None:
         values, code, domain = self.expressions, frame.code, loop.domain

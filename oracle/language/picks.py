@@ -64,6 +64,12 @@ def lasting_choices(program: Program) -> frozenset[ir.Choose]:
     )
 
 
+def is_only_kept(program: Program, choice: ir.Choose) -> bool:
+    """Whether the pick changes nothing but what cards remember, and who has which power."""
+    variables = (store.write.variable for store in _stores(program).get(choice, ()))
+    return all(each.card != ir.NO_CARD or each.range.type == ir.CARD for each in variables)
+
+
 def _inner_blocks(statement: ir.Statement) -> list[ir.Block]:
     return [getattr(statement, name) for name in ("then", "otherwise", "body") if hasattr(statement, name)]
 

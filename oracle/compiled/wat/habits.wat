@@ -1,15 +1,17 @@
 ;; Choices that pay only after the turn are made by the measured strength of cards. See search/pilot.py.
 ;;
-;; The host writes three numbers for each site: its habit, or 0; the address of a table of strengths, if it offers cards
-;; rather than racers; and whether the module lists its candidates. A strength is in thousandths.
+;; The host writes four numbers for each site: its habit, or 0; the address of a table of strengths, if it offers cards
+;; rather than racers; whether the module lists its candidates; and whether the pick is only kept, and moves nobody.
+;; A strength is in thousandths.
 
 (func $habit_at (param $site i32) (result i32)
-  (i32.add (global.get $habits_start) (i32.mul (local.get $site) (i32.const 12))))
+  (i32.add (global.get $habits_start) (i32.shl (local.get $site) (i32.const 4))))
 
-;; A racer is picked by looking ahead, and by habit only among equals.
-(func $needs_no_thought (param $habit i32) (result i32)
-  (i32.or (i32.ne (i32.load offset=4 (local.get $habit)) (i32.const 0))
-          (i32.eq (i32.load (local.get $habit)) (global.get $BY_LOT))))
+;; Rather than among the options that look equally good. In its own turn, a racer looks ahead before it picks another.
+(func $decides_alone (param $habit i32) (param $decider i32) (result i32)
+  (i32.or (i32.or (i32.ne (i32.load offset=4 (local.get $habit)) (i32.const 0))
+                  (i32.eq (i32.load (local.get $habit)) (global.get $BY_LOT)))
+          (i32.and (i32.load offset=12 (local.get $habit)) (i32.ne (local.get $decider) (call $active_racer)))))
 
 ;; Between -$TOP_MERIT and $TOP_MERIT. A racer's lead counts as much as its power.
 (func $merit (param $habit i32) (param $option i32) (param $count i32) (param $decider i32) (result i32)

@@ -25,10 +25,24 @@
 
 ;; Gives an index, or -1 to halt. A die has nobody as its decider.
 (func $pick (param $site i32) (param $count i32) (param $optional i32) (param $decider i32) (result i32)
-  (local $entry i32) (local $index i32) (local $branches i32) (local $habit i32) (local $is_luck i32)
+  (local $entry i32) (local $index i32)
   (local.set $entry (global.get $tape_at))
   (global.set $tape_at (i32.add (local.get $entry) (i32.const 8)))
   (if (i32.lt_u (local.get $entry) (global.get $tape)) (then (return (i32.load (local.get $entry)))))
+  (if (i32.or (i32.or (i32.ge_s (local.get $decider) (i32.const 0)) (i32.gt_u (global.get $source) (global.get $NEVER)))
+              (i32.or (i32.eq (local.get $count) (i32.const 1)) (i32.gt_u (local.get $entry) (global.get $tape_end))))
+    (then (return (call $pick_otherwise
+      (local.get $entry) (local.get $site) (local.get $count) (local.get $optional) (local.get $decider)))))
+  (local.set $index (call $below (local.get $count)))
+  (i32.store (local.get $entry) (local.get $index))
+  (i32.store offset=4 (local.get $entry) (i32.const 1))
+  (global.set $tape (global.get $tape_at))
+  (local.get $index))
+
+;; Anything but a real die, which is common enough to be spared all this.
+(func $pick_otherwise (param $entry i32) (param $site i32) (param $count i32) (param $optional i32) (param $decider i32)
+    (result i32)
+  (local $index i32) (local $branches i32) (local $habit i32) (local $is_luck i32)
   (local.set $branches (i32.add (local.get $count) (local.get $optional)))
   (block $picked
     (block $ask
@@ -42,11 +56,11 @@
           (br_if $picked (i32.le_u (i32.mul (call $breadth) (local.get $count)) (global.get $MOST_ROLLS_FORESEEN)))))))
       (local.set $branches (i32.const 1))
       (if (local.get $is_luck) (then (local.set $index (call $below (local.get $count))) (br $picked)))
-      (local.set $habit (i32.add (global.get $habits_start) (i32.mul (local.get $site) (i32.const 12))))
+      (local.set $habit (i32.add (global.get $habits_start) (i32.shl (local.get $site) (i32.const 4))))
       (if (i32.and (i32.ne (i32.load (local.get $habit)) (i32.const 0)) (i32.ne (global.get $source) (global.get $FORESIGHT)))
         (then
           (if (i32.eq (global.get $source) (global.get $LOOKAHEAD))
-            (then (br_if $ask (i32.eqz (call $needs_no_thought (local.get $habit))))))
+            (then (br_if $ask (i32.eqz (call $decides_alone (local.get $habit) (local.get $decider))))))
           (local.set $index (call $by_habit (local.get $habit) (local.get $count) (local.get $optional) (local.get $decider)))
           (br $picked)))
       (br_if $ask (i32.eq (global.get $source) (global.get $LOOKAHEAD)))

@@ -51,7 +51,7 @@
   (call $copy_state (global.get $before_start) (i32.const 0))
   (drop (call $run_from_tape (local.get $phase) (local.get $entries)))
   (local.set $habit (call $habit_at (global.get $site)))
-  (if (call $needs_no_thought (local.get $habit))
+  (if (call $decides_alone (local.get $habit) (global.get $decider))
     (then (drop (call $by_habit (local.get $habit) (global.get $count) (global.get $optional) (global.get $decider))))
     (else (call $decide (local.get $phase) (global.get $tape_start))))
   (global.get $equals))
