@@ -82,6 +82,7 @@ _PHRASES = {
         "over": "La course est finie.",
         "failed": "ÉCHEC {file} :",
         "difference": "{key} : attendu {expected}, obtenu {actual}",
+        "unasked": "{file} : {case} : jamais demandé : {answers}.",
         "tally": "Réussis : {passed}, échoués : {failed}",
     },
     "de": {
@@ -121,7 +122,7 @@ _PHRASES = {
         "over": "Das Rennen ist vorbei.",
         "failed": "FEHLGESCHLAGEN {file}:",
         "difference": "{key}: erwartet {expected}, erhalten {actual}",
-        "unasked": "{file} : {case} : jamais demandé : {answers}.",
+        "unasked": "{file}: {case}: nie gefragt: {answers}.",
         "tally": "Bestanden: {passed}, fehlgeschlagen: {failed}",
     },
 }
