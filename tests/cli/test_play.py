@@ -87,17 +87,6 @@ def test_a_game_resumes_after_a_crash_where_it_was(tmp_path):
     assert resumed.child.exitstatus == 0
 
 
-@pytest.fixture
-def typing(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(lines, *arguments):
-        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        return oracle("play", *arguments)
-
-    return run
-
-
 # With this seed, these picks give a first turn in which one power acts.
 DOUBLES = ("Ana", "bot", "bot", "--seed", 3, "--reading", "doubles=on")
 FIRST_TURN = ["alchemist", "COACH", "", "Alchimiste"]

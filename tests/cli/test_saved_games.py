@@ -1,15 +1,13 @@
 """A saved game outlives a correction to its rules, a move of their folder, and its format."""
 
-import io
 import json
 import re
 import shutil
-import sys
 
 import pytest
 
 from tests.cli.test_play import SECRET_SCREEN, Terminal
-from tests.support import ROOT, oracle, write
+from tests.support import ROOT, write
 
 RELEASED = ROOT / "tests" / "released" / "9b7494f"
 GAME = """
@@ -23,17 +21,6 @@ rule "The board"
   when a racer rolls: add 1 to that racer's fans
 """
 TAILWIND = 'rule "Tailwind"\n  modify the main move of a racer: +1\n'
-
-
-@pytest.fixture
-def typing(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(lines, *arguments):
-        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        return oracle("play", *arguments)
-
-    return run
 
 
 @pytest.fixture

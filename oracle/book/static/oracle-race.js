@@ -217,6 +217,8 @@ const OracleRace = (() => {
           step.text = phrase("skipped", { power: this.power(step.skipped), step: repeated });
         }
         if (game.elides) step.text = step.text.replace(/\bde (?=[AEIOUÂÉÈÊÎÔŒ])/g, "d'");
+        // A name that ends in a dot, at the end of a sentence.
+        step.text = step.text.replace(/([\p{L}\p{N}_]\.)\.$/u, "$1");
         step.number = index + 1;
         step.depth = step.cause ? step.cause.depth + 1 : 0;
       });
