@@ -20,7 +20,7 @@ from oracle.engine.inputs import Inputs
 from oracle.engine.race import Race
 from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
-from oracle.verify.footprints import Web, lasting_memory, of_routine
+from oracle.language.footprints import Web, lasting_memory, of_routine
 from oracle.verify.renaming import with_racers
 
 TRIALS = 5_000

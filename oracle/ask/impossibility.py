@@ -10,7 +10,7 @@ from oracle.ask.goals import Goal
 from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.evaluation import pick
-from oracle.verify.footprints import Web, holdings, of_routine
+from oracle.language.footprints import Web, holdings, of_routine
 from oracle.verify.layouts import borrowers
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.survey import Source, Survey

@@ -202,7 +202,7 @@ class Dispatch:
         listening = code.let(reduce(terms.union, (owners for _, _, owners in powers), NO))
         with code.when(listening):
             first = early or self._values.policy(self._policies.first, code)
-            with self._values.each(listening, code, first) as owner:
+            with self._values.clockwise(listening, code, first) as owner:
                 for reaction, each, owners in powers:
                     with code.when(terms.member(owner, owners) if len(powers) > 1 else YES):
                         self._test(reaction, each, owner, code, offer)

@@ -15,6 +15,8 @@ from oracle.compiled.terms import ANY_NUMBER, LARGEST, NO, NOBODY, YES, Term, bo
 from oracle.language import ir
 from oracle.language.ir import Op
 
+_MIRRORED = terms.truth("(global.get $mirrored)")
+
 
 @dataclass
 class Bindings:
@@ -159,6 +161,8 @@ class Expressions:
                 return terms.quotient(code.let(operands[0]), operands[1].low)
             case Op.SEATS:
                 start, end = map(code.let, operands)
+                if self._reach.scope.is_watched:
+                    start, end = (code.let(terms.choice(_MIRRORED, *pair)) for pair in ((end, start), (start, end)))
                 steps = terms.plus(terms.minus(end, start), terms.choice(terms.less(end, start), self.seats, NO))
                 return terms.choice(terms.both(terms.less(NOBODY, start), terms.less(NOBODY, end)), steps, NO)
             case Op.IF:
@@ -194,13 +198,30 @@ class Expressions:
         return kept
 
     @contextmanager
-    def each(self, group: Term, code: Code, first: Term = NO) -> Iterator[Term]:
-        """A loop over the group as it is now, clockwise from `first`."""
-        left = code.copy(terms.clockwise(code.let(group), code.let(first)), ANY_NUMBER)
+    def each(self, group: Term, code: Code) -> Iterator[Term]:
+        """A loop over the group as it is now, from the lowest seat."""
+        left = code.copy(group, ANY_NUMBER)
         with code.repeat(left):
             racer = code.copy(self._lowest_seat(left))
             code.set(left, f"(i32.and {left} (i32.sub {left} {YES}))")
             yield racer
+
+    @contextmanager
+    def clockwise(self, group: Term, code: Code, first: Term = NO) -> Iterator[Term]:
+        """As `each`, from `first` on. A watched module can be told to go round the table the other way."""
+        first = code.let(first)
+        left = code.copy(terms.clockwise(code.let(group), first), ANY_NUMBER)
+        if not self._reach.scope.is_watched:
+            with self.each(left, code) as racer:
+                yield racer
+            return
+        with code.repeat(left):
+            bit = code.copy(self._next_bit(left, first))
+            code.set(left, f"(i32.xor {left} (i32.shl {YES} {bit}))")
+            yield code.copy(replace(self.any_seat, text=f"(i32.and {bit} {fixed(15)})"))
+
+    def _next_bit(self, left: Term, first: Term) -> Term:
+        return Term(f"(call $next_in_line {left} {first})")
 
     def _lowest_seat(self, group: Term) -> Term:
         return replace(self.any_seat, text=f"(i32.and (i32.ctz {group}) {fixed(15)})")
@@ -211,9 +232,12 @@ class Expressions:
             return self.filter(group, fold.slot, fold.value, at)
         if fold.kind == "best" and (start := seats_from(fold.value, fold.slot)):
             first = code.let(_plain(self.value(start, at)))
-            return terms.choice(terms.nonzero(group), self._lowest_seat(terms.clockwise(group, first)), NOBODY)
+            nearest = self._lowest_seat(in_line := terms.clockwise(group, first))
+            if self._reach.scope.is_watched:
+                nearest = replace(nearest, text=f"(i32.and {self._next_bit(in_line, first)} {fixed(15)})")
+            return terms.choice(terms.nonzero(group), nearest, NOBODY)
         result, best = code.copy(NO, ANY_NUMBER), code.copy(NOBODY, self.any(ir.RACER))
-        with self.each(group, code) as racer:
+        with (self.clockwise if fold.kind == "best" else self.each)(group, code) as racer:
             value = code.let(_plain(self.value(fold.value, at.with_slot(fold.slot, racer))))
             bounds = Term("", min(value.low, 0), max(value.high, 0))
             if fold.kind == "total":

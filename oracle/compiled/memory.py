@@ -104,6 +104,12 @@ class Memory:
             struct.pack_into(cells.format(len(values)), image, cells.address, *values)
         return image
 
+    def locate(self, variable: ir.Variable, indices: tuple[int, ...]) -> tuple[int, int]:
+        """The address of one entry, and its width."""
+        cells, cell = self.cells[variable], variable.cell(*indices)
+        assert cell is not None
+        return cells.address + (cell - variable.offset) * cells.width, cells.width
+
     def values(self, variable: ir.Variable, image: memoryview) -> tuple[int, ...]:
         cells = self.cells[variable]
         return struct.unpack_from(cells.format(variable.size), image, cells.address)

@@ -10,7 +10,8 @@ from oracle.compiled.counters import Counters
 from oracle.compiled.glue import Glue
 from oracle.compiled.journal import Journal
 from oracle.compiled.memory import Memory
-from oracle.compiled.protocol import LIMITS, Habit, Source, Status
+from oracle.compiled.protocol import LIMITS, Fate, Habit, Source, Status, Trouble
+from oracle.compiled.watching import WATCHING_PARTS, reserve_for_watching, watching_functions
 from oracle.compiled.questions import Site
 from oracle.compiled.reach import Reach, Scope
 from oracle.compiled.runtime import Binary
@@ -58,6 +59,7 @@ def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
         secrets = Secrets(reach, memory)
         functions = [*Glue(statements).functions(), *secrets.functions()]
         functions += [*statements.reactions.functions(), *statements.texts]
+        functions += watching_functions(statements) if scope.is_watched else ()
     except RecursionError:
         raise BadInput("these rules nest definitions or actions too deeply to be compiled") from None
     sites, clauses = tuple(statements.questions.sites), tuple(statements.reactions.clauses)
@@ -65,7 +67,9 @@ def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
     clause_slots = len(clauses) // 4 * 4 + 4
     counters = Counters(len(program.cards), clause_slots, program.seats[-1], len(program.series.players.options))
     constants = _reserve(memory, clause_slots, counters, len(sites), reach) | secrets.constants
-    constants |= LIMITS | {member.name: member.value for names in (Phase, Status, Source, Habit) for member in names}
+    constants |= reserve_for_watching(memory) if scope.is_watched else {}
+    enumerations = Phase, Status, Source, Habit, Trouble, Fate
+    constants |= LIMITS | {member.name: member.value for names in enumerations for member in names}
     constants |= {
         "over": memory.cells[memory.over].address,
         "STATE_BYTES": memory.state_bytes,
@@ -80,7 +84,8 @@ def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
     lines += [f'(global $limit (export "limit") (mut i32) (i32.const {MAX_FIRINGS}))']
     lines += (f"(global ${name} i32 (i32.const {value}))" for name, value in constants.items())
     lines += (f'(data (i32.const {at}) "{_escaped(data)}")' for at, data in memory.data.items())
-    lines += (files(__package__).joinpath("wat", f"{part}.wat").read_text(encoding="utf-8") for part in _PARTS)
+    parts = (*_PARTS, *(WATCHING_PARTS if scope.is_watched else ()))
+    lines += (files(__package__).joinpath("wat", f"{part}.wat").read_text(encoding="utf-8") for part in parts)
     text = "\n".join([*lines, *functions, ")"])
     return Module(Binary.of(text, memory.regions), memory, sites, clauses, counters, statements.journal, reach.cards)
 

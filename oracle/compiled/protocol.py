@@ -40,6 +40,30 @@ class Habit(IntEnum):
     BY_LOT = 5
 
 
+class Trouble(IntEnum):
+    """The monitors that a watched module has of itself. A program's own are numbered after them."""
+
+    # The loop rule, or a cap, cut a chain.
+    LOOP = 0
+    # The turn ends otherwise with the waiting racers reseated; and so, with somebody taking a place in it.
+    SEATING = 1
+    SEATING_AT_THE_LINE = 2
+    ENDLESS = 3
+    DRAGS = 4
+    PAST_A_LIMIT = 5
+
+
+class Fate(IntEnum):
+    """What can become of a race from some position."""
+
+    ENDS = 0
+    # It is proved that no dice and no choices end it; or no dice, while everybody keeps to one habit.
+    STUCK = 1
+    STUCK_BY_CHOICE = 2
+    # Nothing is proved, but it did not end when it was played on.
+    UNENDED = 3
+
+
 # A race is searched for a way to end after this many turns, and again each time that they have doubled.
 FIRST_SUSPICION = 250
 MOST_TURNS = 2000

@@ -39,6 +39,7 @@ class Questions:
     def __init__(self, expressions: Expressions, journal: Journal, reach: Reach) -> None:
         self._expressions, self._journal = expressions, journal
         self._lasting, self._has_secrets = lasting_choices(reach.program), has_secrets(reach)
+        self._is_watched = reach.scope.is_watched
         self.sites: dict[Site, int] = {}
 
     def accepted(self, offer: ir.May, frame: Frame) -> Term:
@@ -88,12 +89,16 @@ class Questions:
         self._journal.asked(frame.code, asker)
         code, options = frame.code, terms.plus(count, fixed(int(site.optional)))
         index = code.copy(NO, ANY_NUMBER)
-        # Most of the turns that are played are played again, and this spares them a call.
-        with code.when("(i32.lt_u (global.get $tape_at) (global.get $tape))"):
-            code.set(index, "(i32.load (global.get $tape_at))")
-            code.do(f"(global.set $tape_at (i32.add (global.get $tape_at) {fixed(8)}))")
-        with code.otherwise():
-            code.set(index, f"(call $pick {number} {count} {fixed(int(site.optional))} {decider})")
+        question = f"{number} {count} {fixed(int(site.optional))} {decider}"
+        if self._is_watched:
+            code.set(index, f"(call $watched_pick {question} {frame.me})")
+        else:
+            # Most of the turns that are played are played again, and this spares them a call.
+            with code.when("(i32.lt_u (global.get $tape_at) (global.get $tape))"):
+                code.set(index, "(i32.load (global.get $tape_at))")
+                code.do(f"(global.set $tape_at (i32.add (global.get $tape_at) {fixed(8)}))")
+            with code.otherwise():
+                code.set(index, f"(call $pick {question})")
         # After a wrong guess at a secret, the rest of the tape may answer other questions than those that come.
         with code.when(f"(i32.ge_u {index} {options})"):
             code.do(UNWIND)

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from oracle.engine.series import RACE_PHASES, Phase, action_of
 from oracle.language import ir
+from oracle.language.footprints import Channel, Footprint, of_reaction, of_routine
 from oracle.language.program import Program
 from oracle.language.walking import nodes, nodes_with_definitions, variables_read
-
-# The reactions of one mode to one event.
-Channel = tuple[ir.Event, ir.Mode]
 
 
 @dataclass(frozen=True)
@@ -27,24 +25,12 @@ class Scope:
     is_traced: bool = False
     # Whether it has the phases between races too.
     has_series: bool = False
+    # Whether it has `wat/monitors.wat` and `wat/bursts.wat`, for the checker. That takes the series too.
+    is_watched: bool = False
 
 
 def slots_read(node: object) -> set[int]:
     return {part.slot for part in nodes(node) if isinstance(part, ir.Local)}
-
-
-@dataclass
-class Effects:
-    """What a block may do, by itself or through its actions. Reactions to it are left out."""
-
-    writes: set[ir.Variable] = field(default_factory=set)
-    channels: set[Channel] = field(default_factory=set)
-    actions: set[ir.Action] = field(default_factory=set)
-
-    def include(self, other: Effects) -> None:
-        self.writes |= other.writes
-        self.channels |= other.channels
-        self.actions |= other.actions
 
 
 class Reach:
@@ -53,13 +39,12 @@ class Reach:
         policies = program.policies
         self.happening: Channel = (policies.happening, "when")
         self.phases = tuple(action_of(program, phase) for phase in (Phase if scope.has_series else RACE_PHASES))
-        self._effects: dict[ir.Action | ir.Reaction, Effects] = {}
         self._set_off: dict[ir.Clause, set[ir.Reaction]] = {}
         self._admit(scope.cards)
         if not all(map(self._is_printed_or_unused, policies.powers)) and self._can_name_an_absent_card():
             self._admit(None)
         self.power_sources = {variable for power in policies.powers for variable in variables_read(power)}
-        sources: tuple[ir.Action | ir.Reaction, ...] = (*self._everything.actions, *self.phases, *self.reactions)
+        sources: tuple[ir.Action | ir.Reaction, ...] = (*self._everything.calls, *self.phases, *self.reactions)
         self.bodies = tuple(source.body for source in sources)
         self.call_sites = Counter(part.action for part in nodes(self.bodies) if isinstance(part, ir.Call))
 
@@ -73,11 +58,11 @@ class Reach:
         self._listeners: dict[Channel, list[ir.Reaction]] = {}
         for reaction in self.reactions:
             self._listeners.setdefault((reaction.event, reaction.mode), []).append(reaction)
-        self._everything = Effects()
+        self._everything = Footprint()
         for phase in self.phases:
-            self._everything.include(self.effects(phase))
+            self._everything.absorb(self.effects(phase))
         for reaction in self.reactions:
-            self._everything.include(self.effects(reaction))
+            self._everything.absorb(self.effects(reaction))
 
     def _is_printed_or_unused(self, power: ir.Definition) -> bool:
         match power.body:
@@ -93,7 +78,7 @@ class Reach:
         if preset is None or any(variable.range.type == ir.CARD for variable in preset):
             return True
         routines: tuple[ir.Action | ir.Definition, ...] = (
-            *self._everything.actions,
+            *self._everything.calls,
             *self.phases,
             *self.program.policies.powers,
         )
@@ -115,29 +100,8 @@ class Reach:
         sources: tuple[ir.Action | ir.Reaction, ...] = (*self.phases[: len(RACE_PHASES)], *self.reactions)
         return {variable for source in sources for variable in self.effects(source).writes}
 
-    def effects(self, source: ir.Action | ir.Reaction) -> Effects:
-        if source not in self._effects:
-            found = self._effects[source] = self._effects_of(source.body)
-            if isinstance(source, ir.Reaction):
-                found.writes.update(source.clause.counters)
-                if source.clause.rule.card != ir.NO_CARD and not source.clause.quiet:
-                    found.channels.add(self.happening)
-        return self._effects[source]
-
-    def _effects_of(self, block: ir.Block) -> Effects:
-        found = Effects()
-        for part in nodes(block):
-            match part:
-                case ir.Write():
-                    found.writes.add(part.variable)
-                case ir.Call():
-                    found.actions.add(part.action)
-                    found.include(self.effects(part.action))
-                case ir.Happen():
-                    found.channels.add(self.happening)
-                case ir.Moment() | ir.Attempt() | ir.Adjust():
-                    found.channels |= channels_of(part)
-        return found
+    def effects(self, source: ir.Action | ir.Reaction) -> Footprint:
+        return of_routine(source) if isinstance(source, ir.Action) else of_reaction(source, self.program)
 
     def set_off_by(self, clause: ir.Clause) -> set[ir.Reaction]:
         """Every reaction that can stand further down a chain than this clause."""
@@ -145,7 +109,7 @@ class Reach:
             found = self._set_off[clause] = set()
             pending = [reaction for reaction in self.reactions if reaction.clause is clause]
             while pending:
-                for channel in self.effects(pending.pop()).channels:
+                for channel in self.effects(pending.pop()).raises:
                     fresh = [reaction for reaction in self.listeners(channel) if reaction not in found]
                     found.update(fresh)
                     pending += fresh

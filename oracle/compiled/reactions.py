@@ -40,7 +40,7 @@ class Reactions:
 
     def run(self, reaction: ir.Reaction, at: Bindings, holder: Term) -> Term:
         """Gives the new value for a `modify`, and otherwise whether the reaction began."""
-        channels = self._reach.effects(reaction).channels - {self._reach.happening}
+        channels = self._reach.effects(reaction).raises - {self._reach.happening}
         if self._statements.is_light(reaction) and not any(map(self._reach.listeners, channels)):
             return self._react(reaction, Frame(at.code, dict(at.slots), at.me), holder)
         types = dict(enumerate(type for _, type in reaction.event.fields))
@@ -130,6 +130,9 @@ class Reactions:
                     replace(frame, exit=running.skip).leave()
                 self._journal.note(code, Entry.BEGAN, running.entry)
             code.do(f"(global.set $firings (i32.add (global.get $firings) {YES}))")
+            if self._reach.scope.is_watched and clause.rule.card != ir.NO_CARD and not clause.watching:
+                # A borrowed power is the work of its own card too.
+                code.do(f"(call $fire {frame.me} {fixed(clause.rule.card)})")
             for counter in clause.counters:
                 indices = [frame.me] * len(counter.indices)
                 used = terms.plus(self._values.read(counter, indices, code), YES)

@@ -138,6 +138,9 @@ class Machine:
             raise LimitReached(f"the compiled engine has no room for {len(numbers):,} numbers in its {region}")
         struct.pack_into(f"<{len(numbers)}i", self.memory, self.regions[region].start, *numbers)
 
+    def write_bytes(self, region: str, data: bytes | bytearray) -> None:
+        self.memory[self.regions[region].start : self.regions[region].stop][: len(data)] = data
+
     def picks(self) -> tuple[int, ...]:
         """The index of each die and choice that is on the tape."""
         return self.read("tape", (self["tape"] - self.regions["tape"].start) // 4)[::2]

@@ -24,6 +24,7 @@ from oracle.compiled.frames import (
 from oracle.compiled.journal import Journal
 from oracle.compiled.lanes import SEAT_NUMBERS
 from oracle.compiled.memory import Memory
+from oracle.compiled.protocol import Trouble
 from oracle.compiled.questions import Questions
 from oracle.compiled.reach import Reach, channels_of
 from oracle.compiled.reactions import Reactions
@@ -65,7 +66,9 @@ class Statements:
             case ir.Write():
                 *indices, value = values.values((*statement.indices, statement.value), frame)
                 is_effect = self.tracks_effects and (frame.me.high >= 0 or self.journal.is_kept)
-                self.write(statement.variable, indices, value, code, is_effect)
+                self.write(statement.variable, indices, value, code, is_effect and not statement.variable.is_ghost)
+            case ir.Alarm():
+                code.do(f"(call $ring {fixed(len(Trouble) + self.reach.program.monitors.index(statement.monitor))})")
             case ir.If():
                 self._branch(values.value(statement.condition, frame), statement.then, statement.otherwise, frame)
             case ir.ForEach():
@@ -149,7 +152,7 @@ class Statements:
         if domain.range.type == ir.RACER and start:
             members = values.filter(values.seated, domain.slot, domain.condition, frame)
             if not members.is_always(0):
-                with values.each(members, code, values.value(start, frame)) as racer:
+                with values.clockwise(members, code, values.value(start, frame)) as racer:
                     frame.slots[domain.slot] = racer
                     body(frame)
             return

@@ -22,7 +22,7 @@ from oracle.language.program import Program
 from oracle.language.text import listed, read_text
 from oracle.language.walking import nodes
 from oracle.verify.findings import Property
-from oracle.verify.footprints import lasting_memory
+from oracle.language.footprints import lasting_memory
 from oracle.verify.layouts import is_closed, room_for_terms, seatings, variable_key
 from oracle.verify.sampling import Sampler
 from oracle.verify.smallest import size, smallest

@@ -18,7 +18,7 @@ from oracle.verify import terms as t
 from oracle.verify.evaluation import View, pick
 from oracle.verify.exact import Exact
 from oracle.verify.execution import Activation, Frame, clamped
-from oracle.verify.footprints import Web
+from oracle.language.footprints import Web
 from oracle.verify.scene import Scene, Symbolic, same
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.state import Indices, State

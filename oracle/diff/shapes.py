@@ -39,7 +39,7 @@ class Shapes:
         if isinstance(node, ir.Rule):
             return "card", node.card
         if is_dataclass(node):
-            kept = (each.name for each in fields(node) if each.name not in _IGNORED.get(type(node), ()))
+            kept = (each.name for each in fields(node) if each.name not in ("written", *_IGNORED.get(type(node), ())))
             return type(node), *(self.of(getattr(node, name)) for name in kept)
         return "plain", node
 

@@ -139,7 +139,11 @@ class Interpreter:
 
     def _write(self, statement: ir.Write, locals: Locals, now: Activation) -> None:
         indices = tuple(self._values(statement.indices, locals, now))
-        now.effective |= self.race.write(statement.variable, indices, self._value(statement.value, locals, now))
+        changed = self.race.write(statement.variable, indices, self._value(statement.value, locals, now))
+        now.effective |= changed and not statement.variable.is_ghost
+
+    def _alarm(self, statement: ir.Alarm, locals: Locals, now: Activation) -> None:
+        self.trace.alarms.add(statement.monitor)
 
     def _if(self, statement: ir.If, locals: Locals, now: Activation) -> Task:
         holds = self._value(statement.condition, locals, now)
@@ -397,4 +401,5 @@ _HANDLERS: dict[type, Callable[[Interpreter, Any, Locals, Activation], Task | No
     ir.Happen: Interpreter._happen,
     ir.Stop: Interpreter._stop,
     ir.EndRace: Interpreter._end_race,
+    ir.Alarm: Interpreter._alarm,
 }

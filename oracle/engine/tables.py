@@ -23,7 +23,7 @@ def is_personal(variable: ir.Variable) -> bool:
 def _in_a_case(program: Program) -> list[ir.Variable]:
     """Of the series, only what bears on a race: owners and the order of play. A game's own names win."""
     bearing = (each for each in program.variables if each.of_series and not each.compared)
-    return [*bearing, *(each for each in program.variables if not each.of_series)]
+    return [*bearing, *(each for each in program.variables if not (each.of_series or each.is_ghost))]
 
 
 def memories(program: Program, card: int) -> dict[str, ir.Variable]:

@@ -57,3 +57,5 @@ class Trace:
     cuts: list[Cut] = field(default_factory=list)
     # The clauses that the cap kept silent.
     capped: list[ir.Clause] = field(default_factory=list)
+    # The monitors that rang.
+    alarms: set[ir.Monitor] = field(default_factory=set)

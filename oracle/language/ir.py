@@ -74,6 +74,8 @@ class Variable:
     is_kept: bool = False
     # Whether only the rules of the series know it.
     of_series: bool = False
+    # Only monitors use it: it is no part of a position, and to write it is no effect.
+    is_ghost: bool = False
 
     @property
     def size(self) -> int:
@@ -230,6 +232,16 @@ class Edge:
     shaped_by: Event | None
 
 
+@dataclass(eq=False)
+class Monitor:
+    """Something that the checker watches for. An `Alarm` rings it, alike in every back end."""
+
+    # The card or rule that it is about; None if it is about the race, whoever is to blame.
+    rule: Rule | None
+    # Whether it matters only that it rings, and not in which turn.
+    only_counts: bool = field(default=False, kw_only=True)
+
+
 # ---- Expressions -----------------------------------------------------------------------------------
 
 
@@ -322,6 +334,14 @@ YES = Constant(TRUTH, 1)
 
 
 @dataclass(frozen=True)
+class Written:
+    """Where a statement stands and how it reads, for a message about it."""
+
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True)
 class Domain:
     """The values of `range`, lowest first, for which `condition` holds with the value in `slot`."""
 
@@ -345,6 +365,7 @@ class Write:
     variable: Variable
     indices: tuple[Expression, ...]
     value: Expression
+    written: Written | None = field(default=None, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -352,6 +373,7 @@ class If:
     condition: Expression
     then: Block
     otherwise: Block = ()
+    written: Written | None = field(default=None, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -417,6 +439,7 @@ class May:
     leads_to_choice: bool
     # Where it is written, for the trace.
     rule: Rule
+    written: Written | None = field(default=None, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -431,6 +454,7 @@ class Choose:
     name: str = field(default="", compare=False)
     # Whether it is hidden from the other players.
     is_secret: bool = False
+    written: Written | None = field(default=None, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -440,6 +464,7 @@ class Draw:
     domain: Domain
     # How many lots each candidate has, from 1 to MAX_WEIGHT. It is offered to the inputs once for each.
     weight: Expression | None = None
+    written: Written | None = field(default=None, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -470,8 +495,15 @@ class EndRace:
     """Nothing more resolves."""
 
 
+@dataclass(frozen=True)
+class Alarm:
+    """Rings a monitor. It changes nothing, and no rules file can say it."""
+
+    monitor: Monitor
+
+
 Statement = (
     Assign | Write | If | ForEach | Call | Together | Raise | Moment | Attempt | Adjust
-    | May | Choose | Draw | Tell | Begin | Happen | Stop | EndRace
+    | May | Choose | Draw | Tell | Begin | Happen | Stop | EndRace | Alarm
 )  # fmt: skip
 Block = tuple[Statement, ...]

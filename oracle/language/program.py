@@ -95,6 +95,8 @@ class Program:
     names: dict[str, str] = field(default_factory=dict)
     # The translations of variables and of the values of kinds, by the key of the English word and then by language.
     words: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Only a program that the checker has instrumented has any.
+    monitors: tuple[ir.Monitor, ...] = ()
 
     def __repr__(self) -> str:
         # The default would print the whole IR, which runs to megabytes.

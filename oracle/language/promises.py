@@ -37,7 +37,7 @@ def promise(node: Node, scope: Scope, tracks: list[str]) -> ir.Promise:
             watchers.append(reaction)
     variables += filter(None, dict.fromkeys(reaction.clause.uses for reaction in watchers))
     for variable in variables:
-        variable.compared = False
+        variable.compared, variable.is_ghost = False, True
     return ir.Promise(
         scope.rule,
         scope.source.place(text),

@@ -87,6 +87,8 @@ class Statements:
             raise self.scope.source.mistake(node, "only events, `if`, `let` and `for each` go under `announce:`")
         build: Callable[[Node], ir.Statement] = getattr(self, f"_{node.data}")
         statement = build(node)
+        if isinstance(statement, ir.Write | ir.May | ir.Choose | ir.Draw):
+            statement = replace(statement, written=self._written(node))
         if isinstance(statement, ir.Choose | ir.Draw | ir.Stop) and self.inside:
             raise self.scope.source.mistake(node, f"this cannot stand inside `{self.inside}`; put it before")
         if isinstance(statement, ir.Begin):
@@ -99,6 +101,12 @@ class Statements:
     def _begin(self) -> ir.Block:
         needed, self.begun = self.in_reaction and not self.begun, True
         return (ir.Begin(),) if needed else ()
+
+    def _written(self, node: Node, opening: str = "") -> ir.Written:
+        place = self.scope.source.place(node)
+        if opening:
+            return ir.Written(place, f"{opening} {self.scope.source.text(node)}")
+        return ir.Written(place, self.scope.source.lines[place.line - 1][place.column - 1 :].split("#")[0].strip(": "))
 
     def _name(self, node: Node) -> Name:
         return texts(phrase_words(node, self.scope))
@@ -264,12 +272,12 @@ class Statements:
 
     def _if_chain(self, node: Node) -> ir.Statement:
         branches = [subtrees(node)[:2], *(subtrees(branch) for branch in subtrees(node, "else_if"))]
-        checked = [(condition(test, self.scope), self._nested().block(body)) for test, body in branches]
+        checked = [(test, condition(test, self.scope), self._nested().block(body)) for test, body in branches]
         rest: ir.Block = ()
         for branch in subtrees(node, "otherwise"):
             rest = self._nested().block(subtrees(branch)[0])
-        for holds, then in reversed(checked):
-            rest = (ir.If(holds, then, rest),)
+        for test, holds, then in reversed(checked):
+            rest = (ir.If(holds, then, rest, written=self._written(test, "if")),)
         return rest[0]
 
     def _for_each(self, node: Node) -> ir.Statement:

@@ -9,7 +9,7 @@ from typing import get_args
 from oracle.language import ir
 
 _FIELDS: dict[type, list[str]] = {
-    kind: [] if kind is ir.Tell else [each.name for each in reversed(fields(kind))]
+    kind: [] if kind is ir.Tell else [each.name for each in reversed(fields(kind)) if each.name != "written"]
     for kind in (*get_args(ir.Statement), *get_args(ir.Expression), ir.Domain)
 }
 

@@ -31,7 +31,7 @@ class Expectations:
         """Runs up a debt, which the awaited event pays."""
         card, inner = scope.rule.card, scope.fresh()
         indices = (scope.vocabulary.all_of(ir.RACER),) if card != ir.NO_CARD else ()
-        debt = ir.Variable("debt", scope.vocabulary.all_of(ir.TRUTH), indices, 0, True, compared=False, card=card)
+        debt = ir.Variable("debt", scope.vocabulary.all_of(ir.TRUTH), indices, 0, True, False, card, is_ghost=True)
         awaited = subscribe(phrase_words(subtrees(node)[0], inner), scope.vocabulary.events, inner)
         clause = ir.Clause(scope.rule, scope.source.place(node), "", quiet=True, outlasting=True, watching=True)
         body = (ir.Begin(), ir.Write(debt, (ME,) * len(indices), ir.Constant(ir.TRUTH, 0)))

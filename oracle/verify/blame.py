@@ -21,7 +21,7 @@ from oracle.engine.race import Race
 from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
 from oracle.verify.branches import Odometer
-from oracle.verify.footprints import holdings, is_a_borrower
+from oracle.language.footprints import holdings, is_a_borrower
 from oracle.verify.stand_ins import with_originals
 from oracle.verify.trials import improvise
 

@@ -9,7 +9,7 @@ from oracle.language import ir
 from oracle.language.program import Program
 from oracle.verify.branches import successors
 from oracle.verify.findings import Finding
-from oracle.verify.footprints import of_routine
+from oracle.language.footprints import of_routine
 from oracle.verify.renaming import without_power
 from oracle.verify.sampling import Sampler
 from oracle.verify.standstills import cannot_end

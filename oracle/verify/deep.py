@@ -13,7 +13,7 @@ from oracle.engine.cases import Case
 from oracle.language import ir
 from oracle.verify.blame import Inquiry
 from oracle.verify.findings import Finding, Property
-from oracle.verify.footprints import lasting_memory
+from oracle.language.footprints import lasting_memory
 from oracle.verify.ledger import MOST_CARDS, SWEPT, Ledger
 from oracle.verify.sampling import MOST_TURNS
 from oracle.verify.shares import Part, Shares

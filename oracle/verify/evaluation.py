@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from oracle.language import ir
 from oracle.language.ir import Op
 from oracle.verify import terms as t
-from oracle.verify.footprints import of_routine
+from oracle.language.footprints import of_routine
 from oracle.verify.scene import Group, Scene, Symbolic, group, merge, same, single
 from oracle.verify.state import State
 from oracle.verify.terms import Value

@@ -15,7 +15,7 @@ from oracle.language.program import Program, Track
 from oracle.language.text import listed
 from oracle.verify.branches import is_trapped
 from oracle.verify.findings import Finding, Property, Severity, few
-from oracle.verify.footprints import of_routine
+from oracle.language.footprints import of_routine
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import MOST_BRONZE
 from oracle.verify.sampling import Sampler

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from oracle.language import ir
-from oracle.verify.footprints import holdings, is_a_borrower, of_code
+from oracle.language.footprints import holdings, is_a_borrower, of_code
 from oracle.verify.rounds import Round
 from oracle.verify.sightings import SWEPT_RACERS, Bag, Search, Sighting
 from oracle.verify.solver import OutOfEffort

@@ -10,7 +10,7 @@ from oracle.engine.layout import POSITION
 from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact
-from oracle.verify.footprints import carried_by, holdings, of_code
+from oracle.language.footprints import carried_by, holdings, of_code
 from oracle.verify.positions import AnyPosition
 from oracle.verify.scene import parts, same, single
 from oracle.verify.survey import Survey

@@ -19,7 +19,7 @@ from oracle.language.program import Program, Track
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact
 from oracle.verify.execution import DECLINED, Activation
-from oracle.verify.footprints import Web, holdings, lasting_memory
+from oracle.language.footprints import Web, holdings, lasting_memory
 from oracle.verify.prover import Prover
 from oracle.verify.scene import Scene, Symbolic, same, single
 from oracle.verify.smt import Z3

@@ -9,7 +9,7 @@ from oracle.language import ir
 from oracle.language.program import Track
 from oracle.language.text import listed
 from oracle.verify.findings import Property, Verdict, few
-from oracle.verify.footprints import Web
+from oracle.language.footprints import Web
 from oracle.verify.sightings import SWEPT_RACERS, Bag, Sighting
 from oracle.verify.subject import Subject
 

@@ -18,7 +18,7 @@ from oracle.language.program import Track
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact, Inputs
 from oracle.verify.execution import DECLINED, Activation
-from oracle.verify.footprints import Web, lasting_memory, of_routine, telling_amount
+from oracle.language.footprints import Web, lasting_memory, of_routine, telling_amount
 from oracle.verify.prover import Prover
 from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.scene import Scene, Symbolic, parts, same, single

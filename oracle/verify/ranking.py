@@ -16,7 +16,7 @@ from oracle.language import ir
 from oracle.language.walking import nodes
 from oracle.verify import terms as t
 from oracle.verify.exact import alike_states
-from oracle.verify.footprints import Web, of_routine
+from oracle.language.footprints import Web, of_routine
 from oracle.verify.scene import single
 from oracle.verify.summary import Change, Handover, Record, Signal
 from oracle.verify.survey import Source, Survey

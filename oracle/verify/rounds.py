@@ -16,7 +16,7 @@ from oracle.language import ir
 from oracle.language.program import Track
 from oracle.verify import terms as t
 from oracle.verify.execution import Activation
-from oracle.verify.footprints import Channel, Web, holdings
+from oracle.language.footprints import Channel, Web, holdings
 from oracle.verify.prover import Prover
 from oracle.verify.scene import Scene, Symbolic, copied, merge, same, single
 from oracle.verify.state import Indices, State, Table

@@ -19,7 +19,7 @@ from oracle.engine.race import Race
 from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.program import Program, Track
-from oracle.verify.footprints import lasting_memory, of_routine
+from oracle.language.footprints import lasting_memory, of_routine
 from oracle.verify.trials import MOST_FIRINGS
 
 MOST_TURNS = 150

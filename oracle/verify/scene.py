@@ -9,7 +9,7 @@ from itertools import product
 from oracle.language import ir
 from oracle.language.program import Program, Track
 from oracle.verify import terms as t
-from oracle.verify.footprints import Web, holdings
+from oracle.language.footprints import Web, holdings
 from oracle.verify.terms import Value
 
 # A set of racers is one truth for each racer.

@@ -13,7 +13,7 @@ from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.verify.findings import Finding
-from oracle.verify.footprints import lasting_memory
+from oracle.language.footprints import lasting_memory
 from oracle.verify.seatings import Memory, TwoSeatings, is_its_doing, remembered_apart, reseated, seating_matters
 from oracle.verify.subject import Subject
 from oracle.verify.trials import improvise, replayed, tracks_showing

@@ -13,7 +13,7 @@ from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.verify.blame import Inquiry, Loop, first_loop
 from oracle.verify.cuts import MOST_WAYS, most_telling
-from oracle.verify.footprints import lasting_memory
+from oracle.language.footprints import lasting_memory
 from oracle.verify.sampling import Sampler
 from oracle.verify.shrinking import shrink
 from oracle.verify.subject import Subject

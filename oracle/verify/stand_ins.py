@@ -8,7 +8,7 @@ from dataclasses import replace
 from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
-from oracle.verify.footprints import holdings, is_a_borrower
+from oracle.language.footprints import holdings, is_a_borrower
 from oracle.verify.renaming import with_another, without_power
 
 

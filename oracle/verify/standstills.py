@@ -17,7 +17,7 @@ from oracle.language.program import Program, Track
 from oracle.search.job import Job
 from oracle.search.plan import Plan
 from oracle.verify.branches import MOST_TURNS_TRIED, is_trapped
-from oracle.verify.footprints import lasting_memory
+from oracle.language.footprints import lasting_memory
 from oracle.verify.sampling import Sampler, laid_out
 from oracle.verify.shrinking import shrink
 from oracle.verify.stand_ins import with_originals

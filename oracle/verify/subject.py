@@ -15,7 +15,7 @@ from oracle.language.program import Program, Track
 from oracle.language.walking import nodes_with_definitions
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact
-from oracle.verify.footprints import Web, is_a_borrower, of_reaction
+from oracle.language.footprints import Web, is_a_borrower, of_reaction
 from oracle.verify.scene import Scene
 from oracle.verify.state import State
 from oracle.verify.summary import any_fields

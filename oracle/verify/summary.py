@@ -13,7 +13,7 @@ from oracle.language import ir
 from oracle.verify import terms as t
 from oracle.verify.dispatch import Dispatch
 from oracle.verify.execution import Activation, Frame, Raised
-from oracle.verify.footprints import Channel
+from oracle.language.footprints import Channel
 from oracle.verify.scene import Scene, Symbolic, parts, same
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.state import Indices, State, Table

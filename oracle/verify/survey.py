@@ -15,7 +15,7 @@ from oracle.language.program import Track
 from oracle.language.walking import nodes
 from oracle.verify import terms as t
 from oracle.verify.execution import Activation, Frame
-from oracle.verify.footprints import Web, of_code, of_routine
+from oracle.language.footprints import Web, of_code, of_routine
 from oracle.verify.prover import Prover
 from oracle.verify.scene import Scene, Symbolic, copied, parts, same, single
 from oracle.verify.state import Indices, State, Table

@@ -8,7 +8,7 @@ from itertools import dropwhile
 from oracle.language import ir
 from oracle.language.walking import nodes_with_definitions
 from oracle.verify import terms as t
-from oracle.verify.footprints import holdings, of_code, of_routine
+from oracle.language.footprints import holdings, of_code, of_routine
 from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import Subject
 from oracle.verify.survey import survey_of

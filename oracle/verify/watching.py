@@ -16,7 +16,7 @@ from oracle.language.kernel import ME, SEATED, conjunction, operation
 from oracle.language.program import Program, Track
 from oracle.verify import terms as t
 from oracle.verify.exact import Exact
-from oracle.verify.footprints import Web, of_code
+from oracle.language.footprints import Web, of_code
 from oracle.verify.selections import EmptyPicks
 from oracle.verify.subject import Subject
 from oracle.verify.terms import Value

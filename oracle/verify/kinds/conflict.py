@@ -33,7 +33,7 @@ from oracle.language.text import listed
 from oracle.verify import terms as t
 from oracle.verify.exact import alike_states
 from oracle.verify.findings import Finding, Property, Severity, few
-from oracle.verify.footprints import is_a_borrower
+from oracle.language.footprints import is_a_borrower
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starters
 from oracle.verify.scene import copied

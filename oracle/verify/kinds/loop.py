@@ -29,7 +29,7 @@ from oracle.language.text import listed
 from oracle.verify.blame import first_loop
 from oracle.verify.deep import go_deep
 from oracle.verify.findings import Finding, Severity
-from oracle.verify.footprints import Web, holdings
+from oracle.language.footprints import Web, holdings
 from oracle.verify.frequency import loop_frequency
 from oracle.verify.hunt import probe, prove
 from oracle.verify.ledger import MOST_CARDS, Ledger, LineUp, loop_properties

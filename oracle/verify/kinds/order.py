@@ -29,7 +29,7 @@ from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.language.walking import nodes_with_definitions
 from oracle.verify.findings import Finding, Property, Severity, few
-from oracle.verify.footprints import holdings, is_a_borrower, lasting_memory, rivals
+from oracle.language.footprints import holdings, is_a_borrower, lasting_memory, rivals
 from oracle.verify.frequency import turn_frequency
 from oracle.verify.positions import BRONZE_SCOPE, AnyPosition, starters
 from oracle.verify.seating_proofs import (

@@ -29,7 +29,7 @@ from oracle.language.text import listed
 from oracle.verify.blocks import blocks
 from oracle.verify.extra_turns import extra_turns
 from oracle.verify.findings import Finding, Property, Severity, few
-from oracle.verify.footprints import is_a_borrower
+from oracle.language.footprints import is_a_borrower
 from oracle.verify.frequency import stall_frequency
 from oracle.verify.standstills import DRAGGING_TURNS, Scan, Stall, cannot_end, is_news, scan, simulate
 from oracle.verify.subject import Subject

@@ -13,7 +13,7 @@ from itertools import islice
 from oracle.language import ir
 from oracle.verify import hunt
 from oracle.verify.findings import Property
-from oracle.verify.footprints import holdings
+from oracle.language.footprints import holdings
 from oracle.verify.sampling import Sampler
 from oracle.verify.sightings import Bag
 from oracle.verify.subject import Subject

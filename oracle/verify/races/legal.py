@@ -16,7 +16,7 @@ from oracle.verify import terms as t
 from oracle.verify.evaluation import View
 from oracle.verify.exact import Exact
 from oracle.verify.execution import DECLINED, Activation
-from oracle.verify.footprints import Web
+from oracle.language.footprints import Web
 from oracle.verify.prover import Prover
 from oracle.verify.scene import Scene, Symbolic, parts, same
 from oracle.verify.smt import Z3

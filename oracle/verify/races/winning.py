@@ -21,7 +21,7 @@ from oracle.verify import terms as t
 from oracle.verify.exact import Exact
 from oracle.verify.execution import Activation
 from oracle.verify.findings import BrokenWitness
-from oracle.verify.footprints import Web
+from oracle.language.footprints import Web
 from oracle.verify.prover import Prover
 from oracle.verify.races.deciding import Bits
 from oracle.verify.races.legal import after, dictated, has_ended, number_in, term_in

@@ -10,6 +10,7 @@ from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.walking import nodes
 
+# The reactions of one mode to one event.
 Channel = tuple[ir.Event, ir.Mode]
 
 

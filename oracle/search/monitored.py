@@ -1,0 +1,242 @@
+"""Whole games, races and scattered positions, played on the compiled engine while monitors watch."""
+
+from __future__ import annotations
+
+import struct
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from oracle.compiled.module import Module, compile_program
+from oracle.compiled.protocol import Fate, Source, Trouble
+from oracle.compiled.reach import Scope
+from oracle.compiled.runtime import Machine
+from oracle.compiled.turns import place
+from oracle.compiled.watching import MOST_EDITS, MOST_OPENINGS, MOST_PINNED, SETTINGS, SIGHTING
+from oracle.engine.limits import LimitReached
+from oracle.engine.race import Race
+from oracle.engine.series import Phase
+from oracle.language import ir
+from oracle.language.program import Program, Track
+from oracle.search.job import Job
+from oracle.search.plan import Plan
+from oracle.search.tally import Tally
+
+Watched = ir.Monitor | Trouble
+Cell = tuple[ir.Variable, tuple[int, ...]]
+
+# A turn that sets off more is given up, and is a sighting of its own.
+MOST_FIRINGS = 3000
+_COUNTS, _KEEPS, _IF_FIRED, _IF_FIRED_IN_RACE = range(4)
+_IN_A_TURN = (Trouble.LOOP, Trouble.SEATING, Trouble.SEATING_AT_THE_LINE, Trouble.PAST_A_LIMIT)
+
+
+@dataclass(frozen=True)
+class Burst:
+    """Each trial takes the next of the `line_ups`, and fills the table from `others`, or with blanks."""
+
+    line_ups: Sequence[tuple[int, ...]]
+    sizes: range
+    tracks: Sequence[Track]
+    trials: int
+    others: Sequence[int] = ()
+    policy: Source = Source.RANDOM
+    seed: int = 0
+    is_seated_as_given: bool = False
+    # With none, a trial is a whole race. Otherwise the race is broken off, and the racers are scattered so many times.
+    scatters: int = 0
+    warm_turns: int = 4
+    scattered_turns: int = 2
+    plays_on: bool = False
+    # Where the racers crowd, and how closely; by lot if None.
+    centre: int | None = None
+    spread: int | None = None
+    # Most of these are made to each scattered position.
+    edits: Sequence[tuple[Cell, int]] = ()
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What is worth keeping."""
+
+    # What the engine sees by itself counts only if one of these cards has fired, or with `needs_all` each of them.
+    cards: Sequence[int] = ()
+    needs_all: bool = False
+    # Whether each turn is also played with the waiting racers reseated.
+    reseats: bool = True
+    # For each monitor, track and set of cards that fired.
+    examples: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """A phase in which a monitor rang. Its states are unpacked only if somebody looks."""
+
+    monitor: Watched
+    # The cards whose powers fired.
+    fired: frozenset[int]
+    cards: tuple[int, ...]
+    track: Track
+    phase: Phase
+    # Whether a race got here, and if so in which turn.
+    is_in_a_race: bool
+    turns: int
+    _module: Module
+    _record: bytes
+    _earlier_picks: int
+
+    def _race(self, image: bytes) -> Race:
+        race = Race.new(self._module.memory.program, self.track, self.cards)
+        self._module.memory.update(race, memoryview(image))
+        return race
+
+    @property
+    def opening(self) -> Race:
+        """As its race was seated."""
+        return self._race(self._record)
+
+    @property
+    def before(self) -> Race:
+        memory = self._module.memory
+        changing = self._record[memory.state_bytes :][: memory.race_bytes]
+        return self._race(changing + self._record[memory.race_bytes : memory.state_bytes])
+
+    @cached_property
+    def race_picks(self) -> tuple[int, ...]:
+        """The index of each die and choice since the opening, if a race got here."""
+        picks = self._record[self._module.memory.state_bytes + self._module.memory.race_bytes :]
+        return struct.unpack(f"<{len(picks) // 4}i", picks)
+
+    @property
+    def picks(self) -> tuple[int, ...]:
+        return self.race_picks[self._earlier_picks :]
+
+
+@dataclass
+class Harvest:
+    races: int = 0
+    turns: int = 0
+    # In how many races from Start each monitor rang, and in how many turns of any kind.
+    in_races: Counter[Watched] = field(default_factory=Counter)
+    in_turns: Counter[Watched] = field(default_factory=Counter)
+    sightings: list[Sighting] = field(default_factory=list)
+
+    def include(self, other: Harvest) -> None:
+        self.races, self.turns = self.races + other.races, self.turns + other.turns
+        self.in_races += other.in_races
+        self.in_turns += other.in_turns
+        self.sightings += other.sightings
+
+
+class MonitoredEngine:
+    """One module for every line-up, since compiling takes longer than most searches. Threads may share it."""
+
+    def __init__(self, program: Program, compared: Collection[ir.Variable]) -> None:
+        """Two seatings differ if they leave one of the `compared` variables otherwise."""
+        self.program = program
+        self.module = compile_program(program, Scope(has_series=True, is_watched=True))
+        self.module.binary.prepare()
+        self._monitors: tuple[Watched, ...] = (*Trouble, *program.monitors)
+        memory = self.module.memory
+        self._compared = bytearray(memory.race_bytes)
+        for cells in (memory.cells[each] for each in compared):
+            if cells.address < memory.race_bytes:
+                self._compared[cells.address : cells.address + cells.bytes] = b"\xff" * cells.bytes
+        self._openings = [bytes(memory.image(Race.new(program, program.tracks[0], ())))]
+
+    def with_openings(self, races: Sequence[Race]) -> None:
+        """From now on a trial begins as one of these does, with what earlier races have left behind."""
+        self._openings = [bytes(self.module.memory.image(race)) for race in races[:MOST_OPENINGS]] or self._openings
+
+    def games(self, plan: Plan, focus: Focus, work: int) -> tuple[Harvest, Tally]:
+        job = Job.of(plan, self.module)
+        machine = self._prepared(job.machine(), focus, {"most_work": work})
+        while True:
+            try:
+                machine.call("watch_games", plan.races)
+                break
+            except LimitReached:
+                machine.call("recover")
+                machine.call("abandon_race")
+        return self._harvest(machine), Tally.read(machine.read("counters", code="q"), job.counters, plan.racers)
+
+    def burst(self, burst: Burst, focus: Focus, work: int) -> Harvest:
+        size, memory = max(map(len, burst.line_ups)), self.module.memory
+        line_ups, edits = burst.line_ups[: MOST_PINNED // max(size, 1)], burst.edits[:MOST_EDITS]
+        settings = {name: int(getattr(burst, name)) for name in _AS_THEY_STAND} | {
+            "last_trial": burst.trials,
+            "most_work": work,
+            "line_ups": len(line_ups),
+            "line_up_size": size,
+            "other_cards": len(burst.others),
+            "fewest_seats": max(burst.sizes[0], size),
+            "most_seats": max(burst.sizes[-1], size),
+            "openings": len(self._openings),
+            "centre": -1 if burst.centre is None else burst.centre,
+            "spread": -1 if burst.spread is None else burst.spread,
+            "edits": len(edits),
+        }
+        machine = self._prepared(Machine(self.module.binary), focus, settings)
+        machine["seed"], machine["policy"], machine["track_count"] = burst.seed << 32, burst.policy, len(burst.tracks)
+        machine.write("pinned", [card for cards in line_ups for card in (*cards, *[ir.NO_CARD] * size)[:size]])
+        machine.write("pool", burst.others)
+        machine.write("tracks", [self.program.tracks.index(track) for track in burst.tracks])
+        machine.write("edits", [word for cell, value in edits for word in (*memory.locate(*cell), value)])
+        machine.write_bytes("openings", b"".join(self._openings))
+        while True:
+            try:
+                machine.call("watch_trials")
+                return self._harvest(machine)
+            except LimitReached:
+                machine.call("recover")
+
+    def fate(self, race: Race, proofs_only: bool = False) -> Fate:
+        """With `proofs_only`, whatever is not proved stuck counts as ending."""
+        place(self.module, self._idle, race)
+        try:
+            return Fate(self._idle.call("fate", proofs_only))
+        except LimitReached:
+            del self._idle
+            return Fate.ENDS
+
+    @cached_property
+    def _idle(self) -> Machine:
+        return self._prepared(Machine(self.module.binary), Focus(), {})
+
+    def _prepared(self, machine: Machine, focus: Focus, settings: dict[str, int]) -> Machine:
+        wanted = {"needs_all": focus.needs_all, "reseats": focus.reseats, "examples": focus.examples}
+        settings = settings | wanted | {"focus_size": len(focus.cards)}
+        machine.write("burst", [int(settings.get(name, 0)) for name in SETTINGS])
+        machine.write("focus", focus.cards)
+        machine.write("modes", list(map(_mode, self._monitors)))
+        machine.write_bytes("compared", self._compared)
+        machine["limit"] = MOST_FIRINGS
+        return machine
+
+    def _harvest(self, machine: Machine) -> Harvest:
+        rang = machine.read("rang", 4 * len(self._monitors))
+        races, turns = (+Counter(dict(zip(self._monitors, rang[at::4], strict=True))) for at in (0, 1))
+        return Harvest(machine["watched_races"], machine["watched_turns"], races, turns, list(self._sightings(machine)))
+
+    def _sightings(self, machine: Machine) -> Iterator[Sighting]:
+        memory, at = self.module.memory, machine.regions["sightings"].start
+        end = at + machine["sightings"]
+        while at < end:
+            words = struct.unpack_from(f"<{len(SIGHTING)}i", machine.memory, at)
+            size, monitor, fired, track, seats, turns, is_in_a_race, phase, earlier_picks, _ = words
+            record = bytes(machine.memory[at + 4 * len(SIGHTING) : at + size])
+            cards = memory.values(memory.cards, memoryview(record))[:seats]
+            firing = frozenset(card for seat, card in enumerate(cards) if fired >> seat & 1) - {ir.NO_CARD}
+            where = cards, self.program.tracks[track], Phase(phase), bool(is_in_a_race), turns
+            yield Sighting(self._monitors[monitor], firing, *where, self.module, record, earlier_picks)
+            at += size
+
+
+_AS_THEY_STAND = ("is_seated_as_given", "scatters", "warm_turns", "scattered_turns", "plays_on")
+
+
+def _mode(monitor: Watched) -> int:
+    if isinstance(monitor, Trouble):
+        return _IF_FIRED if monitor in _IN_A_TURN else _IF_FIRED_IN_RACE
+    return _COUNTS if monitor.only_counts else _KEEPS if monitor.rule else _IF_FIRED_IN_RACE
