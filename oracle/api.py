@@ -153,10 +153,10 @@ class Game:
 
     def check(self, paths: Paths = (), *, cards: Sequence[str] | None = None, tracks: Sequence[str] = ()) -> Report:
         """As `oracle check`. It starts worker processes, so a script needs `if __name__ == "__main__":`."""
+        from oracle.check.acceptance import Acceptances
+        from oracle.check.checker import run_checks
         from oracle.check.report import report_json, report_text
-        from oracle.verify.acceptance import Acceptances
-        from oracle.verify.checker import run_checks
-        from oracle.verify.subject import Subject
+        from oracle.check.subject import Subject
 
         new = _paths(paths)
         ruleset = replace(self._ruleset, extra=(*self._ruleset.extra, *new))

@@ -137,7 +137,7 @@ def _situation(ruleset: Ruleset, case: Case, wishes: Wishes, lang: str, *, is_ty
 
 def _prospect(ruleset: Ruleset, case: Case, racer: str, wishes: Wishes, lang: str) -> Reply:
     from oracle.ask.prospects import prospect_json, prospect_lines
-    from oracle.verify.races.winning import prospect
+    from oracle.ask.winning import prospect
 
     if wishes.odds or wishes.why or wishes.win:
         raise BadInput("--can-win is a question of its own, and cannot go with --odds, --win or --why")

@@ -18,10 +18,10 @@ from oracle.engine.cases import Case, Entrant
 from oracle.engine.evaluation import Locals
 from oracle.engine.inputs import Inputs
 from oracle.engine.race import Race
+from oracle.engine.renaming import with_racers
 from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
 from oracle.language.footprints import Web, lasting_memory, of_routine
-from oracle.verify.renaming import with_racers
 
 TRIALS = 5_000
 

@@ -11,6 +11,7 @@ from oracle.engine import interpreter
 from oracle.engine.activation import Activation, Group
 from oracle.engine.cases import Case
 from oracle.engine.evaluation import Locals
+from oracle.engine.improvising import improvise
 from oracle.engine.inputs import Inputs
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
@@ -21,14 +22,13 @@ from oracle.language.errors import BadInput
 from oracle.language.kernel import converted
 from oracle.language.program import Program, Track
 from oracle.language.resources import RULES
-from oracle.verify import execution
-from oracle.verify import terms as t
-from oracle.verify.evaluation import View, pick
-from oracle.verify.exact import Exact
-from oracle.verify.scene import Symbolic, group, single
-from oracle.verify.state import State
-from oracle.verify.terms import Value
-from oracle.verify.trials import improvise
+from oracle.symbolic import execution
+from oracle.symbolic import terms as t
+from oracle.symbolic.evaluation import View, pick
+from oracle.symbolic.exact import Exact
+from oracle.symbolic.scene import Symbolic, group, single
+from oracle.symbolic.state import State
+from oracle.symbolic.terms import Value
 
 
 @dataclass(frozen=True, eq=False)

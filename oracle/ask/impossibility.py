@@ -7,16 +7,17 @@ from dataclasses import replace
 from itertools import combinations
 
 from oracle.ask.goals import Goal
+from oracle.engine.limits import OutOfEffort
 from oracle.language import ir
-from oracle.verify import terms as t
-from oracle.verify.evaluation import pick
 from oracle.language.footprints import Web, holdings, of_routine
+from oracle.proofs.survey import Source, Survey
+from oracle.symbolic import terms as t
+from oracle.symbolic.evaluation import pick
+from oracle.symbolic.smt import Allowance
+from oracle.symbolic.terms import Value
 from oracle.verify.layouts import borrowers
-from oracle.verify.solver import OutOfEffort
-from oracle.verify.survey import Source, Survey
-from oracle.verify.terms import Value
 
-_EFFORT = 0.05
+_STEPS = 5_000_000
 
 
 def is_impossible(goal: Goal, cards: Collection[int] | None = None) -> bool:
@@ -26,8 +27,7 @@ def is_impossible(goal: Goal, cards: Collection[int] | None = None) -> bool:
     )
     # A summary notes only the events that somebody listens to.
     program = replace(goal.program, reactions=(*in_play, *goal.probes))
-    survey = Survey(Web(program, program.reactions), goal.tracks)
-    survey.prover.allow(_EFFORT)
+    survey = Survey(Web(program, program.reactions), goal.tracks, Allowance(_STEPS))
     scene = survey.scene
     for one, other in combinations(scene.cards, 2):
         scene.facts.append(t.implies(t.equal(one, other), t.equal(one, ir.NO_CARD)))

@@ -16,20 +16,20 @@ from oracle.ask.goals import Goal, Spotter
 from oracle.ask.impossibility import is_impossible
 from oracle.ask.reading import Inquiry, case_id
 from oracle.engine.cases import Case
+from oracle.engine.improvising import BrokenWitness, replayed
+from oracle.engine.limits import OutOfEffort
 from oracle.engine.outcome import Outcome, play
 from oracle.engine.rulesets import Ruleset
 from oracle.language import ir
 from oracle.language.program import Track
 from oracle.language.text import listed
-from oracle.verify import terms as t
-from oracle.verify.findings import BrokenWitness, Property
+from oracle.proofs.verdicts import Property
+from oracle.symbolic import terms as t
+from oracle.symbolic.scene import single
+from oracle.symbolic.terms import Value
 from oracle.verify.layouts import Layout, is_closed, play_turn, room_for_terms, seatings
-from oracle.verify.scene import single
 from oracle.verify.smallest import size, smallest
-from oracle.verify.solver import OutOfEffort
 from oracle.verify.subject import tracks_text
-from oracle.verify.terms import Value
-from oracle.verify.trials import replayed
 
 MOST_WAYS = 10
 

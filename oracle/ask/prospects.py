@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from oracle.ask.winning import Prospect
 from oracle.engine.assumptions import assumptions
 from oracle.engine.cases import Json
 from oracle.language import ir
-from oracle.verify.races.winning import Prospect
 from oracle.wording.answers import answer_text
 from oracle.wording.changes import labels
 from oracle.wording.phrases import phrase

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from oracle.book.positions import Played, played
 from oracle.book.sources import Request, slug
+from oracle.check.findings import Finding
 from oracle.engine.cases import Case, read_cases
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.locations import files_under
 from oracle.language.program import Program
 from oracle.language.text import name_key
-from oracle.verify.findings import Finding
 from oracle.wording.answers import failure_text
 
 _LARGEST_PLAIN_CAST = 3

@@ -18,10 +18,11 @@ from lark import Tree
 
 import oracle
 from oracle.book.sources import Request, Sources, Written
+from oracle.check.findings import Finding
 from oracle.language.cache import read_entry, write_entry
 from oracle.language.locations import rules_files
 from oracle.language.program import Program
-from oracle.verify.findings import Finding, Property
+from oracle.proofs.verdicts import Property
 
 Progress = Callable[[str, int, int], None]
 Kept = TypeVar("Kept")
@@ -94,7 +95,7 @@ def _checks(request: Request, paths: Sequence[Path], progress: Progress) -> list
     shared = [member for card in cards for member in card.members if member.data not in _PRIVATE]
     others = meaning(program, (block for block in blocks if block not in cards))
     setting = digest(
-        code_digest("verify/**/*.py", "search/*.py", "compiled/wat/*", "book/proofs.py"),
+        code_digest("check/**/*.py", "proofs/*.py", "symbolic/*.py", "search/*.py", "compiled/wat/*", "book/proofs.py"),
         others,
         _plain(shared),
         bool(paths),
@@ -102,8 +103,8 @@ def _checks(request: Request, paths: Sequence[Path], progress: Progress) -> list
     about = tuple(block.labels.name for block in examined) if paths else ()
 
     def run(only: Sequence[str] = ()) -> Check:
-        from oracle.verify.checker import run_checks
-        from oracle.verify.subject import Subject
+        from oracle.check.checker import run_checks
+        from oracle.check.subject import Subject
 
         subject = Subject.of(program, paths, None, [])
         if only:

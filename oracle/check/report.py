@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from textwrap import fill
 
+from oracle.check.findings import SEATING, Finding, Report
 from oracle.engine.assumptions import assumptions
 from oracle.engine.cases import Case, Json
-from oracle.engine.outcome import play
+from oracle.engine.outcome import Outcome, play
 from oracle.language.program import Program
 from oracle.language.text import listed
-from oracle.verify.findings import Finding, Report
-from oracle.verify.subject import tracks_text
+from oracle.proofs.scopes import tracks_text
+from oracle.proofs.verdicts import Property
 from oracle.wording.answers import outcome_text
 from oracle.wording.changes import labels
 from oracle.wording.phrases import phrase
@@ -24,8 +25,8 @@ _WIDTH = 110
 
 def report_json(report: Report) -> dict[str, Json]:
     properties = [
-        {"name": each.name, "verdict": each.verdict, "scope": each.scope}
-        | ({"line_ups": list(each.line_ups)} if each.line_ups else {})
+        {"name": each.name, "verdict": each.verdict, "scope": each.scope, "methods": list(each.methods)}
+        | ({"details": list(each.details)} if each.details else {})
         for each in report.properties
     ]
     assumed = {"assumed": names} if (names := _assumed(report, "en")) else {}
@@ -56,24 +57,64 @@ def _finding_json(finding: Finding) -> dict[str, Json]:
     } | {key: value for key, value in extras.items() if value}
 
 
-def report_text(report: Report, lang: str) -> str:
-    blocks = ["\n".join(_finding_lines(report.program, finding, lang)) for finding in report.findings]
-    properties = (
-        f"{each.verdict:<10} {each.name}\n"
-        + fill(each.scope, _WIDTH, initial_indent=" " * 13, subsequent_indent=" " * 13)
-        for each in report.properties
+def report_text(report: Report, lang: str, verbose: bool = False) -> str:
+    """The verdict, each finding, and a line for each claim. Only `verbose` lays out the notes and gives the scopes."""
+    program, seating = report.program, [each for each in report.findings if each.kind == "order"]
+    others = [each for each in report.findings if each.kind != "order"]
+    whole = [each for each in others if verbose or (each.severity != "note" and each.accepted is None)]
+    blocks = [
+        [conclusion(report)],
+        *(_finding_lines(program, finding, lang) for finding in whole),
+        _seating_lines(program, seating, lang, verbose),
+        (_wrapped(_in_brief(program, each), "  ") for each in others if each not in whole),
+        (line for each in report.properties for line in _claim_lines(each, verbose)),
+        [_wrapped(phrase("en", "rests on", rules=", ".join(names)))] if (names := _assumed(report, lang)) else [],
+        [] if verbose else ["--verbose gives the scope of each verdict, and a position for each note."],
+    ]
+    return "\n\n".join(filter(None, ("\n".join(lines) for lines in blocks)))
+
+
+def _wrapped(text: str, indent: str = "", first: str = "") -> str:
+    return fill(
+        text, _WIDTH, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
     )
-    assumed = (
-        fill(phrase("en", "rests on", rules=", ".join(names)), _WIDTH) if (names := _assumed(report, lang)) else ""
+
+
+def _claim_lines(claim: Property, verbose: bool) -> Iterator[str]:
+    yield f"{claim.verdict:<10} {claim.name}"
+    for text in (claim.scope, *claim.details) if verbose or claim.verdict == "undecided" else ():
+        yield _wrapped(text, " " * 13, " " * 13)
+
+
+def _seating_lines(program: Program, findings: list[Finding], lang: str, verbose: bool) -> Iterator[str]:
+    """One heading for them all. The first that needs a decision is laid out."""
+    undecided = [each for each in findings if each.severity != "note" and each.accepted is None]
+    if findings:
+        yield (
+            "Where the seating decides"
+            + f" (to keep all of these as known: --accept {SEATING})" * bool(undecided)
+            + ":"
+        )
+    for finding in findings:
+        if verbose or finding in undecided[:1]:
+            yield from (f"  {line}" for line in _finding_lines(program, finding, lang))
+        else:
+            yield _wrapped(_in_brief(program, finding), " " * 4, "  ")
+
+
+def _in_brief(program: Program, finding: Finding) -> str:
+    often = finding.frequency
+    rate = f"; in {often.hits:,} of {often.races:,} races" if often and finding.accepted is None else ""
+    return (
+        heading(program, finding)
+        + rate
+        + (f"; accepted as known: {finding.accepted}" if finding.accepted is not None else "")
     )
-    return "\n\n".join(filter(None, [*blocks, "\n".join(properties), assumed, conclusion(report)]))
 
 
 def heading(program: Program, finding: Finding) -> str:
     label = finding.severity if finding.accepted is None else f"accepted {finding.severity}"
-    return f"{label}: {finding.message}" + (
-        f" ({tracks_text(program, finding.tracks)})" if finding.kind != "wording" else ""
-    )
+    return f"{label}: {finding.message}" + (f" ({tracks_text(program, finding.tracks)})" if finding.witness else "")
 
 
 def witnesses(finding: Finding) -> Iterator[tuple[str, Case]]:
@@ -82,14 +123,21 @@ def witnesses(finding: Finding) -> Iterator[tuple[str, Case]]:
             yield f"{label} on {case.track}" if case.track != finding.tracks[0] else label, case
 
 
+def played(program: Program, case: Case) -> Outcome:
+    """Where the game has no loop rule, an endless chain is shown up to where it comes round."""
+    return play(
+        program if case.expect else replace(program, policies=replace(program.policies, skip_repeats=True)), case
+    )
+
+
 def remarks(finding: Finding) -> Iterator[str]:
     if finding.place:
         yield f"At {finding.place}."
     if often := finding.frequency:
         turn = f" One gets there on turn {finding.race.turns}." if finding.race else ""
-        races = f"{often.races:,} simulated races of these cards among {often.racers} racers"
-        doubt = "" if often.hits else " Check whether a race can reach this position."
-        yield f"It came up in {often.hits:,} of {races}.{turn}{doubt}"
+        doubt = "" if often.hits or finding.race else " No race was seen to reach this position; check whether one can."
+        cards = f"{listed(list(finding.cards))} among " * bool(finding.cards)
+        yield f"It came up in {often.hits:,} of {often.races:,} races with {cards}{often.racers} racers.{turn}{doubt}"
     if finding.absent_under:
         yield f"This position does not show it with {listed([f'`{each}`' for each in finding.absent_under], 'or')}."
     if finding.accepted is not None:
@@ -101,7 +149,7 @@ def remarks(finding: Finding) -> Iterator[str]:
 def _finding_lines(program: Program, finding: Finding, lang: str) -> Iterator[str]:
     yield heading(program, finding)
     for label, case in witnesses(finding) if finding.accepted is None else ():
-        outcome, is_loop = play(program, case), finding.kind == "loop"
+        outcome, is_loop = played(program, case), finding.kind == "loop"
         yield from (f"  {line}" for line in witness_lines(outcome, lang, label, until_cut=is_loop))
         yield f"  {'The loop rule cuts it there. ' * is_loop}{outcome_text(outcome, lang)}"
     yield from (f"  {remark}" for remark in remarks(finding))
@@ -117,5 +165,7 @@ def conclusion(report: Report) -> str:
     elif counts["warning"]:
         advice = "Decide on each warning before you print"
     else:
-        advice = "Not shown to be safe" if undecided else "Nothing stands against printing, within the scopes above"
+        advice = (
+            "Not shown to be safe" if undecided else "Nothing stands against printing, as far as the verdicts below go"
+        )
     return f"{advice}: {', '.join(filter(None, (tally, doubt)))}." if tally or doubt else f"{advice}."

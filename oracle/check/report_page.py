@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from html import escape
 
-from oracle.check.report import conclusion, heading, remarks, witnesses
+from oracle.check.findings import Finding, Report
+from oracle.check.report import conclusion, heading, played, remarks, witnesses
 from oracle.engine.layout import entrants
-from oracle.engine.outcome import Outcome, play
+from oracle.engine.outcome import Outcome
 from oracle.language.program import Program
-from oracle.verify.findings import Finding, Report
 from oracle.wording.answers import outcome_text
 from oracle.wording.board import Pawn, board_svg
 from oracle.wording.steps import Narrator
@@ -46,7 +46,7 @@ def report_html(report: Report, lang: str) -> str:
 def _section(program: Program, finding: Finding, lang: str) -> Iterator[str]:
     yield f'<section class="{finding.severity}"><h2>{escape(heading(program, finding))}</h2>'
     for label, case in witnesses(finding):
-        outcome = play(program, case)
+        outcome = played(program, case)
         opening, rows = steps(outcome, lang, until_cut=finding.kind == "loop")
         yield f"<p><b>{escape(label)}:</b> {escape(position_text(outcome, lang))}. {escape(opening)}</p>"
         yield f'<div class="boards">{"".join(_boards(outcome, lang))}</div><ul>'

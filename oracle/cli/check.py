@@ -1,8 +1,7 @@
 """`oracle check`."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -11,6 +10,9 @@ from oracle.cli.options import AsJson, Edition, Force, Game, Lang, Readings, Sel
 from oracle.cli.terminal import progress, show, show_json
 from oracle.language.errors import BadInput
 from oracle.language.resources import DEFAULT_GAME
+
+if TYPE_CHECKING:
+    from oracle.check.findings import Finding
 
 _MOST_EFFORT = 1000
 
@@ -26,16 +28,20 @@ def check(
         list[str] | None,
         typer.Option("--track", metavar="NAME", help="The only tracks.", autocompletion=completion.tracks),
     ] = None,
-    deep: Annotated[bool, typer.Option("--deep", help="Add the slow searches. It resumes if interrupted.")] = False,
+    deep: Annotated[
+        bool, typer.Option("--deep", help="Play and prove eight times as much, and under every edition.")
+    ] = False,
     effort: Annotated[float, typer.Option(metavar="FACTOR", help="Multiply the solver's limit.")] = 1,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")] = None,
     accept: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Record a finding as known. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="Record a finding as known, or `seating` for all of those. Repeatable."),
     ] = None,
     reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why you accept it.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the witnesses to this file of cases.")] = None,
     page: Annotated[Path | None, typer.Option("--report", metavar="FILE.html", help="Draw the findings.")] = None,
     force: Force = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Give each scope, and lay out the notes.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again at each save, until Ctrl-C.")] = False,
     game: Game = DEFAULT_GAME,
     edition: Edition = None,
@@ -56,25 +62,27 @@ def check(
     if watch:
         _watch(ctx, game, paths, extra or [])
 
+    from oracle.check.acceptance import Acceptances
+    from oracle.check.checker import run_checks
     from oracle.check.report import report_json, report_text
     from oracle.check.report_page import report_html
+    from oracle.check.subject import Subject
     from oracle.engine.saved_cases import save_cases, saved_cases
-    from oracle.verify.acceptance import Acceptances
-    from oracle.verify.checker import run_checks
-    from oracle.verify.subject import Subject
 
     ruleset = Selection(game, edition, readings, extra, lang).ruleset(also=paths)
-    subject = replace(
-        Subject.of(ruleset.program, paths, cards, tracks or ()), deep=deep, effort=effort, ruleset=ruleset
-    )
+    subject = Subject.of(ruleset.program, paths, cards, tracks or (), deep=deep, effort=effort, ruleset=ruleset)
     acceptances = Acceptances(paths)
     if accept:
         acceptances.refuse_unwritable()
     if save:
         saved_cases(save)
 
+    def announce(finding: "Finding") -> None:
+        if finding.severity != "note" and not as_json and acceptances.applied_to(finding).accepted is None:
+            show(f"Found so far: {finding.message}", error=True)
+
     with progress() as report_progress:
-        report = run_checks(subject, report_progress, scheduler)
+        report = run_checks(subject, report_progress, scheduler, announce)
     notices = []
     if accept:
         notices.append(f"Accepted in {acceptances.accept(report.findings, accept, reason or 'No reason given.')}.")
@@ -92,14 +100,14 @@ def check(
         if as_json:
             show_json(report_json(report))
         else:
-            show(report_text(report, lang))
+            show(report_text(report, lang, verbose))
     raise typer.Exit(report.exit_code)
 
 
 def _watch(ctx: typer.Context, game: str, paths: list[Path], extra: list[Path]) -> NoReturn:
+    from oracle.check.acceptance import acceptance_files
     from oracle.cli.watch import run_at_each_save
     from oracle.language.locations import game_file, rules_files
-    from oracle.verify.acceptance import acceptance_files
 
     # A misspelt path is refused now, rather than waited for.
     for path in (*paths, *extra):

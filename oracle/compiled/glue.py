@@ -73,7 +73,8 @@ class Glue:
         code, holders = Code(), self._memory.holders
         for address in holders[::16]:
             code.do(f"(v128.store offset={address} {NO} (v128.const i64x2 0 0))")
-        with self._values.each(self._values.seated, code) as racer:
+        muted = Term("(global.get $muted)") if self._reach.scope.is_watched else NO
+        with self._values.each(terms.without(self._values.seated, muted), code) as racer:
             for power in self._program.policies.powers:
                 card = self._values.policy(power, code, racer)
                 if not card.is_always(ir.NO_CARD):

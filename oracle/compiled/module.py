@@ -11,12 +11,12 @@ from oracle.compiled.glue import Glue
 from oracle.compiled.journal import Journal
 from oracle.compiled.memory import Memory
 from oracle.compiled.protocol import LIMITS, Fate, Habit, Source, Status, Trouble
-from oracle.compiled.watching import WATCHING_PARTS, reserve_for_watching, watching_functions
 from oracle.compiled.questions import Site
 from oracle.compiled.reach import Reach, Scope
 from oracle.compiled.runtime import Binary
 from oracle.compiled.secrets import Secrets
 from oracle.compiled.statements import Statements
+from oracle.compiled.watching import WATCHING_PARTS, reserve_for_watching, watching_functions
 from oracle.engine.interpreter import MAX_FIRINGS
 from oracle.engine.series import STOCK, Phase
 from oracle.engine.tables import POSITION

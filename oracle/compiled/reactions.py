@@ -118,7 +118,9 @@ class Reactions:
                 with code.when(
                     terms.equal(self._values.read(clause.cap, [frame.me], code), fixed(clause.cap.range.high))
                 ):
-                    code.do(f"(call $count_cut {self._number(clause)})")
+                    # To the checker, a power that has had its share is no loop.
+                    if not self._reach.scope.is_watched:
+                        code.do(f"(call $count_cut {self._number(clause)})")
                     self._journal.note(code, Entry.CAPPED)
                     replace(frame, exit=running.skip).leave()
             if (variables := self._reach.loop_state(clause)) is not None:

@@ -20,11 +20,11 @@ MOST_EDITS = 256
 SETTINGS = (
     "last_trial", "most_work", "line_ups", "line_up_size", "other_cards", "fewest_seats", "most_seats",
     "is_seated_as_given", "openings", "warm_turns", "scatters", "scattered_turns", "plays_on", "centre", "spread",
-    "edits", "focus_size", "needs_all", "reseats", "examples",
+    "edits", "focus_needed", "reseats", "examples",
 )  # fmt: skip
 # The words that open a sighting. After them come the state as its race was seated, the state as the phase began,
 # and the index of each die and choice: since the race began, if a race got here, and else those of the phase.
-SIGHTING = ("bytes", "monitor", "fired", "track", "seats", "turns", "is_in_a_race", "phase", "earlier_picks", "picks")
+SIGHTING = ("bytes", "monitor", "fired", "track", "seats", "turns", "is_in_a_race", "phase", "earlier_picks", "firings")
 _SIGHTINGS_BYTES = 12 << 20
 _KEYS = 1 << 15
 
@@ -39,6 +39,7 @@ def reserve_for_watching(memory: Memory) -> dict[str, int]:
         "edits": 12 * MOST_EDITS,
         "compared": memory.race_bytes,
         "turn_before": memory.race_bytes,
+        "turn_played": memory.race_bytes,
         "turn_after": memory.race_bytes,
         "warmed": memory.race_bytes,
         "asked": 256,
@@ -50,7 +51,7 @@ def reserve_for_watching(memory: Memory) -> dict[str, int]:
         "keys": 16 * _KEYS,
         "sightings": _SIGHTINGS_BYTES,
     }
-    constants = {"KEYS": _KEYS, "holders_start": memory.holders.start}
+    constants = {"KEYS": _KEYS}
     for name, size in sizes.items():
         region = memory.reserve(name, size)
         constants |= {f"{name}_start": region.start, f"{name}_end": region.stop}

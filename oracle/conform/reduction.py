@@ -16,8 +16,8 @@ from oracle.conform.turns import SPARE_DICE, completed
 from oracle.engine import strategies
 from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
+from oracle.engine.renaming import with_racers, without_power
 from oracle.language import ir
-from oracle.verify.renaming import with_racers, without_power
 
 Test = Callable[[Outcome], bool]
 

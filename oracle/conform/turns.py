@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from oracle.engine.cases import Answer, Case
+from oracle.engine.improvising import MOST_FIRINGS, Improviser
 from oracle.engine.inputs import Question, RandomInputs
 from oracle.engine.interpreter import LimitReached
 from oracle.engine.layout import lay_out
@@ -18,7 +19,6 @@ from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program
 from oracle.language.walking import nodes
-from oracle.verify.trials import MOST_FIRINGS, Improviser
 
 # An implementation that rolls more often than we do then gives its own outcome, rather than running out.
 SPARE_DICE = 3

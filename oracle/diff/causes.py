@@ -10,6 +10,7 @@ from itertools import islice
 
 from oracle.diff.partings import Rivals
 from oracle.engine.cases import Case
+from oracle.engine.improvising import improvise, replayed
 from oracle.engine.inputs import Question
 from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome, play
@@ -19,7 +20,6 @@ from oracle.language.program import Program
 from oracle.language.walking import nodes
 from oracle.verify.sampling import Sampler
 from oracle.verify.smallest import smallest
-from oracle.verify.trials import improvise, replayed
 
 _LINE_UPS, _TURNS, _RACERS = 300, 6, 3
 

@@ -15,19 +15,19 @@ from oracle.diff.partings import Rivals
 from oracle.diff.shapes import Shapes
 from oracle.diff.twins import Twins
 from oracle.engine.cases import Case
+from oracle.engine.improvising import replayed
 from oracle.engine.layout import POSITION
 from oracle.engine.outcome import Outcome, play
 from oracle.language import ir
+from oracle.language.footprints import lasting_memory
 from oracle.language.program import Program
 from oracle.language.text import listed, read_text
 from oracle.language.walking import nodes
-from oracle.verify.findings import Property
-from oracle.language.footprints import lasting_memory
+from oracle.proofs.verdicts import Property
 from oracle.verify.layouts import is_closed, room_for_terms, seatings, variable_key
 from oracle.verify.sampling import Sampler
 from oracle.verify.smallest import size, smallest
 from oracle.verify.subject import tracks_text
-from oracle.verify.trials import replayed
 
 _CLAIM = "They play alike"
 # How many line-ups of each size are tried on the interpreter, and how many turns of each.

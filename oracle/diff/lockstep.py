@@ -12,21 +12,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from oracle.diff.shapes import Shapes, clause_numbers, memory_of
+from oracle.engine.limits import OutOfEffort
 from oracle.language import ir
-from oracle.language.program import Program
-from oracle.verify import terms as t
-from oracle.verify.evaluation import View, pick
-from oracle.verify.exact import Exact
-from oracle.verify.execution import Activation, Frame, clamped
 from oracle.language.footprints import Web
-from oracle.verify.scene import Scene, Symbolic, same
-from oracle.verify.solver import OutOfEffort
-from oracle.verify.state import Indices, State
-from oracle.verify.summary import any_fields, same_fields
-from oracle.verify.survey import Survey
-from oracle.verify.terms import Value
+from oracle.language.program import Program
+from oracle.proofs.survey import Survey
+from oracle.symbolic import terms as t
+from oracle.symbolic.evaluation import View, pick
+from oracle.symbolic.exact import Exact
+from oracle.symbolic.execution import Activation, Frame, clamped
+from oracle.symbolic.scene import Scene, Symbolic, same
+from oracle.symbolic.smt import Allowance
+from oracle.symbolic.state import Indices, State
+from oracle.symbolic.summary import any_fields, same_fields
+from oracle.symbolic.terms import Value
 
-_EFFORT = 0.2
+_STEPS = 20_000_000
 
 
 class _Unsupported(Exception):
@@ -153,8 +154,7 @@ def in_lockstep(shapes: Shapes, programs: tuple[Program, Program], card: int) ->
 
 
 def _agree(shapes: Shapes, programs: tuple[Program, Program], reactions: tuple[ir.Reaction, ir.Reaction]) -> bool:
-    survey = Survey(Web(programs[0], programs[0].reactions), programs[0].tracks)
-    survey.prover.allow(_EFFORT)
+    survey = Survey(Web(programs[0], programs[0].reactions), programs[0].tracks, Allowance(_STEPS))
     scene = survey.scene
     game, owner, fields = _Game(shapes), t.unknown(0, len(scene.cards) - 1), any_fields(scene, reactions[0].event)
     scene.facts.append(pick(scene, owner, scene.seated, 0))

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from oracle.engine.cases import Case, Json
 from oracle.engine.endings import branches
+from oracle.engine.improvising import improvise
 from oracle.engine.interpreter import LimitReached
 from oracle.engine.outcome import Outcome, play
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program, Track
-from oracle.verify.trials import improvise
 
 PRIZE = "prize"
 

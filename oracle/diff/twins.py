@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 from oracle.diff.partings import PRIZE, Rivals
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.layout import POSITION
+from oracle.engine.limits import OutOfEffort
 from oracle.engine.race import Race
 from oracle.language import ir
 from oracle.language.program import Track
-from oracle.verify import terms as t
-from oracle.verify.exact import Exact, Inputs
-from oracle.verify.execution import Activation
+from oracle.symbolic import terms as t
+from oracle.symbolic.exact import Exact, Inputs
+from oracle.symbolic.execution import Activation
+from oracle.symbolic.scene import same
+from oracle.symbolic.state import State
+from oracle.symbolic.terms import Value
 from oracle.verify.layouts import Layout, play_turn, variable_key
-from oracle.verify.scene import same
-from oracle.verify.solver import OutOfEffort
-from oracle.verify.state import State
-from oracle.verify.terms import Value
 
 _DEPTHS = (2, 3)
 _ON_THE_TABLE = (*POSITION, "winner", "runner-up", "active racer", PRIZE)

@@ -56,3 +56,32 @@ class RandomInputs:
         if question.optional and self.chance.random() >= self.eagerness:
             return None
         return self.chance.choice(question.candidates)
+
+
+class Odometer:
+    """Each turn played with it takes the next combination of dice and choices."""
+
+    def __init__(self) -> None:
+        self._wheels: list[list[int]] = []
+        self._at = 0
+
+    def _pick(self, options: int) -> int:
+        if self._at == len(self._wheels):
+            self._wheels.append([0, options])
+        self._at += 1
+        return self._wheels[self._at - 1][0]
+
+    def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
+        return candidates[self._pick(len(candidates))]
+
+    def answer(self, race: Race, question: Question) -> int | None:
+        options = (*question.candidates, *[None] * question.optional)
+        return options[self._pick(len(options))]
+
+    def advance(self) -> bool:
+        self._at = 0
+        while self._wheels and self._wheels[-1][0] + 1 == self._wheels[-1][1]:
+            self._wheels.pop()
+        if self._wheels:
+            self._wheels[-1][0] += 1
+        return bool(self._wheels)

@@ -82,6 +82,9 @@ class Interpreter:
             self.turn()
         return most_turns
 
+    def run(self, action: ir.Action) -> None:
+        self._drive(action)
+
     def _drive(self, action: ir.Action) -> None:
         self._chain, self._firings_before, self._steps = {}, len(self.trace.firings), 0
         stack = [] if self.race.over else [self._perform(action, [], Activation(self.race))]

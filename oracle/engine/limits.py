@@ -10,6 +10,10 @@ class LimitReached(Exception):
     """A turn took more than the caller allows. It has no outcome."""
 
 
+class OutOfEffort(Exception):
+    """The solver has used up its budget. Whatever was asked is not settled."""
+
+
 def held(number: int) -> int:
     if -MAX_NUMBER <= number <= MAX_NUMBER:
         return number

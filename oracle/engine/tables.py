@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import product
 
 from oracle.engine.cases import Json
@@ -26,6 +27,7 @@ def _in_a_case(program: Program) -> list[ir.Variable]:
     return [*bearing, *(each for each in program.variables if not (each.of_series or each.is_ghost))]
 
 
+@lru_cache(maxsize=512)
 def memories(program: Program, card: int) -> dict[str, ir.Variable]:
     """What `memory` can set for a racer. Another card's variable, as for a copied power, is `Card: name`."""
     found = {}
@@ -36,6 +38,7 @@ def memories(program: Program, card: int) -> dict[str, ir.Variable]:
     return found
 
 
+@lru_cache(maxsize=8)
 def states(program: Program) -> dict[str, ir.Variable]:
     """What `state` can set."""
     shared = (each for each in _in_a_case(program) if each.card == ir.NO_CARD and not is_personal(each))
@@ -47,7 +50,8 @@ def variable_for(names: Names, seat: int | None, name: str) -> ir.Variable:
     program = names.race.program
     known = states(program) if seat is None else memories(program, names.race.cards[seat])
     spellings = (name, name.removeprefix("my "), name.removeprefix("the "))
-    if matches := [known[each] for each in known if name_key(each) in map(name_key, spellings)]:
+    keys = set(map(name_key, spellings))
+    if matches := [known[each] for each in known if name_key(each) in keys]:
         return matches[-1]
     if seat is None:
         raise BadInput(f"`state` has {unknown('variable', name, known)}")
@@ -110,7 +114,8 @@ def changed(names: Names, seat: int | None, known: dict[str, ir.Variable]) -> di
     return {
         name: read(names, seat, variable)
         for name, variable in known.items()
-        if any(race.read(variable, *cell) != variable.initial for cell in _cells(names, variable, seat))
+        if race.state[variable.offset : variable.offset + variable.size].count(variable.initial) < variable.size
+        and any(race.read(variable, *cell) != variable.initial for cell in _cells(names, variable, seat))
     }
 
 

@@ -22,6 +22,7 @@ class Footprint:
     writes_to_others: set[ir.Variable] = field(default_factory=set)
     raises: set[Channel] = field(default_factory=set)
     calls: set[ir.Action] = field(default_factory=set)
+    rings: set[ir.Monitor] = field(default_factory=set)
     ends_race: bool = False
     groups: bool = False
     # Whether it speaks of `me`, or of those acting together.
@@ -33,6 +34,7 @@ class Footprint:
         self.writes_to_others |= other.writes_to_others
         self.raises |= other.raises
         self.calls |= other.calls
+        self.rings |= other.rings
         self.ends_race |= other.ends_race
         self.is_personal |= other.is_personal
 
@@ -47,6 +49,8 @@ def of_code(code: object) -> Footprint:
             found.writes.add(node.variable)
             if node.indices[:1] != (ir.Operation(ir.RACER, ir.Op.ME),):
                 found.writes_to_others.add(node.variable)
+        elif isinstance(node, ir.Alarm):
+            found.rings.add(node.monitor)
         elif isinstance(node, ir.Apply):
             found.absorb(of_routine(node.definition))
         elif isinstance(node, ir.Call):
@@ -206,16 +210,3 @@ def lasting_memory(program: Program, card: int) -> frozenset[ir.Variable]:
         for variable in footprint.writes
         if not variable.per_turn and variable not in turn_writes and (variable.card != ir.NO_CARD or variable.compared)
     )
-
-
-def telling_amount(reactions: Iterable[ir.Reaction], variable: ir.Variable) -> int:
-    """One more than the highest number that they set against the variable, or else 0."""
-    amount = 0
-    for node in nodes(tuple(each.code for each in reactions)):
-        sides = (
-            node.operands if isinstance(node, ir.Operation) else node.arguments if isinstance(node, ir.Apply) else ()
-        )
-        numbers = [each.value + 1 for each in sides if isinstance(each, ir.Constant) and each.type == ir.NUMBER]
-        if numbers and variable in of_code(sides).reads:
-            amount = max(amount, *numbers)
-    return min(amount, variable.range.high)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from oracle.language.decoding import MARK, decode
@@ -68,6 +69,7 @@ def fold(text: str) -> str:
     return text.lower().replace(".", "")
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What is left of a name when case, accents, spaces and punctuation are set aside."""
     return "".join(letter for letter in fold(name) if letter.isalnum()) or name.strip()

@@ -18,6 +18,7 @@ from oracle.engine.limits import LimitReached
 from oracle.engine.race import Race
 from oracle.engine.series import Phase
 from oracle.language import ir
+from oracle.language.footprints import holdings
 from oracle.language.program import Program, Track
 from oracle.search.job import Job
 from oracle.search.plan import Plan
@@ -54,6 +55,8 @@ class Burst:
     spread: int | None = None
     # Most of these are made to each scattered position.
     edits: Sequence[tuple[Cell, int]] = ()
+    # A trial begins as one of these does, with what earlier races have left behind; or with none, afresh.
+    openings: Sequence[Race] | None = None
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class Sighting:
     """A phase in which a monitor rang. Its states are unpacked only if somebody looks."""
 
     monitor: Watched
-    # The cards whose powers fired.
+    # The cards whose powers fired, with those that lent them one. Of a loop or a seating, only those that it needs.
     fired: frozenset[int]
     cards: tuple[int, ...]
     track: Track
@@ -82,9 +85,14 @@ class Sighting:
     # Whether a race got here, and if so in which turn.
     is_in_a_race: bool
     turns: int
+    firings: int
     _module: Module
     _record: bytes
     _earlier_picks: int
+
+    @property
+    def is_of_seating(self) -> bool:
+        return self.monitor in (Trouble.SEATING, Trouble.SEATING_AT_THE_LINE)
 
     def _race(self, image: bytes) -> Race:
         race = Race.new(self._module.memory.program, self.track, self.cards)
@@ -123,10 +131,10 @@ class Harvest:
     sightings: list[Sighting] = field(default_factory=list)
 
     def include(self, other: Harvest) -> None:
+        """Its counts, and not its sightings."""
         self.races, self.turns = self.races + other.races, self.turns + other.turns
         self.in_races += other.in_races
         self.in_turns += other.in_turns
-        self.sightings += other.sightings
 
 
 class MonitoredEngine:
@@ -138,16 +146,14 @@ class MonitoredEngine:
         self.module = compile_program(program, Scope(has_series=True, is_watched=True))
         self.module.binary.prepare()
         self._monitors: tuple[Watched, ...] = (*Trouble, *program.monitors)
+        self._images: dict[tuple[int, ...], bytes] = {}
         memory = self.module.memory
+        changing = (each for each in holdings(program) if memory.cells[each].address < memory.race_bytes)
+        self._holdings = [each for each in changing if each.range.type == ir.CARD and len(each.indices) == 1]
         self._compared = bytearray(memory.race_bytes)
         for cells in (memory.cells[each] for each in compared):
             if cells.address < memory.race_bytes:
                 self._compared[cells.address : cells.address + cells.bytes] = b"\xff" * cells.bytes
-        self._openings = [bytes(memory.image(Race.new(program, program.tracks[0], ())))]
-
-    def with_openings(self, races: Sequence[Race]) -> None:
-        """From now on a trial begins as one of these does, with what earlier races have left behind."""
-        self._openings = [bytes(self.module.memory.image(race)) for race in races[:MOST_OPENINGS]] or self._openings
 
     def games(self, plan: Plan, focus: Focus, work: int) -> tuple[Harvest, Tally]:
         job = Job.of(plan, self.module)
@@ -164,6 +170,7 @@ class MonitoredEngine:
     def burst(self, burst: Burst, focus: Focus, work: int) -> Harvest:
         size, memory = max(map(len, burst.line_ups)), self.module.memory
         line_ups, edits = burst.line_ups[: MOST_PINNED // max(size, 1)], burst.edits[:MOST_EDITS]
+        openings = (burst.openings or [Race.new(self.program, burst.tracks[0], ())])[:MOST_OPENINGS]
         settings = {name: int(getattr(burst, name)) for name in _AS_THEY_STAND} | {
             "last_trial": burst.trials,
             "most_work": work,
@@ -172,7 +179,7 @@ class MonitoredEngine:
             "other_cards": len(burst.others),
             "fewest_seats": max(burst.sizes[0], size),
             "most_seats": max(burst.sizes[-1], size),
-            "openings": len(self._openings),
+            "openings": len(openings),
             "centre": -1 if burst.centre is None else burst.centre,
             "spread": -1 if burst.spread is None else burst.spread,
             "edits": len(edits),
@@ -183,13 +190,18 @@ class MonitoredEngine:
         machine.write("pool", burst.others)
         machine.write("tracks", [self.program.tracks.index(track) for track in burst.tracks])
         machine.write("edits", [word for cell, value in edits for word in (*memory.locate(*cell), value)])
-        machine.write_bytes("openings", b"".join(self._openings))
+        machine.write_bytes("openings", b"".join(map(self._image, openings)))
         while True:
             try:
                 machine.call("watch_trials")
                 return self._harvest(machine)
             except LimitReached:
                 machine.call("recover")
+
+    def _image(self, race: Race) -> bytes:
+        if (state := tuple(race.state)) not in self._images:
+            self._images[state] = bytes(self.module.memory.image(race))
+        return self._images[state]
 
     def fate(self, race: Race, proofs_only: bool = False) -> Fate:
         """With `proofs_only`, whatever is not proved stuck counts as ending."""
@@ -205,10 +217,10 @@ class MonitoredEngine:
         return self._prepared(Machine(self.module.binary), Focus(), {})
 
     def _prepared(self, machine: Machine, focus: Focus, settings: dict[str, int]) -> Machine:
-        wanted = {"needs_all": focus.needs_all, "reseats": focus.reseats, "examples": focus.examples}
-        settings = settings | wanted | {"focus_size": len(focus.cards)}
+        needed = len(focus.cards) if focus.needs_all else bool(focus.cards)
+        settings = settings | {"focus_needed": needed, "reseats": focus.reseats, "examples": focus.examples}
         machine.write("burst", [int(settings.get(name, 0)) for name in SETTINGS])
-        machine.write("focus", focus.cards)
+        machine.write("focus", [card in focus.cards for card in range(ir.NO_CARD, len(self.program.cards))])
         machine.write("modes", list(map(_mode, self._monitors)))
         machine.write_bytes("compared", self._compared)
         machine["limit"] = MOST_FIRINGS
@@ -224,11 +236,13 @@ class MonitoredEngine:
         end = at + machine["sightings"]
         while at < end:
             words = struct.unpack_from(f"<{len(SIGHTING)}i", machine.memory, at)
-            size, monitor, fired, track, seats, turns, is_in_a_race, phase, earlier_picks, _ = words
+            size, monitor, fired, track, seats, turns, is_in_a_race, phase, earlier_picks, firings = words
             record = bytes(machine.memory[at + 4 * len(SIGHTING) : at + size])
             cards = memory.values(memory.cards, memoryview(record))[:seats]
-            firing = frozenset(card for seat, card in enumerate(cards) if fired >> seat & 1) - {ir.NO_CARD}
-            where = cards, self.program.tracks[track], Phase(phase), bool(is_in_a_race), turns
+            before = memoryview(record)[memory.state_bytes :]
+            held = (cards, *(memory.values(each, before) for each in self._holdings))
+            firing = frozenset(row[seat] for row in held for seat in range(seats) if fired >> seat & 1) - {ir.NO_CARD}
+            where = cards, self.program.tracks[track], Phase(phase), bool(is_in_a_race), turns, firings
             yield Sighting(self._monitors[monitor], firing, *where, self.module, record, earlier_picks)
             at += size
 

@@ -11,24 +11,24 @@ from functools import lru_cache
 from itertools import permutations
 
 from oracle.engine.cases import Case
+from oracle.engine.improvising import Dictated, improvise
 from oracle.engine.layout import POSITION, entrants
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
 from oracle.language import ir
-from oracle.language.program import Program, Track
-from oracle.verify import terms as t
-from oracle.verify.exact import Exact
-from oracle.verify.execution import DECLINED, Activation
 from oracle.language.footprints import Web, holdings, lasting_memory
-from oracle.verify.prover import Prover
-from oracle.verify.scene import Scene, Symbolic, same, single
-from oracle.verify.smt import Z3
-from oracle.verify.state import Indices, State
-from oracle.verify.terms import Value
-from oracle.verify.trials import Dictated, improvise
+from oracle.language.program import Program, Track
+from oracle.symbolic import terms as t
+from oracle.symbolic.exact import Exact
+from oracle.symbolic.execution import DECLINED, Activation
+from oracle.symbolic.prover import Prover
+from oracle.symbolic.scene import Scene, Symbolic, same, single
+from oracle.symbolic.smt import Z3, Allowance
+from oracle.symbolic.state import Indices, State
+from oracle.symbolic.terms import Value
 
 # The share of a check's effort that one line-up gets. Someone is waiting for the answer.
-_EFFORT = 0.04
+_STEPS = 4_000_000
 _RECURSION_LIMIT = 20_000
 
 
@@ -73,8 +73,7 @@ class Layout:
     def __init__(self, program: Program, track: Track, cards: Sequence[int]) -> None:
         self.program, self.track, self.cards = program, track, tuple(cards)
         self.scene = _scene(program, track, cards)
-        self.prover = Prover(self.scene, Z3())
-        self.prover.allow(_EFFORT)
+        self.prover = Prover(self.scene, Z3(Allowance(_STEPS)))
         self._cells: dict[tuple[object, ...], Symbolic] = {}
         # Each is true when a racer's memory is as a race begins with it.
         self._fresh: list[Value] = []

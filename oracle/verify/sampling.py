@@ -12,15 +12,15 @@ from itertools import count, islice
 
 from oracle.compiled.sweep import Positions, new_values
 from oracle.engine.cases import Case, Entrant, Json
+from oracle.engine.improvising import MOST_FIRINGS
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import entrants
 from oracle.engine.race import Race
 from oracle.engine.trace import Trace
 from oracle.language import ir
-from oracle.language.program import Program, Track
 from oracle.language.footprints import lasting_memory, of_routine
-from oracle.verify.trials import MOST_FIRINGS
+from oracle.language.program import Program, Track
 
 MOST_TURNS = 150
 # Memories are gathered from so many races, or until so many turns have brought no new one.

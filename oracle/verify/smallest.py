@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from oracle.engine.cases import Case, Entrant
+from oracle.engine.renaming import with_racers, without_power
 from oracle.language import ir
 from oracle.language.program import Program
-from oracle.verify.renaming import with_racers, without_power
 
 _NEARBY = (1, 2, 0, 3, -1, 4, 5, 6, 7)
 

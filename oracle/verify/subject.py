@@ -10,15 +10,15 @@ from pathlib import Path
 from oracle.engine.rulesets import Ruleset
 from oracle.language import ir
 from oracle.language.errors import BadInput
+from oracle.language.footprints import Web, is_a_borrower, of_reaction
 from oracle.language.locations import rules_files
 from oracle.language.program import Program, Track
 from oracle.language.walking import nodes_with_definitions
-from oracle.verify import terms as t
-from oracle.verify.exact import Exact
-from oracle.language.footprints import Web, is_a_borrower, of_reaction
-from oracle.verify.scene import Scene
-from oracle.verify.state import State
-from oracle.verify.summary import any_fields
+from oracle.symbolic import terms as t
+from oracle.symbolic.exact import Exact
+from oracle.symbolic.scene import Scene
+from oracle.symbolic.state import State
+from oracle.symbolic.summary import any_fields
 
 # Two cards.
 Pair = tuple[int, int]

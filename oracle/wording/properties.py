@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from oracle.engine.cases import Json
-from oracle.verify.findings import Property
+from oracle.proofs.verdicts import Property
 
 
 def properties_json(properties: Sequence[Property]) -> list[dict[str, Json]]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import product
 
 from oracle.engine.cases import Entrant, Json
 from oracle.engine.outcome import Outcome
@@ -13,6 +15,7 @@ from oracle.wording.phrases import phrase
 from oracle.wording.steps import Line, Narrator
 
 _MOST_STEPS = 24
+_LONGEST_ROUND = 12
 
 
 def _placed(racer: Entrant, name: str, finish: int, lang: str) -> str:
@@ -66,9 +69,24 @@ def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, li
         because = ""
         if until_cut and line.step.repeats:
             break
+    rows = _folded(rows, lang)
     if len(rows) > _MOST_STEPS:
         rows[_MOST_STEPS - 4 : -4] = [("…", "")]
     return opening, rows
+
+
+def _folded(rows: list[tuple[str, str]], lang: str) -> list[tuple[str, str]]:
+    """Of steps that come round three times or more with other numbers, only the first round is told."""
+    shapes = [(re.sub(r"[0-9]+", "", text), place) for text, place in rows]
+    for start, length in product(range(len(rows)), range(1, _LONGEST_ROUND + 1)):
+        rounds, first = 1, shapes[start : start + length]
+        while shapes[start + rounds * length :][:length] == first:
+            rounds += 1
+        if rounds >= 3 and (rounds - 1) * length > 2:
+            numbers = [rows[at][0].partition(".")[0] for at in (start + length, start + rounds * length - 1)]
+            told = phrase(lang, "and so on", first=numbers[0], last=numbers[1], times=rounds - 1)
+            return [*rows[: start + length], (told, ""), *_folded(rows[start + rounds * length :], lang)]
+    return rows
 
 
 def _repeat(outcome: Outcome, line: Line, lines: list[Line], numbers: dict[int, int], lang: str) -> str:

@@ -8,7 +8,7 @@ import pytest
 from oracle.book.proofs import checks
 from oracle.book.sources import Request
 from oracle.verify import checker
-from oracle.verify.findings import Finding, Property, Report
+from oracle.check.findings import Finding, Property, Report
 from tests.book.tiny import Page, broken_links, edit, sack_race
 from tests.support import ROOT, oracle, write
 

@@ -126,7 +126,7 @@ def test_deep_finds_what_only_another_edition_has_and_resumes(tmp_path, monkeypa
         raise AssertionError("a finished job was run again")
 
     monkeypatch.setattr("oracle.verify.deep.Search", fail)
-    monkeypatch.setattr("oracle.verify.checker.variants", lambda subject: [])
+    monkeypatch.setattr("oracle.check.checker.variants", lambda subject: [])
     assert oracle(*options).json["properties"] == first.json["properties"]
 
 
@@ -137,8 +137,8 @@ def no_journal(monkeypatch):
 
 
 def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch, few_examples, no_journal):
-    monkeypatch.setattr("oracle.verify.rounds.Round.prune", lambda self: True)
-    monkeypatch.setattr("oracle.verify.checker.variants", lambda subject: [])
+    monkeypatch.setattr("oracle.proofs.rounds.Round.prune", lambda self: True)
+    monkeypatch.setattr("oracle.check.checker.variants", lambda subject: [])
     report = check(card, "--deep", "--track", "mild", "--json").json
     assert [each["kind"] for each in report["findings"]][:2] == ["invariant", "loop"]
     assert report["properties"][0]["verdict"] == "refuted"

@@ -29,7 +29,7 @@ if __name__ == "__main__":
 # No solver factors this in a lifetime.
 HARD_QUESTION = """
 import os, signal, threading
-from oracle.verify.z3_library import solved, z3
+from oracle.symbolic.z3_library import solved, z3
 
 a, b = z3.BitVecs("a b", 256)
 solver = z3.SolverFor("QF_BV")

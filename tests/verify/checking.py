@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from oracle.engine.outcome import play
 from oracle.language.loader import load
-from oracle.verify import terms as t
-from oracle.verify.findings import Finding, Report
+from oracle.symbolic import terms as t
+from oracle.check.findings import Finding, Report
 from oracle.verify.subject import Subject
 from tests.support import write
 

@@ -4,11 +4,11 @@ import pytest
 
 from oracle.engine.cases import Case, Entrant
 from oracle.language import ir
-from oracle.verify.blame import Inquiry, first_loop
+from oracle.check.blame import Inquiry, first_loop
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.races import promises as race_promises
 from oracle.verify.standstills import scan
-from oracle.verify.trials import improvise
+from oracle.engine.improvising import improvise
 from tests.verify.checking import card, check, found, subject_of, verdicts
 
 MILD = ("mild",)

@@ -4,11 +4,11 @@ import pytest
 
 from oracle.engine.cases import Case, Entrant
 from oracle.verify import seating_proofs, seatings
-from oracle.verify.blame import first_loop
+from oracle.check.blame import first_loop
 from oracle.verify.extra_turns import extra_turns
 from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, stall, warp, wording, zero_move
 from oracle.verify.subject import Subject
-from oracle.verify.trials import carried_to, improvise
+from oracle.engine.improvising import carried_to, improvise
 from tests.support import COOKBOOK, EXAMPLES, game
 from tests.verify.checking import card, check, found, run, subject_of, verdicts
 

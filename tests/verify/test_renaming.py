@@ -1,10 +1,10 @@
 """A racer that another remembers can still be turned into a blank, so it is not blamed for standing there."""
 
 from oracle.engine.cases import Case, Entrant
-from oracle.verify.renaming import with_racers, without_power
+from oracle.engine.renaming import with_racers, without_power
 from oracle.verify.shrinking import shrink
 from oracle.verify.standstills import cannot_end
-from oracle.verify.trials import improvise
+from oracle.engine.improvising import improvise
 from oracle.wording.witnesses import position_text
 from tests.support import game
 

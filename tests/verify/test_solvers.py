@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oracle.verify import terms as t
+from oracle.symbolic import terms as t
 from oracle.verify.circuit import Circuit
 from oracle.verify.confirmed import Confirmed, SolversDisagree
 from oracle.verify.gates import OFF, ON, Gates
 from oracle.verify.sat import Sat
-from oracle.verify.smt import Z3
-from oracle.verify.solver import OutOfEffort
+from oracle.symbolic.smt import Z3
+from oracle.symbolic.smt import OutOfEffort
 from tests.verify.checking import OPERATIONS, drawn_terms
 
 each_solver = pytest.mark.parametrize("kind", [Sat, Z3])

@@ -21,7 +21,7 @@ from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, warp,
 from oracle.verify.reseating import reseating_suspects
 from oracle.verify.sampling import Sampler
 from oracle.verify.sightings import Bag, Search
-from oracle.verify.trials import MOST_FIRINGS, improvise
+from oracle.engine.improvising import MOST_FIRINGS, improvise
 from oracle.verify.watching import watched
 from tests.verify.checking import card, run, subject_of
 from tests.verify.generated import DOZEN, generated
@@ -186,7 +186,7 @@ def test_what_is_proved_of_a_generated_card_is_not_refuted(seed, tally):
 
 
 def test_the_search_would_catch_a_false_proof(monkeypatch):
-    monkeypatch.setattr("oracle.verify.rounds.Round.prune", lambda self: True)
+    monkeypatch.setattr("oracle.proofs.rounds.Round.prune", lambda self: True)
     subject = subject_of(card("when I move backwards: move me 4"), tracks=("wild",))
     with pytest.raises(AssertionError, match="racers"):
         assert_no_proved_loop_is_found(subject, Counter())
@@ -215,7 +215,7 @@ def test_the_search_would_catch_a_false_proof(monkeypatch):
 )
 def test_each_search_would_catch_a_solver_that_finds_nothing(monkeypatch, search, lines, other):
     subject = subject_of(card(*lines), other, ("mild",))
-    monkeypatch.setattr("oracle.verify.prover.Prover.possible", lambda self, *truths: False)
+    monkeypatch.setattr("oracle.symbolic.prover.Prover.possible", lambda self, *truths: False)
     monkeypatch.setattr(dead_rule, "_fires", lambda *arguments: False)
     with pytest.raises(AssertionError):
         search(subject, Counter())

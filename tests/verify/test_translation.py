@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from oracle.language import ir
-from oracle.verify import terms as t
+from oracle.symbolic import terms as t
 from oracle.verify.positions import AnyPosition
-from oracle.verify.scene import parts
+from oracle.symbolic.scene import parts
 from oracle.verify.subject import Subject
 from tests.compiled.generated import NAMES, write_cards
 from tests.support import EDITIONS, game

@@ -5,6 +5,8 @@
 ;; The racers whose powers have begun in this phase, and in this race.
 (global $fired (mut i32) (i32.const 0))
 (global $fired_in_race (mut i32) (i32.const 0))
+;; The racers who are made to do without their powers, to see which a turn needs.
+(global $muted (mut i32) (i32.const 0))
 ;; The top of the list of the monitors that have rung in this phase.
 (global $ringing (mut i32) (i32.const 0))
 (global $sightings (export "sightings") (mut i32) (i32.const 0))
@@ -31,12 +33,17 @@
     (i32.store (i32.add (global.get $ringing_start) (global.get $ringing)) (local.get $monitor))
     (global.set $ringing (i32.add (global.get $ringing) (i32.const 4))))))
 
-(func $holders_of (param $card i32) (result i32)
-  (i32.load offset=4 (call $word (global.get $holders_start) (local.get $card))))
+(func $seat_of (param $card i32) (result i32)
+  (local $seat i32)
+  (loop $seats
+    (if (i32.eq (call $card (local.get $seat)) (local.get $card)) (then (return (i32.shl (i32.const 1) (local.get $seat)))))
+    (br_if $seats (i32.lt_u (local.tee $seat (i32.add (local.get $seat) (i32.const 1))) (global.get $seats))))
+  (i32.const 0))
 
 (func $fire (param $owner i32) (param $card i32)
-  (global.set $fired (i32.or (global.get $fired)
-    (i32.or (i32.shl (i32.const 1) (local.get $owner)) (call $holders_of (local.get $card))))))
+  (global.set $fired (i32.or (global.get $fired) (i32.shl (i32.const 1) (local.get $owner))))
+  (if (i32.ne (call $card (local.get $owner)) (local.get $card))
+    (then (global.set $fired (i32.or (global.get $fired) (call $seat_of (local.get $card)))))))
 
 ;; `left` has a bit for each racer, from that of `first` up.
 (func $next_in_line (param $left i32) (param $first i32) (result i32)
@@ -65,9 +72,9 @@
 
 ;; ---- One phase ----
 
-(func $silence (param $kept i32)
+(func $silence
   (loop $more
-    (if (i32.gt_u (global.get $ringing) (local.get $kept)) (then
+    (if (global.get $ringing) (then
       (global.set $ringing (i32.sub (global.get $ringing) (i32.const 4)))
       (i32.store (call $word (global.get $rung_start) (i32.load (i32.add (global.get $ringing_start) (global.get $ringing))))
         (i32.const 0))
@@ -84,69 +91,108 @@
   (global.set $work (i32.add (global.get $work) (i32.add (global.get $firings) (i32.const 1)))))
 
 (func $watch (param $phase i32)
-  (local $chance i64) (local $luck i64) (local $at i32)
+  (local $chance i64) (local $luck i64) (local $at i32) (local $has_cut i32)
   (drop (call $below (i32.const 1)))
   (local.set $chance (global.get $chance))
   (local.set $luck (i64.or (call $scramble (i64.xor (local.get $chance) (i64.const -1))) (i64.const 1)))
   (global.set $phase (local.get $phase))
   (global.set $phase_tape (global.get $tape))
   (global.set $fired (i32.const 0))
-  (call $silence (i32.const 0))
+  (call $silence)
   (call $copy_state (global.get $turn_before_start) (i32.const 0))
   (call $play_with (local.get $luck))
   (global.set $fired_in_race (i32.or (global.get $fired_in_race) (global.get $fired)))
   (global.set $watched_turns (i32.add (global.get $watched_turns) (i32.const 1)))
-  (if (global.get $cuts) (then (call $ring (global.get $LOOP))))
-  (if (i32.and (i32.load (global.get $RESEATS)) (i32.gt_u (global.get $seats) (i32.const 2)))
-    (then (if (call $is_in_focus (global.get $fired)) (then (call $reseat (local.get $luck))))))
+  (local.set $has_cut (global.get $cuts))
   (loop $monitors
     (if (i32.lt_u (local.get $at) (global.get $ringing)) (then
       (call $sight (i32.load (i32.add (global.get $ringing_start) (local.get $at))))
       (local.set $at (i32.add (local.get $at) (i32.const 4)))
       (br $monitors))))
+  (if (call $is_in_focus (global.get $fired)) (then
+    (if (local.get $has_cut) (then (call $blame (global.get $LOOP) (local.get $luck))))
+    (if (i32.and (i32.load (global.get $RESEATS)) (i32.gt_u (global.get $seats) (i32.const 2)))
+      (then (call $blame (global.get $SEATING) (local.get $luck))))))
   (global.set $chance (local.get $chance)))
 
-;; Plays the phase again with the waiting racers in the opposite order, and leaves all as it was.
-(func $reseat (param $luck i64)
-  (local $tape i32) (local $rung i32) (local $fired i32) (local $is_placed i32) (local $places i32) (local $at i32)
-  (local $differs v128)
+;; Sees whether the phase that was just played shows a loop, or that the seating decides, and with which racers' powers
+;; alone it still does. Those of the focus are the last to be done without. It leaves all as it was.
+(func $blame (param $trouble i32) (param $luck i64)
+  (local $tape i32) (local $fired i32) (local $firings i32) (local $left i32) (local $needed i32) (local $racer i32)
+  (local $seen i32) (local $round i32)
   (local.set $tape (global.get $tape))
-  (local.set $rung (global.get $ringing))
   (local.set $fired (global.get $fired))
+  (local.set $firings (global.get $firings))
+  (call $copy_state (global.get $turn_played_start) (i32.const 0))
+  (local.set $seen (if (result i32) (i32.eq (local.get $trouble) (global.get $LOOP))
+    (then (global.get $LOOP)) (else (call $reseated (local.get $luck)))))
+  (local.set $needed (global.get $fired))
+  (if (i32.ge_s (local.get $seen) (i32.const 0)) (then
+    (loop $rounds
+      (local.set $left (local.get $needed))
+      (loop $racers
+        (local.set $racer (i32.and (local.get $left) (i32.sub (i32.const 0) (local.get $left))))
+        (local.set $left (i32.xor (local.get $left) (local.get $racer)))
+        (if (i32.and (i32.ne (i32.and (local.get $racer) (local.get $needed)) (i32.const 0))
+                     (i32.eq (call $count_in_focus (local.get $racer)) (local.get $round))) (then
+          (global.set $muted (i32.or (global.get $muted) (local.get $racer)))
+          (global.set $tape (local.get $tape))
+          (global.set $fired (i32.const 0))
+          (call $play_again (local.get $luck))
+          (if (if (result i32) (i32.eq (local.get $trouble) (global.get $LOOP))
+                (then (global.get $cuts)) (else (i32.eq (call $reseated (local.get $luck)) (local.get $seen))))
+            (then (local.set $needed (global.get $fired)))
+            (else (global.set $muted (i32.xor (global.get $muted) (local.get $racer)))))))
+        (br_if $racers (local.get $left)))
+      (br_if $rounds (i32.lt_u (local.tee $round (i32.add (local.get $round) (i32.const 1))) (i32.const 2))))))
+  (global.set $muted (i32.const 0))
+  (call $copy_state (i32.const 0) (global.get $turn_played_start))
+  (global.set $tape (local.get $tape))
+  (global.set $firings (local.get $firings))
+  (global.set $fired (local.get $needed))
+  (if (i32.ge_s (local.get $seen) (i32.const 0)) (then (call $sight (local.get $seen))))
+  (global.set $fired (local.get $fired)))
+
+(func $play_again (param $luck i64)
+  (call $copy_state (i32.const 0) (global.get $turn_before_start))
+  (if (global.get $muted) (then (call $find_holders)))
+  (call $play_with (local.get $luck)))
+
+;; Plays the phase again with the waiting racers in the opposite order. Gives the trouble, or -1 if it ends alike.
+(func $reseated (param $luck i64) (result i32)
+  (local $is_placed i32) (local $places i32) (local $at i32) (local $differs v128)
   (local.set $places (call $places))
   (call $copy_state (global.get $turn_after_start) (i32.const 0))
   (call $copy_state (i32.const 0) (global.get $turn_before_start))
   (local.set $is_placed (i32.ne (local.get $places) (call $places)))
   (global.set $mirrored (i32.const 1))
-  (call $play_with (local.get $luck))
+  (call $play_again (local.get $luck))
   (global.set $mirrored (i32.const 0))
-  (local.set $is_placed (i32.or (local.get $is_placed) (i32.ne (local.get $places) (call $places))))
   (loop $vectors
     (local.set $differs (v128.or (local.get $differs) (v128.and
       (v128.load (i32.add (global.get $compared_start) (local.get $at)))
       (v128.xor (v128.load (local.get $at)) (v128.load (i32.add (global.get $turn_after_start) (local.get $at)))))))
     (br_if $vectors (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (global.get $RACE_BYTES))))
-  (call $copy_state (i32.const 0) (global.get $turn_after_start))
-  (global.set $tape (local.get $tape))
-  (call $silence (local.get $rung))
-  (if (v128.any_true (local.get $differs))
-    (then (call $ring (select (global.get $SEATING_AT_THE_LINE) (global.get $SEATING) (local.get $is_placed))))
-    (else (global.set $fired (local.get $fired)))))
+  (if (i32.eqz (v128.any_true (local.get $differs))) (then (return (i32.const -1))))
+  (select (global.get $SEATING_AT_THE_LINE) (global.get $SEATING)
+    (i32.or (local.get $is_placed) (i32.ne (local.get $places) (call $places)))))
 
 (func $places (result i32)
   (i32.add (i32.shl (call $winner) (i32.const 8)) (call $runner_up)))
 
-;; Whether one of these racers has a card of the focus, or its power; or with `needs_all`, one for each card.
+;; How many of these racers have a card of the focus.
+(func $count_in_focus (param $racers i32) (result i32)
+  (local $count i32)
+  (loop $more
+    (if (local.get $racers) (then
+      (local.set $count (i32.add (local.get $count)
+        (i32.load offset=4 (call $word (global.get $focus_start) (call $card (i32.ctz (local.get $racers)))))))
+      (local.set $racers (i32.and (local.get $racers) (i32.sub (local.get $racers) (i32.const 1))))
+      (br $more))))
+  (local.get $count))
+
 (func $is_in_focus (param $racers i32) (result i32)
-  (local $at i32) (local $is_among i32)
-  (loop $cards
-    (if (i32.lt_u (local.get $at) (i32.load (global.get $FOCUS_SIZE))) (then
-      (local.set $is_among (i32.ne (i32.const 0) (i32.and (local.get $racers)
-        (call $holders_of (i32.load (call $word (global.get $focus_start) (local.get $at)))))))
-      (if (i32.ne (local.get $is_among) (i32.load (global.get $NEEDS_ALL))) (then (return (local.get $is_among))))
-      (local.set $at (i32.add (local.get $at) (i32.const 1)))
-      (br $cards))))
-  (i32.or (i32.load (global.get $NEEDS_ALL)) (i32.eqz (local.get $at))))
+  (i32.ge_u (call $count_in_focus (local.get $racers)) (i32.load (global.get $FOCUS_NEEDED))))
 
 ;; ---- What was seen ----
 
@@ -211,7 +257,7 @@
   (i32.store offset=24 (local.get $at) (global.get $is_in_a_race))
   (i32.store offset=28 (local.get $at) (global.get $phase))
   (i32.store offset=32 (local.get $at) (i32.shr_u (i32.sub (global.get $phase_tape) (local.get $from)) (i32.const 3)))
-  (i32.store offset=36 (local.get $at) (local.get $picks))
+  (i32.store offset=36 (local.get $at) (global.get $firings))
   (local.set $at (i32.add (local.get $at) (global.get $SIGHTING_BYTES)))
   (memory.copy (local.get $at) (global.get $seated_start) (global.get $STATE_BYTES))
   (local.set $at (i32.add (local.get $at) (global.get $STATE_BYTES)))
@@ -267,6 +313,7 @@
 
 ;; After a trap in a watched phase.
 (func (export "recover")
+  (global.set $muted (i32.const 0))
   (global.set $mirrored (i32.const 0))
   (global.set $turn_luck (i64.const 0))
   (global.set $habit (i32.const 0))

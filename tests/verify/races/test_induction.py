@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from oracle.engine.cases import parse_case
 from oracle.engine.outcome import play
 from oracle.language.loader import load
-from oracle.verify import terms as t
+from oracle.symbolic import terms as t
 from oracle.verify.races import deciding
-from oracle.verify.races.legal import OpenPosition, after, number_in, term_in
-from oracle.verify.races.splitting import ways
-from oracle.verify.smt import Z3
+from oracle.symbolic.position import OpenPosition, after, number_in, term_in
+from oracle.symbolic.splitting import ways
+from oracle.symbolic.smt import Z3
 from oracle.verify.subject import Subject
 from tests.support import oracle, write
 from tests.verify.checking import drawn_terms

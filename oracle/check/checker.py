@@ -1,0 +1,144 @@
+"""Plays, explores and proves, and gathers what the kinds of finding make of it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from oracle.check import searches
+from oracle.check.editions import REPLAYED, under_other_rules, with_absences
+from oracle.check.evidence import Evidence
+from oracle.check.findings import Finding, Report, in_order
+from oracle.check.kind import Kind, Suspicion
+from oracle.check.kinds.order import compared_variables
+from oracle.check.proving import Provers, instrumented, provers
+from oracle.check.subject import Subject
+from oracle.check.witnesses import completed, played_again
+from oracle.compiled.protocol import Trouble
+from oracle.engine.improvising import carried_to
+from oracle.engine.outcome import Outcome
+from oracle.language import ir
+from oracle.search.monitored import MonitoredEngine, Sighting, Watched
+from oracle.search.shrink import shrink
+
+Progress = Callable[[str, int, int], None]
+_STAGES = 5
+# How many sightings of one monitor are played again, for a new card and for the box.
+_LOOKS, _LOOKS_IN_THE_BOX = 60, 1500
+
+
+def run_checks(
+    subject: Subject,
+    progress: Progress = lambda what, done, total: None,
+    scheduler: str | None = None,
+    found: Callable[[Finding], None] = lambda finding: None,
+) -> Report:
+    """`found` hears of each finding as it is made. The report may still drop one that a smaller one explains."""
+    with provers(subject, scheduler) as hired:
+        report = _Check(subject, hired, progress, found).report()
+    if subject.deep and subject.new:
+        report.findings += under_other_rules(subject, report.findings, run_checks)
+    return replace(report, findings=in_order(report.findings))
+
+
+class _Check:
+    def __init__(self, subject: Subject, hired: Provers, progress: Progress, found: Callable[[Finding], None]) -> None:
+        self._subject, self._provers, self._progress, self._found = subject, hired, progress, found
+        progress("Playing whole games", 0, _STAGES)
+        program, self._kinds = instrumented(subject)
+        self._evidence = Evidence(subject, MonitoredEngine(program, compared_variables(subject, program)))
+        self._kind_of = {monitor: kind for kind in self._kinds for monitor in kind.monitors}
+        self._waiting: list[Sighting] = []
+        self._keys: set[tuple[Kind, Hashable]] = set()
+        self._looks: Counter[Watched] = Counter()
+
+    def report(self) -> Report:
+        evidence, kinds = self._evidence, self._kinds
+        self._enter(finding for kind in kinds for finding in kind.at_once(evidence))
+        self._look_into(searches.whole_games(evidence), most_fired=2)
+        self._provers.begin(kinds, evidence, is_late=False)
+        self._progress("Sweeping small line-ups", 1, _STAGES)
+        self._look_into(searches.sweeps(evidence), most_fired=3)
+        self._progress("Exploring", 2, _STAGES)
+        self._look_into(searches.explored(evidence))
+        self._enter(finding for kind in kinds for finding in kind.after_play(evidence))
+        self._progress("Proving", 3, _STAGES)
+        self._provers.finish(evidence)
+        self._provers.begin(kinds, evidence, is_late=True)
+        absences = with_absences(self._subject, kinds, list(evidence.findings.values()))
+        evidence.findings |= {each.id: each for each in absences}
+        self._progress("Proving", 4, _STAGES)
+        self._provers.finish(evidence)
+        self._enter(finding for kind in kinds for finding in kind.after_proofs(evidence))
+        properties = [each for kind in kinds for each in kind.properties(evidence)]
+        return Report(self._subject.program, _one_for_each_cause(list(evidence.findings.values())), properties)
+
+    def _enter(self, findings: Iterable[Finding]) -> None:
+        tracks = tuple(track.name for track in self._subject.tracks)
+        for finding in findings:
+            if self._evidence.enter(replace(finding, tracks=finding.tracks or tracks)):
+                self._found(finding)
+
+    def _look_into(self, sightings: Sequence[Sighting], most_fired: int = 99) -> None:
+        """Those in which fewest powers fired come first, since a small finding explains many larger sightings."""
+        pending = [each for each in (*self._waiting, *sightings) if each.monitor in self._kind_of]
+        pending.sort(
+            key=lambda each: (each.is_of_seating, len(each.fired), not each.is_in_a_race, len(each.cards), each.firings)
+        )
+        self._waiting = []
+        for sighting in pending:
+            is_a_cards_own = isinstance(sighting.monitor, ir.Monitor) and sighting.monitor.rule is not None
+            if len(sighting.fired) > most_fired and not is_a_cards_own and sighting.monitor is not Trouble.ENDLESS:
+                self._waiting.append(sighting)
+            else:
+                self._look_at(sighting, self._kind_of[sighting.monitor])
+
+    def _look_at(self, sighting: Sighting, kind: Kind) -> None:
+        evidence, monitor, subject = self._evidence, sighting.monitor, self._subject
+        most = subject.budget.of(_LOOKS * len(subject.cards) if subject.is_of_cards_alone else _LOOKS_IN_THE_BOX)
+        if kind.is_explained(evidence, sighting) or (self._looks[monitor] >= most and len(sighting.fired) > 2):
+            return
+        self._looks[monitor] += 1
+        is_played = False
+        for outcome in played_again(sighting, kind.lasts(monitor)):
+            is_played = True
+            if (suspicion := kind.suspect(evidence, sighting, outcome)) and suspicion.shows(outcome):
+                break
+            if not kind.may_need_its_race(monitor):
+                return
+        else:
+            evidence.doubts |= set() if is_played else {monitor}
+            return
+        if (kind, suspicion.key) in self._keys:
+            return
+        self._keys.add((kind, suspicion.key))
+        small = shrink(evidence.program, outcome, suspicion.shows, needs=sighting.fired, tries=suspicion.tries)
+        if (finding := suspicion.finding(small)) is None and suspicion.may_be_lost:
+            finding = suspicion.finding(small := outcome)
+        if finding and evidence.is_news(finding) and evidence.cards_of(finding) <= {*subject.pool}:
+            if not self._is_printed_anyway(kind, suspicion, small, finding):
+                self._found(finding)
+                evidence.enter(kind.finished(evidence, completed(evidence, sighting, suspicion, small, finding)))
+
+    def _is_printed_anyway(self, kind: Kind, suspicion: Suspicion, outcome: Outcome, finding: Finding) -> bool:
+        """A house rule or a new track is not to blame for what the printed game shows without it."""
+        subject = self._subject
+        if (
+            finding.kind not in REPLAYED
+            or any(rule.name in finding.cards for rule in subject.new)
+            or not subject.printed
+        ):
+            return False
+        cases = (
+            each.case
+            for track in subject.program.tracks
+            for each in carried_to(self._evidence.program, outcome.case, track)
+            if track not in subject.new_tracks and suspicion.shows(each)
+        )
+        return any(kind.holds_under(subject.printed, replace(finding, witness=case)) for case in islice(cases, 2))
+
+
+def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
+    return [each for each in findings if not any(other is not each and other.explains(each) for other in findings)]

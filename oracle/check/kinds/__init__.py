@@ -1,0 +1,1 @@
+"""Each kind of finding, whole: its monitors, its obligations, its severity and its wording."""

@@ -1,0 +1,138 @@
+"""A card is far stronger than the best of the others, or decides a race before it has begun.
+
+The figures come from the check's whole games, whose players choose without thinking. `oracle simulate` measures more finely.
+
+- `warning`: it loses fewer than half as many races as the best other card; or it picks up over twice as much in a race as the
+  best other card, and at least 3 more; or, alone or with one other card, it has a winner within the first round in one race of
+  twenty or more.
+- `note`: the same of a printed card.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+from oracle.check.evidence import Evidence
+from oracle.check.findings import Finding, Frequency, Severity
+from oracle.check.kind import Kind
+from oracle.check.witnesses import as_a_witness, from_start
+from oracle.language import ir
+from oracle.language.kernel import SEATED, operation
+from oracle.language.text import listed
+from oracle.proofs.verdicts import Property, judged
+from oracle.search.estimates import rate
+from oracle.search.instruments import Instruments, Site
+from oracle.search.monitored import Burst, Focus, Sighting
+from oracle.search.tally import CardRecord
+
+# A card is measured against others only if there are some, and they have raced enough.
+_FEWEST_RIVALS, _FEWEST_RACES = 3, 100
+_SHARE_OF_FIRST_ROUNDS, _RACES, _RACERS = 0.05, 200, 4
+_MOST_PARTNERS = 4
+_FIRST_ROUND = "first round"
+
+
+class Balance(Kind):
+    def instrument(self, instruments: Instruments) -> None:
+        program = self.subject.program
+        self._early = instruments.added(ir.Monitor(None))
+        self.monitors, self._fired = [self._early], Counter[frozenset[int]]()
+        turns = instruments.ghost(ir.Range(ir.NUMBER, 0, program.seats[-1] + 1), per_turn=False)
+        played = ir.Read(ir.NUMBER, turns, ())
+        is_late = operation(ir.TRUTH, ir.Op.LESS, operation(ir.NUMBER, ir.Op.COUNT, SEATED), played)
+        instruments.rewrite_everywhere(
+            partial(_after_a_win, program.variable_named("winner"), ir.If(is_late, (), (ir.Alarm(self._early),)))
+        )
+        instruments.around(
+            "turn", (ir.Write(turns, (), operation(ir.NUMBER, ir.Op.ADD, played, ir.Constant(ir.NUMBER, 1))),)
+        )
+        instruments.around("resume", (ir.Write(turns, (), ir.Constant(ir.NUMBER, turns.range.high)),))
+
+    def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
+        """One race says nothing. The cards that fired in it are worth counting with."""
+        self._fired.update(
+            frozenset(cards) for size in (0, 1, 2) for cards in combinations(sorted(sighting.fired), size)
+        )
+        return True
+
+    def after_play(self, evidence: Evidence) -> Iterator[Finding]:
+        yield from self._strengths(evidence)
+        new, known = {card.card for card in self.subject.cards}, list[frozenset[int]]()
+        suspects = [
+            cards for cards, _ in self._fired.most_common() if cards & new or not self.subject.is_of_cards_alone
+        ]
+        pairs = [cards for cards in suspects if len(cards) == 2][: _MOST_PARTNERS * len(new or {0})]
+        for cards in (*sorted((cards for cards in suspects if len(cards) < 2), key=sorted), *pairs):
+            if not any(each <= cards for each in known) and (finding := self._first_rounds(evidence, cards)):
+                known.append(cards)
+                yield finding
+
+    @property
+    def _severity(self) -> Severity:
+        return "note" if self.subject.is_the_box else "warning"
+
+    def _strengths(self, evidence: Evidence) -> Iterator[Finding]:
+        records: dict[int, CardRecord] = {}
+        for tally in evidence.tallies.values():
+            for card, record in tally.cards.items():
+                records[card] = records.get(card, CardRecord()) + record
+        measured = {card: each for card, each in records.items() if each.races >= _FEWEST_RACES and card != ir.NO_CARD}
+        for rule in (rule for rule in self.subject.cards if rule.card in measured):
+            own, name = measured[rule.card], evidence.program.card_name
+            rivals = [
+                card for card in measured if card != rule.card and evidence.program.cards[card] not in self.subject.new
+            ]
+            if len(rivals) < _FEWEST_RIVALS or not self.subject.scope.has_every_card:
+                continue
+            best = max(rivals, key=lambda card: measured[card].first / measured[card].races)
+            wins, most = rate(own.first, own.races), measured[best].first / measured[best].races
+            if 2 * (1 - wins.low) < 1 - most:
+                told = f"wins {wins.value:.0%} of its races, where the best other card, {name(best)}, wins {most:.0%}"
+                yield Finding("balance", self._severity, (rule.name,), (), f"{rule.name} {told}", detail="wins")
+            best = max(rivals, key=lambda card: measured[card].bronze / measured[card].races)
+            takes, most = own.bronze / own.races, max(measured[best].bronze / measured[best].races, 0)
+            if takes > max(2 * most, most + 3):
+                told = f"picks up {takes:.0f} points in an average race, where the best other card, {name(best)}, picks up {most:.1f}"
+                yield Finding("balance", self._severity, (rule.name,), (), f"{rule.name} {told}", detail="points")
+
+    def _first_rounds(self, evidence: Evidence, cards: frozenset[int]) -> Finding | None:
+        subject, seats = self.subject, self.subject.program.seats
+        size = min(max(_RACERS, seats[0]), seats[-1])
+        burst = Burst([tuple(sorted(cards))], range(size, size + 1), subject.tracks, _RACES, openings=[])
+        (harvest,) = evidence.play([burst], Focus(reseats=False, examples=6))
+        examples = [each for each in harvest.sightings if each.monitor is self._early]
+        if harvest.in_races[self._early] < _SHARE_OF_FIRST_ROUNDS * harvest.races or not examples:
+            return None
+        names = subject.names(cards)
+        who = [*(rule.name for rule in subject.new if rule.card == ir.NO_CARD), *names] or ["The board"]
+        finding = Finding(
+            "balance",
+            self._severity,
+            names,
+            (),
+            f"{listed(who)} can settle a race in its first round",
+            detail=_FIRST_ROUND,
+        )
+        race = from_start(min(examples, key=lambda each: (each.turns, len(each.race_picks))))
+        return replace(
+            finding,
+            tracks=tuple(dict.fromkeys([race.track or "", *(each.track.name for each in examples)])),
+            witness=as_a_witness(subject.program, evidence.program, race, finding.id),
+            frequency=Frequency(harvest.in_races[self._early], harvest.races, size),
+        )
+
+    def properties(self, evidence: Evidence) -> Iterator[Property]:
+        for rule in self.subject.cards if self.subject.new else ():
+            is_refuted = any(rule.name in each.cards for each in evidence.of_kind("balance"))
+            if is_refuted or (self.subject.scope.has_every_card and len(self.subject.pool) > _FEWEST_RIVALS):
+                yield judged(
+                    f"{rule.name} is not far stronger than the other cards", evidence.trials, is_refuted=is_refuted
+                )
+
+
+def _after_a_win(winner: ir.Variable, alarm: ir.Statement, statement: ir.Statement, site: Site) -> ir.Block:
+    return (statement, alarm) if isinstance(statement, ir.Write) and statement.variable is winner else (statement,)

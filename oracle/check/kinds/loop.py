@@ -1,0 +1,227 @@
+"""A chain of powers and spaces that would go on for ever, if the game's loop rule did not cut it.
+
+A long chain that makes progress is no loop.
+
+- `error`: nobody can end it. Up to 64 other ways for the dice and the choices to go were tried.
+- `warning`: a player can decline it, or a die can break it.
+- `note`: the printed cards loop like this anyway, and the new card only fires along with them or stands in for one.
+
+A power that nothing recurring sets off, that has a limit or that uses up its memory is proved to end in any line-up. For any
+other, Z3 takes each line-up with up to two more cards, among as many racers as the game seats. That proof has a line of its
+own, and larger line-ups are only tested.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+from oracle.check.blame import Inquiry, Loop, first_loop, inquiries, rules_in_rounds
+from oracle.check.evidence import Evidence
+from oracle.check.findings import Finding, Severity
+from oracle.check.kind import Bench, Kind, Suspicion, Task, proof_of
+from oracle.check.witnesses import played_again
+from oracle.compiled.protocol import Trouble
+from oracle.engine.improvising import improvise
+from oracle.engine.outcome import Outcome
+from oracle.language import ir
+from oracle.language.program import Program
+from oracle.language.text import listed
+from oracle.proofs import termination
+from oracle.proofs.scopes import MostPowers, NotAmong, Scope
+from oracle.proofs.verdicts import Obligations, Property, judged
+from oracle.search.instruments import Instruments
+from oracle.search.monitored import Burst, Focus, Sighting
+
+_MOST_CARDS = 3
+_SHARES = 2
+# A line-up takes the solver at least this, so more of them than the budget holds are not begun.
+_STEPS_OF_A_LINE_UP = 150_000
+# So many turns are played again in which a printed loop may hide a new one.
+_LOOKS_PAST_A_PRINTED_LOOP = 20
+
+Known = frozenset[tuple[frozenset[int], str]]
+
+
+class Loops(Kind):
+    def instrument(self, instruments: Instruments) -> None:
+        self.monitors = [Trouble.LOOP, Trouble.PAST_A_LIMIT]
+        self._suspects = self.subject.examined if self.subject.new else ()
+        self._printed: Counter[tuple[frozenset[int], str]] = Counter()
+
+    # ---- Findings ----
+
+    def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
+        for finding in evidence.of_kind("loop"):
+            cards = evidence.cards_of(finding)
+            is_settled = finding.severity == "error" or (finding.severity == "warning" and cards != sighting.fired)
+            if is_settled and cards <= sighting.fired and sighting.track.name in finding.tracks:
+                return True
+        printed = (
+            count
+            for (cards, track), count in self._printed.items()
+            if cards <= sighting.fired and track == sighting.track.name
+        )
+        return any(count >= _LOOKS_PAST_A_PRINTED_LOOP for count in printed)
+
+    def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
+        found = None
+        for inquiry in inquiries(outcome, self._suspects):
+            if self._suspects and inquiry.clears_the_suspects():
+                cards = frozenset(rule.card for rule in inquiry.round if rule not in self._suspects) - {ir.NO_CARD}
+                self._printed[cards, outcome.names.race.track.name] += 1
+                if inquiry.fires and not found:
+                    found = self._suspicion(("along", inquiry.fires), inquiry.round, is_along=True)
+            elif loop := inquiry.loop():
+                return self._suspicion((loop.needs, loop.avoidable), loop.needs & inquiry.round, is_along=False)
+        return found
+
+    def _suspicion(self, key: object, rules: frozenset[ir.Rule], is_along: bool) -> Suspicion:
+        wanted = rules.intersection(self._suspects) if is_along else rules
+
+        def finding(outcome: Outcome) -> Finding | None:
+            loops = (each.loop() for each in inquiries(outcome, self._suspects) if wanted <= each.round)
+            loop = next(filter(None, loops), None)
+            return self._finding(loop) if loop and (is_along or key == (loop.needs, loop.avoidable)) else None
+
+        return Suspicion(
+            key, lambda each: any(wanted <= round for round in rules_in_rounds(each)), finding, may_be_lost=True
+        )
+
+    def _finding(self, loop: Loop) -> Finding | None:
+        is_new = not self._suspects or not loop.needs.isdisjoint(self._suspects)
+        new = [rule for rule in self._suspects if rule in (loop.needs if is_new else loop.fires)]
+        rules = [*new, *(card for card in self.subject.program.cards if card in loop.needs and card not in new)]
+        first, rest = (rules[0].name if rules else "The board"), [rule.name for rule in rules[1:]]
+        company = f" with {listed(rest)}" if rest else " on its own"
+        severity: Severity = "warning" if loop.avoidable else "error"
+        message = (
+            f"{first} can loop{company}, until a choice or a die ends it"
+            if loop.avoidable
+            else f"{first} loops for ever{company}"
+        )
+        if not is_new:
+            severity, message = (
+                "note",
+                f"{first} fires along in a loop that {listed(rest) or 'the board'} can make without it",
+            )
+        cards = tuple(rule.name for rule in rules if rule.card != ir.NO_CARD)
+        detail = ", ".join(rule.name for rule in rules if rule.card == ir.NO_CARD)
+        return Finding("loop", severity, cards, (), message, detail=detail) if is_new or new else None
+
+    def holds_under(self, program: Program, finding: Finding) -> bool:
+        return (
+            finding.kind != "loop"
+            or not finding.witness
+            or first_loop(improvise(program, finding.witness), ()) is not None
+        )
+
+    # ---- Claims ----
+
+    @property
+    def _claimants(self) -> list[tuple[str, tuple[ir.Rule, ...]]]:
+        """With no rules, the claim is made of the whole game."""
+        subject = self.subject
+        is_wider = not subject.is_of_cards_alone and (subject.new_tracks or not subject.examined or subject.is_the_box)
+        return [("", ())] if is_wider else subject.claimants
+
+    def _is_refuted(self, evidence: Evidence, name: str) -> bool:
+        loops = (each for each in evidence.of_kind("loop") if each.severity != "note")
+        return any(not name or name in (*each.cards, *each.detail.split(", ")) for each in loops)
+
+    def tasks(self, evidence: Evidence, is_late: bool) -> Iterator[Task]:
+        for at, (name, _) in enumerate(self._claimants):
+            if self._is_refuted(evidence, name):
+                continue
+            if not is_late:
+                yield Task(("loop", at), partial(Loops._in_any_line_up, at=at))
+            elif not (proof := evidence.proofs["loop", at][0])[0].are_discharged:
+                known = self._printed_loops(evidence, proof[1]) if name else frozenset()
+                for share in range(_SHARES):
+                    work = partial(Loops._in_small_line_ups, at=at, kept=proof[1], known=known, share=share)
+                    yield Task(("small loops", at), work, is_long=True)
+
+    def _in_any_line_up(self, bench: Bench, *, at: int) -> tuple[Obligations, list[int]]:
+        scope = self.subject.scope
+        return termination.in_any_line_up(scope, self._claimants[at][1], bench.survey(scope))
+
+    def _printed_loops(self, evidence: Evidence, kept: list[int]) -> Known:
+        """Sets of up to two printed cards that were seen to loop, which no proof could clear."""
+        subject = self.subject
+        rules = {subject.program.reactions[at].clause.rule for at in kept}.difference(subject.new)
+        cards = sorted({rule.card for rule in rules} - {ir.NO_CARD})
+        line_ups = [each for size in range(_MOST_CARDS) for each in combinations(cards, size)]
+        sizes = range(
+            max(subject.program.seats[0], 2), min(max(subject.program.seats[0], 3), subject.program.seats[-1]) + 1
+        )
+        burst = Burst(
+            line_ups,
+            sizes or subject.program.seats,
+            subject.tracks,
+            30 * len(line_ups) * len(subject.tracks),
+            scatters=16,
+        )
+        known: set[tuple[frozenset[int], str]] = set()
+        for each in sorted(
+            evidence.play([burst], Focus(reseats=False, examples=3))[0].sightings, key=lambda each: len(each.fired)
+        ):
+            if each.monitor is Trouble.LOOP and NotAmong(frozenset(known)).keeps(tuple(each.fired), each.track.name):
+                outcome = next(played_again(each), None)
+                if (
+                    outcome
+                    and outcome.trace.cuts
+                    and (loop := Inquiry(outcome, ()).loop())
+                    and loop.needs.isdisjoint(subject.new)
+                ):
+                    known.add((frozenset(rule.card for rule in loop.needs) - {ir.NO_CARD}, each.track.name))
+        return frozenset(known)
+
+    def _in_small_line_ups(self, bench: Bench, *, at: int, kept: list[int], known: Known, share: int) -> Obligations:
+        rules, steps = self._claimants[at][1], self.subject.budget.steps
+        scope = self._small(known, kept)
+        line_ups = list(termination.line_ups(scope, rules, kept))
+        if len(line_ups) * _STEPS_OF_A_LINE_UP > steps * _SHARES:
+            return Obligations(
+                str(scope), open=[f"there are {len(line_ups):,} line-ups to clear; --effort allows more"]
+            )
+        obligations = termination.in_each(scope, rules, line_ups[share::_SHARES], steps)
+        obligations.is_whole = not scope.restrictions
+        return obligations
+
+    def _small(self, known: Known, kept: list[int]) -> Scope:
+        scope = self.subject.scope
+        cards = {scope.program.reactions[at].clause.rule.card for at in kept} - {ir.NO_CARD}
+        is_more = min(len(cards), scope.sizes[-1]) > _MOST_CARDS
+        return scope.narrowed(*[MostPowers(_MOST_CARDS)] * is_more, *[NotAmong(known)] * bool(known))
+
+    def properties(self, evidence: Evidence) -> Iterator[Property]:
+        trials, doubt = evidence.trials, evidence.doubt(self.monitors)
+        for at, (name, _) in enumerate(self._claimants):
+            claim = f"{name} adds no endless loop" if name else self._claim_of_the_game
+            if self._is_refuted(evidence, name):
+                yield judged(claim, trials, is_refuted=True)
+            elif (small := proof_of(evidence, ("small loops", at))) is None:
+                yield judged(claim, trials, evidence.proofs["loop", at][0][0], doubt=doubt)
+            elif small.is_whole or not small.are_discharged or doubt:
+                yield judged(claim, trials, small, doubt=doubt)
+            else:
+                # The proof is whole for a smaller claim, which says so; the rest of the claim stands apart.
+                small.is_whole = True
+                yield judged(
+                    f"{claim} with any two cards that make none themselves"
+                    if name
+                    else f"{claim}, with up to three powers",
+                    trials,
+                    small,
+                )
+                yield judged(
+                    f"With more cards than that, {name + ' sets' if name else 'they set'} off no chain without end",
+                    trials,
+                )
+
+    @property
+    def _claim_of_the_game(self) -> str:
+        caps = [each.clause.cap.range.high for each in self.subject.program.reactions if each.clause.cap]
+        return f"With a cap of {max(caps)} a turn, every cascade ends" if caps else "Every chain ends"

@@ -1,0 +1,226 @@
+"""A turn that ends differently depending on where the waiting racers sit.
+
+When two powers answer the same moment, a power takes several racers one by one, or two racers tie for a pick, the game's
+order of resolution decides. That is often the seating, which no player chose. The finding has two witnesses: one turn, and the
+same turn with the waiting racers reseated.
+
+- `warning`: a new card takes part. Decide whether you want it, or say on the card who goes first.
+- `note`: it decides only who crosses the line first or who gets the last of a supply, it takes a third power, it sets a card against a
+  copy of itself, or the cards are printed ones.
+
+Every turn that a check plays, whoever's it is, is played again with the waiting racers in the opposite order. Each racer
+has the same dice and choices. The two are compared on the game's variables, on who has claimed the next turn, and on what a new card
+remembers. A card that acts only in its own turn, and takes no racers in order, is proved to be safe.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from oracle.check.evidence import Evidence
+from oracle.check.findings import Finding, Severity
+from oracle.check.kind import Bench, Kind, Suspicion, Task, cards_in, proof_of
+from oracle.check.reseating import Seatings
+from oracle.check.searches import FEW_CARDS
+from oracle.check.subject import Subject
+from oracle.check.witnesses import as_a_witness
+from oracle.compiled.protocol import Trouble
+from oracle.engine import tables
+from oracle.engine.improvising import improvise
+from oracle.engine.outcome import Outcome
+from oracle.language import ir
+from oracle.language.footprints import holdings, is_a_borrower, of_code
+from oracle.language.program import Program
+from oracle.language.text import listed
+from oracle.language.walking import nodes_with_definitions
+from oracle.proofs.alarms import is_its_owners_turn
+from oracle.proofs.verdicts import Obligations, Property, judged
+from oracle.search.instruments import Instruments
+from oracle.search.monitored import Burst, Focus, Sighting, Watched
+
+# Of the turns that need three cards or more, so many are looked into unless all sets of three are asked for.
+_MOST_CROWDED, _MOST_CROWDED_IN_THE_BOX = 4, 40
+_CLAIMED = "claimed"
+
+
+def compared_variables(subject: Subject, program: Program) -> list[ir.Variable]:
+    """Who plays next and who has which power follow from the seating without deciding anything."""
+    new = {rule.card for rule in subject.new}
+    return [
+        each
+        for each in program.variables
+        if (each.name == _CLAIMED if each.is_ghost else each.card in (ir.NO_CARD, *new))
+        and not (each.per_turn or each.of_series or each.name == tables.ACTIVE or each in holdings(program))
+    ]
+
+
+class Seating(Kind):
+    def instrument(self, instruments: Instruments) -> None:
+        self.monitors = [Trouble.SEATING, Trouble.SEATING_AT_THE_LINE]
+        self._printed: dict[tuple[frozenset[int], Watched], bool] = {}
+        # The new cards that are themselves one of the two whose order decides.
+        self._deciding: set[str] = set()
+        self._lists_all = self.subject.deep or len(self.subject.powers) <= FEW_CARDS
+        self._crowded, self._most_crowded = 0, _MOST_CROWDED_IN_THE_BOX if self.subject.is_the_box else _MOST_CROWDED
+        for claimant in (each for each in self.subject.program.variables if each.name == "claimant" and each.per_turn):
+            claimed = instruments.ghost(claimant.range, per_turn=False, name=_CLAIMED)
+            instruments.around("turn", after=(ir.Write(claimed, (), ir.Read(ir.RACER, claimant, ())),))
+
+    # ---- Findings ----
+
+    def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
+        subject, findings = self.subject, evidence.of_kind("order")
+        is_slight = sighting.monitor is Trouble.SEATING_AT_THE_LINE
+        if any(evidence.cards_of(each) <= sighting.fired and each.is_slight <= is_slight for each in findings):
+            return True
+        if len(sighting.fired) <= 2:
+            return False
+        if is_slight or (self._crowded >= self._most_crowded and not (self._lists_all and len(sighting.fired) == 3)):
+            return True
+        printed = frozenset(card for card in sighting.fired if subject.program.cards[card] not in subject.new)
+        if subject.is_of_cards_alone and self._is_printed(evidence, printed, sighting.monitor):
+            return True
+        self._crowded += 1
+        return False
+
+    def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
+        compared = compared_variables(self.subject, evidence.program)
+        if not (both := Seatings.of(outcome, compared)):
+            return None
+        # A new card that is only a third power is worth no more than a note, of which there could be dozens.
+        is_a_bystander = self.subject.is_of_cards_alone and both.deciding.isdisjoint(self.subject.new)
+        if is_a_bystander and not self._lists_all and len(sighting.fired) > 2:
+            return None
+
+        def shows(each: Outcome) -> bool:
+            again = Seatings.of(each, compared)
+            return bool(again and again.is_at_the_line <= both.is_at_the_line and self._concerns(each))
+
+        return Suspicion(
+            (cards_in(outcome), both.is_at_the_line), shows, partial(self._finding, evidence, compared), tries=60
+        )
+
+    def _concerns(self, outcome: Outcome) -> bool:
+        cards = cards_in(outcome)
+        return any(card.card in cards for card in self.subject.cards) or not (
+            self.subject.is_of_cards_alone or self.subject.is_the_box
+        )
+
+    def _finding(self, evidence: Evidence, compared: list[ir.Variable], outcome: Outcome) -> Finding | None:
+        subject, both, cards = self.subject, Seatings.of(outcome, compared), cards_in(outcome)
+        assert both is not None
+        new = {rule.card for rule in subject.new} & cards
+        deciding = [
+            rule for rule in subject.examined if rule in both.deciding or (rule.card in cards and len(cards) <= 2)
+        ]
+        if (
+            subject.is_of_cards_alone
+            and both.deciding.isdisjoint(subject.new)
+            and self._is_printed(evidence, cards - new, self.monitors[both.is_at_the_line])
+        ):
+            return None
+        self._deciding.update(rule.name for rule in deciding)
+        names, is_slight = subject.names(cards), both.is_at_the_line or both.is_for_a_supply(compared)
+        house_rules = [rule.name for rule in subject.new if rule.card == ir.NO_CARD and not new]
+        who = [*house_rules, *names] or ["the board"]
+        message = f"between {listed(who)}" if who[1:] else f"what {who[0]} does"
+        if is_slight:
+            message = f"who {'crosses the line first' if both.is_at_the_line else 'gets the last of a supply'}, with {listed(who)}"
+        is_a_copy = (
+            any(is_a_borrower(subject.program, subject.program.cards[card]) for card in cards - new) and len(cards) == 2
+        )
+        severity: Severity = "warning" if subject.new and len(cards) <= 2 and not (is_slight or is_a_copy) else "note"
+        return Finding(
+            "order",
+            severity,
+            names,
+            (),
+            f"The seating decides {message}",
+            detail=", ".join(house_rules),
+            is_slight=is_slight,
+        )
+
+    def _is_printed(self, evidence: Evidence, cards: frozenset[int], monitor: Watched) -> bool:
+        """Whether the seating decides among these cards anyway, so that a new one only led into it."""
+        seats = self.subject.program.seats
+        if (cards, monitor) not in self._printed:
+            sizes = range(min(max(3, seats[0]), seats[-1]), min(max(4, seats[0]), seats[-1]) + 1)
+            burst = Burst([tuple(sorted(cards))], sizes, self.subject.tracks, 400, scatters=16)
+            self._printed[cards, monitor] = (
+                bool(cards) and monitor in evidence.play([burst], Focus(examples=0))[0].in_turns
+            )
+        return self._printed[cards, monitor]
+
+    def finished(self, evidence: Evidence, finding: Finding) -> Finding:
+        assert finding.witness is not None
+        outcome = improvise(evidence.program, finding.witness)
+        both = outcome and Seatings.of(outcome, compared_variables(self.subject, evidence.program))
+        assert both
+        other = as_a_witness(self.subject.program, evidence.program, both.other.case, f"{finding.id}-reseated")
+        return replace(finding, other=other)
+
+    def holds_under(self, program: Program, finding: Finding) -> bool:
+        outcome = improvise(program, finding.witness) if finding.kind == "order" and finding.witness else None
+        return finding.kind != "order" or bool(
+            outcome and Seatings.of(outcome, compared_variables(self.subject, program))
+        )
+
+    # ---- Claims ----
+
+    def _is_refuted(self, evidence: Evidence, name: str) -> bool:
+        return name in self._deciding if name else bool(evidence.of_kind("order"))
+
+    def tasks(self, evidence: Evidence, is_late: bool) -> Iterator[Task]:
+        for at, (name, rules) in enumerate(self.subject.claimants):
+            if not is_late and not self._is_refuted(evidence, name) and not any(map(self._goes_by_the_seats, rules)):
+                yield Task(("order", at), partial(Seating._prove, at=at))
+
+    def _goes_by_the_seats(self, rule: ir.Rule) -> bool:
+        """Whether its own text could take racers in order, break a tie, or bring in a power that does."""
+        program = self.subject.program
+        code = tuple(each.code for each in self.subject.reactions_of(rule))
+        public = {action.name for action in program.actions.values()}
+        own = tuple(action.body for action in of_code(code).calls if action.name not in public)
+        return (
+            rule.card == ir.NO_CARD
+            or is_a_borrower(program, rule)
+            or any(map(_is_in_order, nodes_with_definitions((code, own))))
+        )
+
+    def _prove(self, bench: Bench, *, at: int) -> Obligations:
+        """The active racer's powers go first, wherever the others sit."""
+        scope = self.subject.scope
+        obligations = Obligations(str(scope))
+        all(
+            is_its_owners_turn(bench.survey(scope), each, obligations)
+            for each in self.subject.reactions_of(*self.subject.claimants[at][1])
+        )
+        return obligations
+
+    def properties(self, evidence: Evidence) -> Iterator[Property]:
+        for at, (name, rules) in enumerate(self.subject.claimants):
+            if self.subject.reactions_of(*rules) and self.subject.program.seats[-1] > 2:
+                claim = (
+                    f"Seating never decides between {name} and another power"
+                    if name
+                    else "Seating never decides between two powers"
+                )
+                yield judged(
+                    claim,
+                    evidence.trials,
+                    proof_of(evidence, ("order", at)),
+                    is_refuted=self._is_refuted(evidence, name),
+                )
+
+
+def _is_in_order(node: object) -> bool:
+    match node:
+        case ir.ForEach():
+            return node.domain.range.type == ir.RACER
+        case ir.Call():
+            return any(each.type == ir.RACERS for each in node.arguments)
+        case ir.Together() | ir.Fold(kind="best") | ir.Operation(op=ir.Op.SEATS):
+            return True
+    return False

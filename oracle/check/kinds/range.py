@@ -1,0 +1,65 @@
+"""A counter goes past the range that it was declared with, and the card's text does not say that there is a limit.
+
+A value outside a memory's range is stored as the nearest one inside. That is a rule of the card, which players can only
+know from its text.
+
+- `warning`: the text names no such limit. Widen the range, or print the limit.
+- `note`: a counter would go below 0, and stays at 0.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+from oracle.check.findings import Finding, place_of
+from oracle.check.kind import Silent, Watch
+from oracle.check.kinds.wording import numbers_in
+from oracle.language import ir
+from oracle.language.kernel import operation
+from oracle.search.instruments import Instruments, Site
+
+
+class Ranges(Silent):
+    def claim(self, name: str) -> str:
+        return f"{name or 'Each card'} counts past no limit that its text leaves out"
+
+    def instrument(self, instruments: Instruments) -> None:
+        for rule in self.subject.examined:
+            instruments.rewrite(rule, partial(self._watched, instruments, rule))
+
+    def _watched(self, instruments: Instruments, rule: ir.Rule, statement: ir.Statement, site: Site) -> ir.Block:
+        if (
+            not isinstance(statement, ir.Write)
+            or statement.variable.range.type != ir.NUMBER
+            or statement.variable.is_ghost
+        ):
+            return (statement,)
+        variable, value, alarms = statement.variable, statement.value, []
+        stated = set().union(*(numbers_in(text, lang) for lang, text in rule.texts.items()))
+        for end, way in ((variable.range.high, "past"), (variable.range.low, "below")):
+            limit = ir.Constant(ir.NUMBER, end)
+            if variable.card != rule.card or abs(end) in stated or not _may_pass(value, end, way == "past"):
+                continue
+            message = f"{rule.name} can count `{variable.name}` {way} {end}, which is then stored as {end}"
+            is_a_floor = (way, end) == ("below", 0)
+            finding = Finding(
+                "range",
+                "note" if is_a_floor else "warning",
+                (rule.name,) * (rule.card != ir.NO_CARD),
+                (),
+                message + "; its text names no such limit" * (not is_a_floor),
+                place=place_of(statement.written),
+                detail=f"{variable.name} {way}",
+            )
+            self.monitors.append(watch := instruments.added(Watch(rule, finding)))
+            alarms.append(
+                ir.If(
+                    operation(ir.TRUTH, ir.Op.LESS, *((limit, value) if way == "past" else (value, limit))),
+                    (ir.Alarm(watch),),
+                )
+            )
+        return (*alarms, statement)
+
+
+def _may_pass(value: ir.Expression, end: int, upwards: bool) -> bool:
+    return not isinstance(value, ir.Constant) or (value.value > end if upwards else value.value < end)

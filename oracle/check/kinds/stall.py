@@ -1,0 +1,187 @@
+"""A race that cannot end, a racer who keeps the turn, or a game that cannot be completed.
+
+- `error`: from this position, no dice and no choices end the race. Every state that it can reach was played. Also an `error`,
+  with no witness: the rules give a game up, as when a draft leaves a player short.
+- `warning`: no dice end it for as long as the players keep to one way of choosing; or it was played on for thousands of turns
+  and did not end; or one racer plays turn after turn, whatever is rolled.
+
+Only a game's own `every turn lowers` can prove that there is no stall. Otherwise the claim is tested.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+from oracle.check.evidence import Evidence
+from oracle.check.findings import Finding, Severity
+from oracle.check.kind import Kind, Suspicion, cards_in
+from oracle.check.kinds.promise import ending_proof
+from oracle.compiled.protocol import MOST_TURNS, Fate, Trouble
+from oracle.engine.cases import Case
+from oracle.engine.improvising import Improviser, improvise
+from oracle.engine.interpreter import Interpreter
+from oracle.engine.limits import LimitReached
+from oracle.engine.names import Names
+from oracle.engine.outcome import Outcome
+from oracle.engine.series import table_sizes
+from oracle.engine.tables import ACTIVE
+from oracle.engine.trace import Trace
+from oracle.language import ir
+from oracle.language.errors import BadInput
+from oracle.language.footprints import of_reaction
+from oracle.language.kernel import operation
+from oracle.language.program import Program
+from oracle.language.text import listed
+from oracle.proofs.verdicts import Property, Trials, judged
+from oracle.search.instruments import Instruments
+from oracle.search.monitored import Focus, Sighting, Watched
+from oracle.search.plan import Plan
+from oracle.search.replay import game_played
+
+_TROUBLES: dict[Fate, tuple[Severity, str, str]] = {
+    Fate.STUCK: ("error", "", "can leave a race that no dice and no choices will end"),
+    Fate.STUCK_BY_CHOICE: ("warning", "", "can keep a race going for ever, by choice"),
+    Fate.UNENDED: (
+        "warning",
+        "drags",
+        f"can leave a race that shows no sign of ending after {MOST_TURNS:,} more turns",
+    ),
+}
+# A racer keeps the turn if it plays so often in a row with each of several runs of dice, or half of that and so leaves the track.
+_IN_A_ROW, _RUNS_OF_DICE = 6, 5
+_KEEPS_THE_TURN, _THE_SERIES = "extra turns", "series"
+_GAMES = 20
+
+
+class Stalls(Kind):
+    def instrument(self, instruments: Instruments) -> None:
+        program, self.monitors = self.subject.program, [Trouble.ENDLESS, Trouble.DRAGS]
+        writes = {
+            each
+            for reaction in self.subject.reactions_of(*self.subject.examined)
+            for each in of_reaction(reaction, program).writes
+            if each.per_turn or each.name == ACTIVE
+        }
+        if program.policies.player or not any(
+            each.card == ir.NO_CARD and each.range.type == ir.RACER for each in writes
+        ):
+            return
+        self.monitors.append(again := instruments.added(ir.Monitor(None)))
+        active, before = ir.Read(ir.RACER, program.variable_named(ACTIVE), ()), ir.Local(ir.RACER, 0)
+        alarm = ir.If(operation(ir.TRUTH, ir.Op.EQUAL, active, before), (ir.Alarm(again),))
+        instruments.around("turn", (ir.Assign(0, active),), (alarm,), locals=1)
+
+    # ---- Findings ----
+
+    def lasts(self, monitor: Watched) -> bool:
+        return True
+
+    def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
+        for finding in evidence.of_kind("stall"):
+            is_as_bad = finding.severity == "error" or sighting.monitor is not Trouble.ENDLESS
+            is_of_its_sort = finding.severity == "error" or (finding.detail == _KEEPS_THE_TURN) == isinstance(
+                sighting.monitor, ir.Monitor
+            )
+            if finding.witness and is_as_bad and is_of_its_sort and evidence.cards_of(finding) <= {*sighting.cards}:
+                return True
+        return False
+
+    def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
+        cards = outcome.names.race.cards
+        if isinstance(sighting.monitor, ir.Monitor):
+            told = f"can play turn after turn, {_IN_A_ROW} in a row or until it leaves the track, whatever is rolled"
+            return Suspicion(
+                cards, _keeps_the_turn, partial(self._finding, "warning", _KEEPS_THE_TURN, told), lasts=True, tries=40
+            )
+        if (fate := evidence.engine.fate(outcome.names.race)) is Fate.ENDS:
+            return None
+
+        def shows(each: Outcome) -> bool:
+            return Fate.ENDS < evidence.engine.fate(each.names.race, proofs_only=fate is Fate.STUCK) <= fate
+
+        def finding(small: Outcome) -> Finding | None:
+            return self._finding(*_TROUBLES[evidence.engine.fate(small.names.race)], small)
+
+        return Suspicion(
+            (frozenset(cards), fate), shows, finding, lasts=True, tries=25 if fate is Fate.UNENDED else 100
+        )
+
+    def _finding(self, severity: Severity, detail: str, trouble: str, outcome: Outcome) -> Finding | None:
+        subject, names = self.subject, self.subject.names(cards_in(outcome))
+        is_new = any(rule.name in names for rule in subject.new)
+        if subject.is_of_cards_alone and not is_new:
+            return None
+        house_rules = [rule.name for rule in subject.new if rule.card == ir.NO_CARD and not is_new]
+        return Finding(
+            "stall", severity, names, (), f"{listed([*house_rules, *names]) or 'The board'} {trouble}", detail=detail
+        )
+
+    def holds_under(self, program: Program, finding: Finding) -> bool:
+        if finding.kind != "stall" or not finding.witness:
+            return True
+        start = replace(finding.witness, dice=(), choices=(), turns=0 if finding.detail == _KEEPS_THE_TURN else 150)
+        outcome = improvise(program, start)
+        return bool(
+            outcome and (_keeps_the_turn(outcome) if finding.detail == _KEEPS_THE_TURN else not outcome.names.race.over)
+        )
+
+    def at_once(self, evidence: Evidence) -> Iterator[Finding]:
+        program = evidence.program
+        for size, drafts in product(table_sizes(program), (False, True)):
+            try:
+                plan = Plan.of(program, _GAMES, whole_games=True, drafts=drafts, racers=size, policy="never")
+                # The first races are enough: a race that drags on is the other searches' to find.
+                _, tally = evidence.engine.games(plan, Focus(reseats=False, examples=0), work=4000)
+                if tally.unplayable.first is not None:
+                    list(game_played(plan, tally.unplayable.first, evidence.engine.module))
+            except LimitReached:
+                continue
+            except BadInput as refusal:
+                how = " with a draft" * drafts
+                message = f"A game of {size} players{how} cannot be completed: {refusal}"
+                yield Finding("stall", "error", (), (), message, detail=_THE_SERIES)
+                return
+
+    # ---- Claims ----
+
+    def properties(self, evidence: Evidence) -> Iterator[Property]:
+        stalls = [each for each in evidence.of_kind("stall") if each.severity == "error" or each.detail == "drags"]
+        for name in [card.name for card in self.subject.cards] if self.subject.is_of_cards_alone else [""]:
+            own = [each for each in stalls if each.detail != _THE_SERIES and (not name or name in each.cards)]
+            yield judged(
+                f"With {name}, the race can always end" if name else "The race can always end",
+                evidence.trials,
+                ending_proof(evidence),
+                is_refuted=any(each.severity == "error" for each in own),
+                doubt="a race did not end, and there is no proof that it cannot" * bool(own),
+            )
+        is_refuted = any(each.detail == _THE_SERIES for each in stalls)
+        if is_refuted or not self.subject.is_of_cards_alone:
+            trials = Trials(f"{evidence.games:,} whole games at every table size, dealt and drafted", ("games",))
+            yield judged("Every game can be completed", trials, is_refuted=is_refuted)
+
+
+def _keeps_the_turn(outcome: Outcome) -> bool:
+    program = outcome.names.race.program
+    active, space = program.variable_named(ACTIVE), program.variable_named("space")
+
+    def keeps_it(seed: int) -> bool:
+        race = outcome.names.race.copy()
+        inputs = Improviser(Case("", ()), Names(race, outcome.names.racers), seed)
+        interpreter, racer = Interpreter(race, inputs, Trace(with_steps=False)), race.read(active)
+        for turns in range(1, _IN_A_ROW):
+            interpreter.turn()
+            running = [seat for seat in range(len(race.cards)) if 0 <= race.read(space, seat) < space.range.high]
+            if race.over or racer not in running:
+                return 2 * turns >= _IN_A_ROW
+            if race.read(active) != racer or running == [racer]:
+                return False
+        return True
+
+    try:
+        return all(map(keeps_it, range(_RUNS_OF_DICE)))
+    except LimitReached:
+        return False

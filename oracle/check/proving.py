@@ -1,0 +1,101 @@
+"""Runs the solver's tasks beside the searches, in other processes or on a Dask cluster. Jobs share nothing."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+
+from oracle.check.evidence import Evidence
+from oracle.check.kind import Bench, Kind, Task
+from oracle.check.kinds.balance import Balance
+from oracle.check.kinds.conflict import Conflicts
+from oracle.check.kinds.dead_rule import DeadRules
+from oracle.check.kinds.edges import Edges
+from oracle.check.kinds.empty_choice import EmptyChoices
+from oracle.check.kinds.loop import Loops
+from oracle.check.kinds.order import Seating
+from oracle.check.kinds.promise import Promises
+from oracle.check.kinds.range import Ranges
+from oracle.check.kinds.stall import Stalls
+from oracle.check.kinds.wording import Wording
+from oracle.check.searches import add_sampling
+from oracle.check.subject import Subject
+from oracle.engine.limits import LimitReached
+from oracle.language.program import Program
+from oracle.search.instruments import Instruments
+from oracle.search.processes import process_pool
+from oracle.search.workers import cluster, cores
+
+# Coverage comes first, so that it sees the card as it was written.
+KINDS = (DeadRules, Loops, Stalls, Promises, Edges, Ranges, EmptyChoices, Seating, Conflicts, Balance, Wording)
+# Terms are built by recursion over the rules and the state's history.
+_RECURSION_LIMIT = 20_000
+# Each process holds its own solvers, so more would cost more memory than they save time.
+_MOST_PROCESSES = 4
+
+
+def instrumented(subject: Subject) -> tuple[Program, list[Kind]]:
+    """The same in every process."""
+    instruments = Instruments(subject.program)
+    kinds: list[Kind] = [kind(subject, instruments) for kind in KINDS]
+    add_sampling(instruments)
+    return instruments.program(), kinds
+
+
+def _job(subject: Subject, tasks: Sequence[tuple[int, Task]]) -> list[object]:
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    program, kinds = instrumented(subject)
+    bench, results = Bench(subject, program), []
+    for number, task in tasks:
+        bench.allowance.steps = subject.budget.steps
+        results.append(task.work(kinds[number], bench))
+    return results
+
+
+def _job_of_a_process(subject: Subject, tasks: Sequence[tuple[int, Task]]) -> list[object]:
+    """It builds millions of terms that all live until it ends, so garbage is collected between jobs."""
+    gc.disable()
+    try:
+        return _job(subject, tasks)
+    finally:
+        gc.enable()
+
+
+def _is_installed() -> None:
+    """Run on each worker first, where it fails if this package is missing."""
+
+
+class Provers:
+    def __init__(self, subject: Subject, executor: Executor, is_own: bool) -> None:
+        self._subject, self._executor, self._job = subject, executor, _job_of_a_process if is_own else _job
+        self._running: list[tuple[list[tuple[int, Task]], Future[list[object]]]] = []
+
+    def begin(self, kinds: Sequence[Kind], evidence: Evidence, is_late: bool) -> None:
+        tasks = [(number, task) for number, kind in enumerate(kinds) for task in kind.tasks(evidence, is_late)]
+        for job in ([each for each in tasks if not each[1].is_long], *([each] for each in tasks if each[1].is_long)):
+            if job:
+                self._running.append((job, self._executor.submit(self._job, self._subject, job)))
+
+    def finish(self, evidence: Evidence) -> None:
+        for job, future in self._running:
+            for (_, task), result in zip(job, future.result(), strict=True):
+                evidence.proofs.setdefault(task.key, []).append(result)
+        self._running = []
+
+
+@contextmanager
+def provers(subject: Subject, scheduler: str | None) -> Iterator[Provers]:
+    if scheduler is not None:
+        with cluster(_is_installed, scheduler, None) as hired:
+            yield Provers(subject, hired.executor, is_own=False)
+        return
+    try:
+        with process_pool(min(cores(), _MOST_PROCESSES), _is_installed) as pool:
+            # They start now, before the searches have threads.
+            pool.submit(_is_installed)
+            yield Provers(subject, pool, is_own=True)
+    except BrokenExecutor:
+        raise LimitReached("the system stopped one of the checker's processes, perhaps for lack of memory") from None

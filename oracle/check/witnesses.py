@@ -1,0 +1,167 @@
+"""From a sighting on the compiled engine to a finding: play it again, shrink it, and find a race that gets there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from oracle.check.evidence import Evidence
+from oracle.check.findings import Finding, Frequency
+from oracle.check.kind import Suspicion
+from oracle.compiled.turns import Picks
+from oracle.engine.cases import Case
+from oracle.engine.improvising import MOST_FIRINGS, improvise, replayed, tracks_showing
+from oracle.engine.interpreter import Interpreter
+from oracle.engine.layout import case_of
+from oracle.engine.limits import LimitReached
+from oracle.engine.outcome import Outcome
+from oracle.engine.script import Recorder
+from oracle.engine.series import Phase
+from oracle.engine.trace import Trace
+from oracle.language import ir
+from oracle.language.program import Program
+from oracle.search.monitored import Burst, Focus, Sighting
+from oracle.search.shrink import shrink
+
+_REAL_TABLE = 5
+_RACES = 1000
+_CANDIDATES = 6
+
+
+def played_again(sighting: Sighting, lasts: bool = False) -> Iterator[Outcome]:
+    """As a position that is laid out; then, since a case cannot hold all that a race can, as its race from Start."""
+    program = sighting.before.program
+    for case in (_as_laid_out, from_start)[sighting.phase is Phase.START : 1 + sighting.is_in_a_race]:
+        try:
+            outcome = improvise(
+                program, replace(case(sighting), turns=0, dice=(), choices=()) if lasts else case(sighting)
+            )
+        except (LimitReached, StopIteration, RuntimeError):
+            continue
+        if outcome:
+            yield outcome
+
+
+def _as_laid_out(sighting: Sighting) -> Case:
+    """Once it is known who plays, teams do not matter to the turn."""
+    race, picks = sighting.before, Picks(sighting.picks)
+    program, recorder = race.program, Recorder(picks)
+    Interpreter(race, picks, Trace(with_steps=False)).run(program.series.actions["open turn"])
+    for variable in (each for each in program.variables if each.of_series):
+        race.state[variable.offset : variable.offset + variable.size] = [variable.initial] * variable.size
+    case = case_of(race)
+    Interpreter(race, recorder, Trace(with_steps=False), MOST_FIRINGS).run(program.policies.turn)
+    return replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
+
+
+def from_start(sighting: Sighting, turns: int | None = None) -> Case:
+    race, recorder, turns = (
+        sighting.opening,
+        Recorder(Picks(sighting.race_picks)),
+        sighting.turns if turns is None else turns,
+    )
+    case, interpreter = case_of(race, start=True), Interpreter(race, recorder, Trace(with_steps=False))
+    interpreter.start()
+    interpreter.play(turns)
+    return replace(case, turns=turns, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
+
+
+def completed(
+    evidence: Evidence, sighting: Sighting, suspicion: Suspicion, outcome: Outcome, finding: Finding
+) -> Finding:
+    """With its witness, its tracks, a race that reaches it if one is found, and how often it comes up."""
+    subject, program, race = evidence.subject, evidence.program, None
+    is_brief = finding.severity == "note" and not subject.new
+    if not outcome.case.start and (reached := _reached(evidence, sighting, suspicion, outcome, finding, is_brief)):
+        outcome, race = reached
+    tracks = tracks_showing(program, subject.tracks, outcome.case, suspicion.shows)
+    witness = replace(outcome.case, turns=len(outcome.case.racers)) if suspicion.lasts else outcome.case
+    return replace(
+        finding,
+        tracks=tracks,
+        witness=as_a_witness(subject.program, program, witness, finding.id),
+        race=race and as_a_witness(subject.program, program, race, f"{finding.id}-race"),
+        frequency=_frequency(evidence, sighting, outcome, tracks, _RACES // (4 if is_brief else 1)),
+    )
+
+
+def as_a_witness(plain: Program, monitored: Program, case: Case, name: str) -> Case:
+    """In a game that has no loop rule, an endless chain has no outcome to expect."""
+    if plain.policies.skip_repeats or improvise(plain, case):
+        return replayed(plain, case, name)
+    return replace(replayed(monitored, case, name), expect={})
+
+
+def _reached(
+    evidence: Evidence, sighting: Sighting, suspicion: Suspicion, small: Outcome, finding: Finding, is_brief: bool
+) -> tuple[Outcome, Case | None] | None:
+    """The same finding in a race of its cards among blanks: the plainest, at the smallest table that has one."""
+    program, cards = evidence.program, _seated(small)
+    focus = Focus(sorted(_involved(small)), needs_all=True, examples=4 * _CANDIDATES)
+    tracks = [small.names.race.track, *(each for each in evidence.subject.tracks if each is not small.names.race.track)]
+    least, trials = len(small.case.racers), 60 if is_brief else 250
+    tables: list[tuple[int, int, tuple[()] | None]] = [
+        (least, 1, ()),
+        (least, 1, None),
+        (min(least + 1, program.seats[-1]), len(tracks), None),
+    ]
+    for size, track_count, openings in tables[: 1 if is_brief else None]:
+        burst = Burst([cards], range(size, size + 1), tracks[:track_count], trials, openings=openings)
+        found = [each for each in evidence.play([burst], focus)[0].sightings if each.monitor is sighting.monitor]
+        for each in sorted(found, key=lambda each: (each.firings, len(each.picks), each.turns))[:_CANDIDATES]:
+            if reached := _in_its_race(evidence, each, suspicion, finding, is_brief):
+                return reached
+    return None
+
+
+def _in_its_race(
+    evidence: Evidence, sighting: Sighting, suspicion: Suspicion, finding: Finding, is_brief: bool
+) -> tuple[Outcome, Case | None] | None:
+    program, turns = evidence.program, sighting.turns
+    outcome = next(played_again(sighting, suspicion.lasts), None)
+    if outcome and suspicion.lasts and suspicion.shows(outcome):
+        outcome, turns = _first_of_its_race(sighting, suspicion) or (outcome, turns)
+    if not (outcome and not outcome.case.start and suspicion.shows(outcome)):
+        return None
+    outcome = shrink(program, outcome, suspicion.shows, keeps_the_board=True, tries=suspicion.tries)
+    same = suspicion.finding(outcome)
+    if same is None or (same.id, same.severity) != (finding.id, finding.severity):
+        return None
+    return outcome, None if is_brief else from_start(sighting, turns)
+
+
+def _first_of_its_race(sighting: Sighting, suspicion: Suspicion) -> tuple[Outcome, int] | None:
+    """A race is found to be stuck long after it has come to be."""
+    race = sighting.opening
+    interpreter = Interpreter(race, Picks(sighting.race_picks), Trace(with_steps=False))
+    interpreter.start()
+    for turns in range(sighting.turns):
+        if (outcome := improvise(race.program, replace(case_of(race), turns=0))) and suspicion.shows(outcome):
+            return outcome, turns
+        interpreter.turn()
+    return None
+
+
+def _seated(outcome: Outcome) -> tuple[int, ...]:
+    return tuple(card for card in outcome.names.race.cards if card != ir.NO_CARD)
+
+
+def _involved(outcome: Outcome) -> set[int]:
+    """Those that fire, where the witness is a turn."""
+    fired = {each.reaction.clause.rule.card for each in outcome.trace.firings if not each.reaction.clause.watching}
+    return fired.intersection(_seated(outcome))
+
+
+def _frequency(
+    evidence: Evidence, sighting: Sighting, small: Outcome, tracks: tuple[str, ...], races: int
+) -> Frequency:
+    """At a real table: its cards are there, and printed ones fill the other seats."""
+    subject, program, cards = evidence.subject, evidence.program, _seated(small)
+    size = max(min(_REAL_TABLE, program.seats[-1]), len(small.case.racers))
+    others = [card for card in subject.pool if program.cards[card] not in subject.new]
+    burst = Burst([cards], range(size, size + 1), list(map(program.track_named, tracks)), races // 2, others)
+    focus = Focus(sorted(_involved(small) or cards), needs_all=True, reseats=sighting.is_of_seating, examples=0)
+    harvests = evidence.play([burst, replace(burst, seed=1)], focus)
+    return Frequency(
+        sum(each.in_races[sighting.monitor] for each in harvests), sum(each.races for each in harvests), size
+    )

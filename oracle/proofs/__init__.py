@@ -1,0 +1,1 @@
+"""Obligations, and the arguments by which Z3 discharges them."""

@@ -1,0 +1,54 @@
+"""Which values a card's memory can come to hold, in any race of any line-up.
+
+It starts from the first value alone. The solver then looks for a write that stores another value, given that
+all that is read holds one of those found so far, until there is none. What is left is an invariant.
+"""
+
+from __future__ import annotations
+
+from oracle.language import ir
+from oracle.language.footprints import carried_by, holdings, of_code
+from oracle.proofs.survey import Survey
+from oracle.symbolic import terms as t
+from oracle.symbolic.scene import same, single
+
+# A variable that takes more values than this is left to its declared range.
+_MOST_VALUES = 300
+
+
+def learn_about(survey: Survey, reaction: ir.Reaction) -> None:
+    """Tells the survey what the variables that this reaction tests, or is told of, can hold."""
+    program = survey.program
+    tested = of_code(reaction.code).reads | carried_by(program, reaction.event)
+    own = [v for v in program.variables if v.card != ir.NO_CARD and v.card == reaction.clause.rule.card]
+    given = holdings(program)
+    shared = [v for v in program.variables if v in tested and v.per_turn and not v.indices and v not in given]
+    for variables in ([v for v in shared if v.range.type == ir.NUMBER], [v for v in own if _is_plain(v)]):
+        for variable, values in _reachable(survey, [v for v in variables if v not in survey.values]).items():
+            survey.narrow(variable, values)
+            resets = (t.both(each.guard, same(each.value, variable.initial)) for each in survey.changes(variable))
+            # A latched condition looks back in time, to when the variable may still have had its first value.
+            if variable in shared and not program.policies.latched and not survey.prover.possible(t.any_of(resets)):
+                survey.never_reset(variable)
+
+
+def _is_plain(variable: ir.Variable) -> bool:
+    return variable.range.type not in (ir.RACER, ir.RACERS, ir.CARD)
+
+
+def _reachable(survey: Survey, variables: list[ir.Variable]) -> dict[ir.Variable, set[int]]:
+    changes = {variable: survey.changes(variable) for variable in variables}
+    stored = {change: t.unknown(*t.bounds(single(change.value))) for each in changes.values() for change in each}
+    found = {variable: {variable.initial} for variable in variables}
+    while True:
+        assumed = [t.among(value, values) for variable, values in found.items() for value in survey.readings(variable)]
+        for change in (change for variable in found for change in changes[variable]):
+            value, values = stored[change], found[change.variable]
+            escapes = t.all_of((change.guard, t.equal(value, single(change.value)), t.negate(t.among(value, values))))
+            if survey.prover.possible(escapes, t.all_of(assumed)):
+                values.add(survey.prover.value(value))
+                if len(values) > _MOST_VALUES:
+                    del found[change.variable]
+                break
+        else:
+            return found

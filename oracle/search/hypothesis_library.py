@@ -1,0 +1,14 @@
+"""The only module that sets Hypothesis up. It keeps Hypothesis's files out of the current folder."""
+
+from __future__ import annotations
+
+from hypothesis import HealthCheck, Phase, find, settings
+from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.errors import NoSuchExample
+
+from oracle.language.cache import cache_folder
+
+__all__ = ["HealthCheck", "NoSuchExample", "Phase", "find", "settings", "st"]
+
+set_hypothesis_home_dir(cache_folder() / "hypothesis")
