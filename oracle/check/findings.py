@@ -63,6 +63,10 @@ class Finding:
         suffix = [hashlib.sha256(self.detail.encode()).hexdigest()[:6]] if self.detail else []
         return "-".join([self.kind, *names, *suffix])
 
+    @property
+    def is_reached(self) -> bool:
+        return bool(self.race or (self.witness and self.witness.start))
+
     def about(self, cards: Iterable[str]) -> Finding:
         return replace(self, cards=tuple(cards))
 
@@ -77,7 +81,11 @@ class Finding:
         is_as_bad = (
             SEVERITIES.index(self.severity) <= SEVERITIES.index(other.severity) and self.is_slight <= other.is_slight
         )
-        return is_as_bad and self.is_like(other) and bool(self.cards or self.kind == "loop") and self.id != other.id
+        # A loop that needs one track, or a position that no race was seen to reach, must not hide a commoner one.
+        is_as_common = {*other.tracks} <= {*self.tracks} and self.is_reached >= other.is_reached
+        if not (is_as_bad and (is_as_common or self.kind != "loop")):
+            return False
+        return self.is_like(other) and bool(self.cards or self.kind == "loop") and self.id != other.id
 
 
 def place_of(written: ir.Written | None) -> str:

@@ -28,6 +28,7 @@ _GAMES, _WORK_OF_A_GAME = 2000, 1500
 # With no more cards than this in play, every set of three gets a long look.
 FEW_CARDS = 20
 _EXAMPLES = 120
+_RACES_FOR_RESTS = 100
 _MOST_LINE_UPS = 20_000
 
 
@@ -109,6 +110,11 @@ def _entered(evidence: Evidence, harvests: Sequence[Harvest]) -> list[Sighting]:
 
 
 def sweeps(evidence: Evidence) -> list[Sighting]:
+    subject = evidence.subject
+    alone = [(rule.card,) for rule in subject.new if rule.card != ir.NO_CARD] or [()]
+    races = _RACES_FOR_RESTS * len(alone) * len(subject.tracks)
+    among_blanks = Burst(alone, subject.program.seats, subject.tracks, races, openings=evidence.openings)
+    evidence.engine.learn_where_racers_rest(among_blanks, races * _WORK_OF_A_GAME)
     return _entered(evidence, evidence.play(list(_sweeps(evidence.subject))))
 
 

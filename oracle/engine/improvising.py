@@ -23,7 +23,7 @@ from oracle.language.errors import BadInput
 from oracle.language.program import Program, Track
 
 # A longer turn would be no witness that anybody could follow. Dropping it never makes a proof.
-MOST_FIRINGS = 600
+MOST_FIRINGS = 3000
 _SHIFTS = (1, -1, 2, -2, 3, -3, 5, -5, 8, -8)
 
 MakeInterpreter = Callable[[Race, Inputs, Trace, int], Interpreter]

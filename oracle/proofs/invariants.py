@@ -6,14 +6,17 @@ all that is read holds one of those found so far, until there is none. What is l
 
 from __future__ import annotations
 
+from collections import Counter
+from math import gcd
+
 from oracle.language import ir
 from oracle.language.footprints import carried_by, holdings, of_code
 from oracle.proofs.survey import Survey
 from oracle.symbolic import terms as t
 from oracle.symbolic.scene import same, single
 
-# A variable that takes more values than this is left to its declared range.
-_MOST_VALUES = 300
+# With so many values, a count is guessed to go on by the same steps. With more than the last, nothing is said of it.
+_VALUES_FOR_A_GUESS, _MOST_FOUND_ONE_BY_ONE, _MOST_VALUES = 10, 40, 400
 
 
 def learn_about(survey: Survey, reaction: ir.Reaction) -> None:
@@ -40,6 +43,7 @@ def _reachable(survey: Survey, variables: list[ir.Variable]) -> dict[ir.Variable
     changes = {variable: survey.changes(variable) for variable in variables}
     stored = {change: t.unknown(*t.bounds(single(change.value))) for each in changes.values() for change in each}
     found = {variable: {variable.initial} for variable in variables}
+    rounds = Counter[ir.Variable]()
     while True:
         assumed = [t.among(value, values) for variable, values in found.items() for value in survey.readings(variable)]
         for change in (change for variable in found for change in changes[variable]):
@@ -47,8 +51,17 @@ def _reachable(survey: Survey, variables: list[ir.Variable]) -> dict[ir.Variable
             escapes = t.all_of((change.guard, t.equal(value, single(change.value)), t.negate(t.among(value, values))))
             if survey.prover.possible(escapes, t.all_of(assumed)):
                 values.add(survey.prover.value(value))
-                if len(values) > _MOST_VALUES:
+                rounds[change.variable] += 1
+                if rounds[change.variable] == _VALUES_FOR_A_GUESS:
+                    values |= _progression(change.variable, values)
+                if rounds[change.variable] > _MOST_FOUND_ONE_BY_ONE or len(values) > _MOST_VALUES:
                     del found[change.variable]
                 break
         else:
             return found
+
+
+def _progression(variable: ir.Variable, values: set[int]) -> set[int]:
+    """Any guess is safe, since the search goes on until no write leaves the set."""
+    step, bounds = gcd(*(value - variable.initial for value in values)), variable.range
+    return {*range(bounds.low + (variable.initial - bounds.low) % step, bounds.high + 1, step)} if step > 1 else set()

@@ -202,6 +202,9 @@ class Round:
 
     def is_impossible(self) -> bool:
         """Whether the power in question is ruled out. Each look further back makes every question harder."""
+        self._look_back(1)
+        if not self._is_possible():
+            return True
         for generations in range(_MOST_GENERATIONS + 1):
             self._look_back(generations)
             if not self._is_possible():

@@ -14,6 +14,7 @@ from oracle.compiled.reach import Scope
 from oracle.compiled.runtime import Machine
 from oracle.compiled.turns import place
 from oracle.compiled.watching import MOST_EDITS, MOST_OPENINGS, MOST_PINNED, SETTINGS, SIGHTING
+from oracle.engine.improvising import MOST_FIRINGS
 from oracle.engine.limits import LimitReached
 from oracle.engine.race import Race
 from oracle.engine.series import Phase
@@ -27,8 +28,6 @@ from oracle.search.tally import Tally
 Watched = ir.Monitor | Trouble
 Cell = tuple[ir.Variable, tuple[int, ...]]
 
-# A turn that sets off more is given up, and is a sighting of its own.
-MOST_FIRINGS = 3000
 _COUNTS, _KEEPS, _IF_FIRED, _IF_FIRED_IN_RACE = range(4)
 _IN_A_TURN = (Trouble.LOOP, Trouble.SEATING, Trouble.SEATING_AT_THE_LINE, Trouble.PAST_A_LIMIT)
 
@@ -146,6 +145,7 @@ class MonitoredEngine:
         self.module = compile_program(program, Scope(has_series=True, is_watched=True))
         self.module.binary.prepare()
         self._monitors: tuple[Watched, ...] = (*Trouble, *program.monitors)
+        self._restless = b""
         self._images: dict[tuple[int, ...], bytes] = {}
         memory = self.module.memory
         changing = (each for each in holdings(program) if memory.cells[each].address < memory.race_bytes)
@@ -167,7 +167,18 @@ class MonitoredEngine:
                 machine.call("abandon_race")
         return self._harvest(machine), Tally.read(machine.read("counters", code="q"), job.counters, plan.racers)
 
+    def learn_where_racers_rest(self, burst: Burst, work: int) -> None:
+        """From now on nobody is scattered to a marked space on which no racer of this burst stayed."""
+        spaces = range(self.program.variable_named("space").range.high + 1)
+        marked = ({space for each in track.markings.values() for space in each} for track in self.program.tracks)
+        self._restless = bytes(space in each for each in marked for space in spaces)
+        machine = self._played(burst, Focus(reseats=False, examples=0), work, notes_rests=True)
+        self._restless = bytes(machine.memory[machine.regions["restless"].start :][: len(self._restless)])
+
     def burst(self, burst: Burst, focus: Focus, work: int) -> Harvest:
+        return self._harvest(self._played(burst, focus, work))
+
+    def _played(self, burst: Burst, focus: Focus, work: int, notes_rests: bool = False) -> Machine:
         size, memory = max(map(len, burst.line_ups)), self.module.memory
         line_ups, edits = burst.line_ups[: MOST_PINNED // max(size, 1)], burst.edits[:MOST_EDITS]
         openings = (burst.openings or [Race.new(self.program, burst.tracks[0], ())])[:MOST_OPENINGS]
@@ -183,18 +194,20 @@ class MonitoredEngine:
             "centre": -1 if burst.centre is None else burst.centre,
             "spread": -1 if burst.spread is None else burst.spread,
             "edits": len(edits),
+            "notes_rests": notes_rests,
         }
         machine = self._prepared(Machine(self.module.binary), focus, settings)
         machine["seed"], machine["policy"], machine["track_count"] = burst.seed << 32, burst.policy, len(burst.tracks)
         machine.write("pinned", [card for cards in line_ups for card in (*cards, *[ir.NO_CARD] * size)[:size]])
         machine.write("pool", burst.others)
+        machine.write_bytes("restless", self._restless)
         machine.write("tracks", [self.program.tracks.index(track) for track in burst.tracks])
         machine.write("edits", [word for cell, value in edits for word in (*memory.locate(*cell), value)])
         machine.write_bytes("openings", b"".join(map(self._image, openings)))
         while True:
             try:
                 machine.call("watch_trials")
-                return self._harvest(machine)
+                return machine
             except LimitReached:
                 machine.call("recover")
 

@@ -41,7 +41,7 @@ from oracle.search.instruments import Instruments
 from oracle.search.monitored import Burst, Focus, Sighting, Watched
 
 # Of the turns that need three cards or more, so many are looked into unless all sets of three are asked for.
-_MOST_CROWDED, _MOST_CROWDED_IN_THE_BOX = 4, 40
+_MOST_CROWDED, _MOST_CROWDED_IN_THE_BOX = 2, 40
 _CLAIMED = "claimed"
 
 

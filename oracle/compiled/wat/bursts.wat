@@ -75,6 +75,18 @@
         (select (global.get $MOST_TURNS) (i32.load (global.get $SCATTERED_TURNS)) (i32.load (global.get $PLAYS_ON)))))))
     (br_if $positions (local.tee $left (i32.sub (local.get $left) (i32.const 1))))))
 
+;; The address of a byte that is 1 if no racer has been seen on this space between two turns, as on an arrow.
+(func $restless (param $space i32) (result i32)
+  (i32.add (i32.add (global.get $restless_start) (local.get $space))
+    (i32.mul (global.get $track) (i32.add (global.get $FINISH) (i32.const 1)))))
+
+(func $note_rests
+  (local $seat i32)
+  (loop $seats
+    (if (i32.lt_u (call $space (local.get $seat)) (global.get $FINISH))
+      (then (i32.store8 (call $restless (call $space (local.get $seat))) (i32.const 0))))
+    (br_if $seats (i32.lt_u (local.tee $seat (i32.add (local.get $seat) (i32.const 1))) (global.get $seats)))))
+
 ;; Powers need company, so those on the track mostly stand close together. One of them is to move.
 (func $scatter
   (local $centre i32) (local $spread i32) (local $seat i32) (local $space i32) (local $running i32)
@@ -88,6 +100,9 @@
         (then (call $between (i32.sub (local.get $centre) (local.get $spread)) (i32.add (local.get $centre) (local.get $spread))))
         (else (call $below (global.get $FINISH)))))
       (if (i32.ge_u (local.get $space) (global.get $FINISH)) (then (local.set $space (local.get $centre))))
+      (loop $back
+        (if (i32.and (i32.load8_u (call $restless (local.get $space))) (i32.ne (local.get $space) (i32.const 0)))
+          (then (local.set $space (i32.sub (local.get $space) (i32.const 1))) (br $back))))
       (call $set_space (local.get $seat) (local.get $space))
       (if (i32.eqz (call $below (local.tee $running (i32.add (local.get $running) (i32.const 1)))))
         (then (call $set_active_racer (local.get $seat))))))

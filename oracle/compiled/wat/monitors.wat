@@ -286,6 +286,7 @@
       (return (global.get $RACES_TOO_LONG))))
     (global.set $turns (i32.add (global.get $turns) (i32.const 1)))
     (call $watch (global.get $TURN))
+    (if (i32.load (global.get $NOTES_RESTS)) (then (call $note_rests)))
     (br $more))
   (unreachable))
 
