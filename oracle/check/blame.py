@@ -145,7 +145,11 @@ class Inquiry:
             return None
         avoidable = self._is_avoidable(())
         involved = self._heard if avoidable else list(self._met)
-        silent: list[ir.Rule] = []
+        # A card that had no part must not step in for one that falls silent, with a loop of its own.
+        race = self._outcome.names.race
+        seated = (race.program.cards[card] for card in race.cards if card != ir.NO_CARD)
+        silent = [card for card in seated if card not in involved]
+        outsiders = len(silent)
         blamable = [rule for rule in involved if rule in self._suspects]
         blamable += (rule for rule in involved if rule not in self._suspects and rule.card != ir.NO_CARD)
 
@@ -157,7 +161,7 @@ class Inquiry:
                 silent.append(rule)
         # A suspect may have been needed only to keep one of those cards from ending the loop.
         for rule in (rule for rule in blamable if rule in self._suspects and rule not in silent):
-            if silent and is_as_bad_without(rule):
+            if silent[outsiders:] and is_as_bad_without(rule):
                 silent.append(rule)
         loop = Loop(frozenset(blamable) - frozenset(silent), self.fires, avoidable)
         return self._as_printed(loop) or loop

@@ -20,13 +20,13 @@ from oracle.compiled.protocol import Trouble
 from oracle.engine.improvising import carried_to
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
-from oracle.search.monitored import MonitoredEngine, Sighting, Watched
+from oracle.search.monitored import MonitoredEngine, Sighting
 from oracle.search.shrink import shrink
 
 Progress = Callable[[str, int, int], None]
 _STAGES = 5
-# How many sightings of one monitor are played again, for a new card and for the box.
-_LOOKS, _LOOKS_IN_THE_BOX = 60, 1500
+# How many sightings of one sort are played again: for each new card; and otherwise, of a rule's monitor or of the engine's.
+_LOOKS, _LOOKS_AT_A_RULE, _LOOKS_AT_A_TROUBLE = 60, 15, 1500
 
 
 def run_checks(
@@ -52,7 +52,7 @@ class _Check:
         self._kind_of = {monitor: kind for kind in self._kinds for monitor in kind.monitors}
         self._waiting: list[Sighting] = []
         self._keys: set[tuple[Kind, Hashable]] = set()
-        self._looks: Counter[Watched] = Counter()
+        self._looks: Counter[Hashable] = Counter()
 
     def report(self) -> Report:
         evidence, kinds = self._evidence, self._kinds
@@ -95,12 +95,19 @@ class _Check:
             else:
                 self._look_at(sighting, self._kind_of[sighting.monitor])
 
+    def _may_look(self, sighting: Sighting, kind: Kind) -> bool:
+        subject, is_a_trouble = self._subject, isinstance(sighting.monitor, Trouble)
+        self._looks[sort := kind.sort_of(sighting)] += 1
+        if len(sighting.fired) <= 2 and (is_a_trouble or subject.is_of_cards_alone):
+            return True
+        if subject.is_of_cards_alone:
+            return self._looks[sort] <= subject.budget.of(_LOOKS * len(subject.cards))
+        return self._looks[sort] <= subject.budget.of(_LOOKS_AT_A_TROUBLE if is_a_trouble else _LOOKS_AT_A_RULE)
+
     def _look_at(self, sighting: Sighting, kind: Kind) -> None:
         evidence, monitor, subject = self._evidence, sighting.monitor, self._subject
-        most = subject.budget.of(_LOOKS * len(subject.cards) if subject.is_of_cards_alone else _LOOKS_IN_THE_BOX)
-        if kind.is_explained(evidence, sighting) or (self._looks[monitor] >= most and len(sighting.fired) > 2):
+        if kind.is_explained(evidence, sighting) or not self._may_look(sighting, kind):
             return
-        self._looks[monitor] += 1
         is_played = False
         for outcome in played_again(sighting, kind.lasts(monitor)):
             is_played = True

@@ -105,12 +105,13 @@ def improvise(
     eagerness: float = 1,
     inputs: Inputs | None = None,
     engine: MakeInterpreter = Interpreter,
+    most_firings: int = MOST_FIRINGS,
 ) -> Outcome | None:
     """Plays a case that may lack dice and choices. The outcome's case has them all. None if it cannot be played."""
     try:
         names = lay_out(program, case)
         recorder, trace = Recorder(inputs or Improviser(case, names, seed, eagerness), names), Trace(with_steps=False)
-        interpreter = engine(names.race, recorder, trace, MOST_FIRINGS)
+        interpreter = engine(names.race, recorder, trace, most_firings)
         if case.start:
             interpreter.start()
         else:

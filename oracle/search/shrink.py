@@ -27,6 +27,7 @@ Shows = Callable[[Outcome], bool]
 Knob = tuple[Any, ...]
 _GONE = object()
 _MOST_KNOBS_OF_A_SORT = 16
+_FIRINGS_OF_A_SHORT_CASE = 30
 _SETTINGS = settings(
     database=None,
     max_examples=200,
@@ -45,11 +46,19 @@ def shrink(
     keeps_the_board: bool = False,
     tries: int = 150,
 ) -> Outcome:
-    """The fewest racers, then the fewest powers, then the least set-up. It plays at most `tries` cases.
+    """The fewest racers, then the fewest powers, then the least set-up. It plays at most `tries` short cases.
 
     With `keeps_the_board`, every racer keeps its card and its space, and only what is noted beside the board goes.
     `needs` is a guess at the cards that have to stay.
     """
+    most_firings = 2 * len(outcome.trace.firings) + _FIRINGS_OF_A_SHORT_CASE
+
+    def tried_with(chosen: dict[Knob, Any]) -> Outcome | None:
+        nonlocal tries
+        again = improvise(program, _built(program, outcome.case, chosen), most_firings=most_firings)
+        tries -= 1 + (len(again.trace.firings) // _FIRINGS_OF_A_SHORT_CASE if again else 0)
+        return again if again and shows(again) else None
+
     # Most of a position from a race is beside the point, and saying so at once spares Hypothesis a turn for each part.
     for sort in ("state", "memory", "tripped", "bronze"), ("state",), ("card",) * (needs is not None):
         cards = outcome.names.race.cards
@@ -59,8 +68,7 @@ def shrink(
             for name, options in knobs.items()
             if name[0] in sort and (name[0] != "card" or cards[name[1]] not in (needs or ()))
         }
-        if plain and (again := improvise(program, _built(program, outcome.case, plain))) and shows(again):
-            outcome = again
+        outcome = (tried_with(plain) if plain else None) or outcome
     knobs = {name: options for name, options in _knobs(outcome, keeps_the_board) if len(options) > 1}
     if not knobs:
         return outcome
@@ -68,10 +76,8 @@ def shrink(
     tried: dict[tuple[int, ...], Outcome | None] = {original: outcome}
 
     def played(row: bytes) -> Outcome | None:
-        if (turned := tuple(map(min, row, original))) not in tried and len(tried) <= tries:
-            chosen = {name: knobs[name][at] for name, at in zip(knobs, turned, strict=True)}
-            again = improvise(program, _built(program, outcome.case, chosen))
-            tried[turned] = again if again and shows(again) else None
+        if (turned := tuple(map(min, row, original))) not in tried and tries > 0:
+            tried[turned] = tried_with({name: knobs[name][at] for name, at in zip(knobs, turned, strict=True)})
         return tried.get(turned)
 
     rows = st.binary(min_size=len(knobs), max_size=len(knobs))
@@ -86,13 +92,16 @@ def shrink(
 def _knobs(outcome: Outcome, keeps_the_board: bool) -> Iterator[tuple[Knob, Sequence[Any]]]:
     case, race = outcome.case, outcome.names.race
     program = race.program
+    held = [each for each in holdings(program) if len(each.indices) == 1]
     if not keeps_the_board:
         yield from ((("seat", seat), (_GONE, None)) for seat in range(1, len(case.racers)))
         for seat, racer in enumerate(case.racers):
             if race.cards[seat] != ir.NO_CARD:
                 # A racer who has only borrowed a power can give its seat to the card that lent it.
-                lent = {race.read(each, seat) for each in holdings(program) if len(each.indices) == 1}
+                lent = {race.read(each, seat) for each in held}
                 lent |= {each.reaction.clause.rule.card for each in outcome.trace.firings if each.owner == seat}
+                others = (other for other in range(len(race.cards)) if other != seat)
+                lent -= {race.read(each, other) for other in others for each in held}
                 lenders = [program.card_name(card) for card in sorted(lent - {ir.NO_CARD, *race.cards})]
                 yield ("card", seat), (BLANK, *lenders, racer.card)
     yield from ((("state", name), (_GONE, value)) for name, value in case.state.items())

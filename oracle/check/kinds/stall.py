@@ -10,7 +10,7 @@ Only a game's own `every turn lowers` can prove that there is no stall. Otherwis
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -59,15 +59,9 @@ _GAMES = 20
 class Stalls(Kind):
     def instrument(self, instruments: Instruments) -> None:
         program, self.monitors = self.subject.program, [Trouble.ENDLESS, Trouble.DRAGS]
-        writes = {
-            each
-            for reaction in self.subject.reactions_of(*self.subject.examined)
-            for each in of_reaction(reaction, program).writes
-            if each.per_turn or each.name == ACTIVE
-        }
-        if program.policies.player or not any(
-            each.card == ir.NO_CARD and each.range.type == ir.RACER for each in writes
-        ):
+        givers = [each for each in program.reactions if any(map(_gives_a_turn, of_reaction(each, program).writes))]
+        self._givers = frozenset(each.clause.rule.card for each in givers)
+        if program.policies.player or not any(each.clause.rule in self.subject.examined for each in givers):
             return
         self.monitors.append(again := instruments.added(ir.Monitor(None)))
         active, before = ir.Read(ir.RACER, program.variable_named(ACTIVE), ()), ir.Local(ir.RACER, 0)
@@ -75,6 +69,9 @@ class Stalls(Kind):
         instruments.around("turn", (ir.Assign(0, active),), (alarm,), locals=1)
 
     # ---- Findings ----
+
+    def sort_of(self, sighting: Sighting) -> Hashable:
+        return sighting.monitor, isinstance(sighting.monitor, ir.Monitor) and sighting.fired & self._givers
 
     def lasts(self, monitor: Watched) -> bool:
         return True
@@ -162,6 +159,11 @@ class Stalls(Kind):
         if is_refuted or not self.subject.is_of_cards_alone:
             trials = Trials(f"{evidence.games:,} whole games at every table size, dealt and drafted", ("games",))
             yield judged("Every game can be completed", trials, is_refuted=is_refuted)
+
+
+def _gives_a_turn(variable: ir.Variable) -> bool:
+    is_of_the_game = variable.card == ir.NO_CARD and variable.range.type == ir.RACER
+    return is_of_the_game and (variable.per_turn or variable.name == ACTIVE)
 
 
 def _keeps_the_turn(outcome: Outcome) -> bool:
