@@ -194,6 +194,5 @@ def cards_in(outcome: Outcome) -> frozenset[int]:
 
 def with_company(subject: Subject, finding: Finding, outcome: Outcome) -> Finding:
     """With the other cards that its smallest witness needs."""
-    return finding.about(
-        (*finding.cards, *(name for name in subject.names(cards_in(outcome)) if name not in finding.cards))
-    )
+    others = subject.names(cards_in(outcome).intersection(subject.powers))
+    return finding.about(dict.fromkeys((*finding.cards, *others)))

@@ -21,6 +21,7 @@ from oracle.wording.phrases import phrase
 from oracle.wording.witnesses import witness_lines
 
 _WIDTH = 110
+_MOST_ASSUMPTIONS = 8
 
 
 def report_json(report: Report) -> dict[str, Json]:
@@ -58,20 +59,36 @@ def _finding_json(finding: Finding) -> dict[str, Json]:
 
 
 def report_text(report: Report, lang: str, verbose: bool = False) -> str:
-    """The verdict, each finding, and a line for each claim. Only `verbose` lays out the notes and gives the scopes."""
+    """The verdict, each finding, and a line for each claim. Only `verbose` lays out all and gives the scopes."""
     program, seating = report.program, [each for each in report.findings if each.kind == "order"]
     others = [each for each in report.findings if each.kind != "order"]
-    whole = [each for each in others if verbose or (each.severity != "note" and each.accepted is None)]
+    whole = others if verbose else _worth_laying_out(others)
     blocks = [
         [conclusion(report)],
         *(_finding_lines(program, finding, lang) for finding in whole),
-        _seating_lines(program, seating, lang, verbose),
         (_wrapped(_in_brief(program, each), "  ") for each in others if each not in whole),
+        _seating_lines(program, seating, lang, verbose),
         (line for each in report.properties for line in _claim_lines(each, verbose)),
-        [_wrapped(phrase("en", "rests on", rules=", ".join(names)))] if (names := _assumed(report, lang)) else [],
-        [] if verbose else ["--verbose gives the scope of each verdict, and a position for each note."],
+        _assumption_lines(_assumed(report, lang), verbose),
+        [] if verbose else ["--verbose gives the scope of each verdict, and a position for each finding."],
     ]
     return "\n\n".join(filter(None, ("\n".join(lines) for lines in blocks)))
+
+
+def _worth_laying_out(findings: list[Finding]) -> list[Finding]:
+    """One defect of a card often shows with many others, and the first witness explains it."""
+    firsts: dict[object, Finding] = {}
+    for each in findings:
+        if each.severity != "note" and each.accepted is None:
+            firsts.setdefault((each.kind, each.cards[:1], each.detail), each)
+    return list(firsts.values())
+
+
+def _assumption_lines(names: list[str], verbose: bool) -> Iterator[str]:
+    if len(names) > _MOST_ASSUMPTIONS and not verbose:
+        names = [*names[:_MOST_ASSUMPTIONS], f"and {len(names) - _MOST_ASSUMPTIONS} more"]
+    if names:
+        yield _wrapped(phrase("en", "rests on", rules=", ".join(names)))
 
 
 def _wrapped(text: str, indent: str = "", first: str = "") -> str:

@@ -11,7 +11,7 @@ from oracle.check.evidence import Evidence
 from oracle.check.subject import Subject
 from oracle.compiled.protocol import Source
 from oracle.engine.race import Race
-from oracle.engine.series import Table, table_sizes, term
+from oracle.engine.series import Table, has_teams, table_sizes, term
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.footprints import Web, holdings, of_code, of_reaction, of_routine
@@ -71,7 +71,7 @@ def _plans(subject: Subject, program: Program) -> Iterator[Plan]:
                     program,
                     subject.budget.of(_GAMES * share / len(sizes)),
                     whole_games=True,
-                    drafts=policy == "always",
+                    drafts=policy == "always" and has_teams(program),
                     seed=3 * size + number,
                     racers=size,
                     cards=None if subject.scope.has_every_card else (*subject.pool, *blanks),

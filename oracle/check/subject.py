@@ -107,6 +107,11 @@ class Subject:
     def powers(self) -> list[int]:
         return [card for card in self.pool if self.reactions_of(self.program.cards[card])]
 
+    @cached_property
+    def plain(self) -> list[int]:
+        """The cards without a power. A game that has some needs no blanks to fill a table."""
+        return [card for card in self.pool if card not in self.powers]
+
     def names(self, cards: set[int] | frozenset[int]) -> tuple[str, ...]:
         """New ones first."""
         rules = (self.program.cards[card] for card in sorted(cards - {ir.NO_CARD}))

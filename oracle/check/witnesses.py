@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import attrgetter
 
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Frequency
@@ -96,7 +97,7 @@ def _reached(
     evidence: Evidence, sighting: Sighting, suspicion: Suspicion, small: Outcome, finding: Finding, is_brief: bool
 ) -> tuple[Outcome, Case | None] | None:
     """The same finding in a race of its cards among blanks: the plainest, at the smallest table that has one."""
-    program, cards = evidence.program, _seated(small)
+    program, cards = evidence.program, _seated(evidence, small)
     focus = Focus(sorted(_involved(small)), needs_all=True, examples=4 * _CANDIDATES)
     tracks = [small.names.race.track, *(each for each in evidence.subject.tracks if each is not small.names.race.track)]
     least, trials = len(small.case.racers), 60 if is_brief else 250
@@ -142,26 +143,31 @@ def _first_of_its_race(sighting: Sighting, suspicion: Suspicion) -> tuple[Outcom
     return None
 
 
-def _seated(outcome: Outcome) -> tuple[int, ...]:
-    return tuple(card for card in outcome.names.race.cards if card != ir.NO_CARD)
+def _seated(evidence: Evidence, outcome: Outcome) -> tuple[int, ...]:
+    return tuple(card for card in outcome.names.race.cards if card in evidence.subject.powers)
 
 
 def _involved(outcome: Outcome) -> set[int]:
     """Those that fire, where the witness is a turn."""
     fired = {each.reaction.clause.rule.card for each in outcome.trace.firings if not each.reaction.clause.watching}
-    return fired.intersection(_seated(outcome))
+    return fired.intersection(outcome.names.race.cards) - {ir.NO_CARD}
 
 
 def _frequency(
     evidence: Evidence, sighting: Sighting, small: Outcome, tracks: tuple[str, ...], races: int
 ) -> Frequency:
     """At a real table: its cards are there, and printed ones fill the other seats."""
-    subject, program, cards = evidence.subject, evidence.program, _seated(small)
-    size = max(min(_REAL_TABLE, program.seats[-1]), len(small.case.racers))
+    subject, program, cards = evidence.subject, evidence.program, _seated(evidence, small)
     others = [card for card in subject.pool if program.cards[card] not in subject.new]
-    burst = Burst([cards], range(size, size + 1), list(map(program.track_named, tracks)), races // 2, others)
     focus = Focus(sorted(_involved(small) or cards), needs_all=True, reseats=sighting.is_of_seating, examples=0)
-    harvests = evidence.play([burst, replace(burst, seed=1)], focus)
-    return Frequency(
-        sum(each.in_races[sighting.monitor] for each in harvests), sum(each.races for each in harvests), size
-    )
+
+    def at_a_table_of(size: int) -> Frequency:
+        burst = Burst([cards], range(size, size + 1), list(map(program.track_named, tracks)), races // 2, others)
+        harvests = evidence.play([burst, replace(burst, seed=1)], focus)
+        hits = sum(each.in_races[sighting.monitor] for each in harvests)
+        return Frequency(hits, sum(each.races for each in harvests), size)
+
+    least = len(small.case.racers)
+    usual = at_a_table_of(max(min(_REAL_TABLE, program.seats[-1]), least))
+    # Some things happen only at a small table.
+    return usual if usual.hits or usual.racers == least else max(usual, at_a_table_of(least), key=attrgetter("hits"))

@@ -76,6 +76,11 @@ def looking_back(program: Program) -> set[int]:
     }
 
 
+def has_teams(program: Program) -> bool:
+    """If not, all race with one field, and there is nothing to draft."""
+    return not program.policies.player
+
+
 def table_sizes(program: Program) -> list[int]:
     """How many people can play by these rules, under the readings that they were loaded with."""
     nobody_yet = Race.new(program, program.tracks[0], ())

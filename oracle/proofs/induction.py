@@ -131,7 +131,10 @@ class Induction:
         return self._counterexample(lambda step: [step.run.cut], None) is None
 
     def judge(self, promise: ir.Promise, broken: ir.Monitor) -> Result:
-        if not (found := self._failures.get(promise) or self.silence(broken)).proved:
+        """Its `always` lines are among the laws, and its clauses ring the monitor."""
+        if failure := self._failures.get(promise):
+            return failure
+        if promise.reactions and not (found := self.silence(broken)).proved:
             return found
         if lapse := self._counterexample(partial(_stands_still, promise), partial(_lacks_progress, promise)):
             return lapse

@@ -92,11 +92,12 @@ def shrink(
 def _knobs(outcome: Outcome, keeps_the_board: bool) -> Iterator[tuple[Knob, Sequence[Any]]]:
     case, race = outcome.case, outcome.names.race
     program = race.program
+    powers = {each.clause.rule.card for each in program.reactions} - {ir.NO_CARD}
     held = [each for each in holdings(program) if len(each.indices) == 1]
     if not keeps_the_board:
         yield from ((("seat", seat), (_GONE, None)) for seat in range(1, len(case.racers)))
         for seat, racer in enumerate(case.racers):
-            if race.cards[seat] != ir.NO_CARD:
+            if race.cards[seat] in powers:
                 # A racer who has only borrowed a power can give its seat to the card that lent it.
                 lent = {race.read(each, seat) for each in held}
                 lent |= {each.reaction.clause.rule.card for each in outcome.trace.firings if each.owner == seat}

@@ -43,6 +43,7 @@ class Allowance:
 class Z3:
     def __init__(self, allowance: Allowance) -> None:
         self.allowance, self._charged = allowance, 0
+        self._held: list[Ast] = []
         allowance.spend(_STEPS_OF_A_SOLVER)
         self._context = z3.Context()
         self._raw = self._context.ref()
@@ -54,7 +55,6 @@ class Z3:
         self._switches: dict[Term, Ast] = {}
         self._model: Any = None
         self._names = 0
-        self._held: list[Ast] = []
 
     def __del__(self) -> None:
         # Z3 takes far longer to clear up a context whose terms are still held.

@@ -122,7 +122,8 @@ class Edges(Silent):
 
         def finding(small: Outcome) -> Finding | None:
             """What a rule of the game meets is news only if it takes no power."""
-            return usual.finding(small) if monitor.rule in self.subject.examined or not cards_in(small) else None
+            is_news = monitor.rule in self.subject.examined or cards_in(small).isdisjoint(self.subject.powers)
+            return usual.finding(small) if is_news else None
 
         return replace(usual, shows=shows, finding=finding)
 

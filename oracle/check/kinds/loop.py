@@ -22,6 +22,7 @@ from oracle.check.blame import Inquiry, Loop, first_loop, inquiries, rules_in_ro
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
 from oracle.check.kind import Bench, Kind, Suspicion, Task, proof_of
+from oracle.check.kinds.promise import chain_proof
 from oracle.check.witnesses import played_again
 from oracle.compiled.protocol import Trouble
 from oracle.engine.improvising import improvise
@@ -137,11 +138,18 @@ class Loops(Kind):
                 continue
             if not is_late:
                 yield Task(("loop", at), partial(Loops._in_any_line_up, at=at))
-            elif not (proof := evidence.proofs["loop", at][0])[0].are_discharged:
+            elif not self._for_any_line_up(evidence, at).are_discharged:
+                proof = evidence.proofs["loop", at][0]
                 known = self._printed_loops(evidence, proof[1]) if name else frozenset()
                 for share in range(_SHARES):
                     work = partial(Loops._in_small_line_ups, at=at, kept=proof[1], known=known, share=share)
                     yield Task(("small loops", at), work, is_long=True)
+
+    def _for_any_line_up(self, evidence: Evidence, at: int) -> Obligations:
+        proof: Obligations = evidence.proofs["loop", at][0][0]
+        by_induction = chain_proof(evidence)
+        is_better = by_induction and by_induction.are_discharged and by_induction.is_whole and not proof.are_discharged
+        return by_induction if by_induction and is_better else proof
 
     def _in_any_line_up(self, bench: Bench, *, at: int) -> tuple[Obligations, list[int]]:
         scope = self.subject.scope
@@ -203,7 +211,7 @@ class Loops(Kind):
             if self._is_refuted(evidence, name):
                 yield judged(claim, trials, is_refuted=True)
             elif (small := proof_of(evidence, ("small loops", at))) is None:
-                yield judged(claim, trials, evidence.proofs["loop", at][0][0], doubt=doubt)
+                yield judged(claim, trials, self._for_any_line_up(evidence, at), doubt=doubt)
             elif small.is_whole or not small.are_discharged or doubt:
                 yield judged(claim, trials, small, doubt=doubt)
             else:

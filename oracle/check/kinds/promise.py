@@ -46,10 +46,12 @@ from oracle.symbolic.position import OpenPosition
 # Each seat that a power can have is an induction of its own, so races with powers are kept small.
 _FEW_RACERS, _FEW_POWERS = 4, 2
 # An induction asks a few large questions, and a check of the game itself has the time for them.
-_STEPS_FOR_THE_GAME = 12
+_STEPS_FOR_THE_GAME = 30
 _WIDTHS = (20, 200, 1000)
 _LOOKS = 25
 _ENDING = "every turn lowers"
+# Among the results of an induction, which are otherwise by promise.
+_CHAINS = -1
 
 
 @dataclass(eq=False)
@@ -62,6 +64,12 @@ class _Broken(ir.Monitor):
 def ending_proof(evidence: Evidence) -> Obligations | None:
     """That every race ends, by the game's own `every turn lowers`."""
     return proof_of(evidence, _ENDING)
+
+
+def chain_proof(evidence: Evidence) -> Obligations | None:
+    """That every chain ends, in the positions that keep the game's promises."""
+    shares = [each[_CHAINS][0] for each in evidence.proofs.get("induction", ())]
+    return Obligations.together(shares) if shares else None
 
 
 class Promises(Kind):
@@ -190,16 +198,14 @@ class Promises(Kind):
             induction = Induction(position, [each.promise for each in mine.values()])
             for at, watch in mine.items():
                 results[at] = induction.judge(watch.promise, watch)
+            bench.allowance.steps = min(bench.allowance.steps, self.subject.budget.steps)
+            results[_CHAINS] = Result(proved=induction.ends_every_chain())
         found = {}
-        for at, watch in mine.items():
-            scope, result = (
-                replace(self._inductive_scope, tracks=tuple(self._tracks(watch.promise))),
-                results.get(at, Result()),
-            )
+        line_up = listed([self.subject.program.card_name(card) for card in cards if card != ir.NO_CARD]) or "no power"
+        tracks = {at: tuple(self._tracks(watch.promise)) for at, watch in mine.items()} | {_CHAINS: self.subject.tracks}
+        for at in tracks:
+            scope, result = replace(self._inductive_scope, tracks=tracks[at]), results.get(at, Result())
             found[at] = Obligations(str(scope), is_whole=not scope.restrictions), result
-            line_up = (
-                listed([self.subject.program.card_name(card) for card in cards if card != ir.NO_CARD]) or "no power"
-            )
             found[at][0].discharge(f"every turn keeps it, with {line_up} on {where.name}", by_induction=result.holds)
         return found
 
@@ -232,7 +238,7 @@ class Promises(Kind):
         """The promise's own bounds say when a race can no longer get there."""
         subject, promise = self.subject, self._watches[at].promise
         program, measure, track = subject.program, promise.measures[number], self._tracks(promise)[0]
-        plain = [card for card in subject.pool if card not in subject.powers] + [ir.NO_CARD] * program.seats[0]
+        plain = subject.plain + [ir.NO_CARD] * program.seats[0]
         names = Race.new(program, track, tuple(plain[: program.seats[0]])).names()
         start = Case("race", tuple(Entrant(name, 0) for name in names), track.name, start=True)
 

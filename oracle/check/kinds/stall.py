@@ -26,7 +26,7 @@ from oracle.engine.interpreter import Interpreter
 from oracle.engine.limits import LimitReached
 from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome
-from oracle.engine.series import table_sizes
+from oracle.engine.series import has_teams, table_sizes
 from oracle.engine.tables import ACTIVE
 from oracle.engine.trace import Trace
 from oracle.language import ir
@@ -107,7 +107,7 @@ class Stalls(Kind):
         )
 
     def _finding(self, severity: Severity, detail: str, trouble: str, outcome: Outcome) -> Finding | None:
-        subject, names = self.subject, self.subject.names(cards_in(outcome))
+        subject, names = self.subject, self.subject.names(cards_in(outcome).intersection(self.subject.powers))
         is_new = any(rule.name in names for rule in subject.new)
         if subject.is_of_cards_alone and not is_new:
             return None
@@ -127,7 +127,7 @@ class Stalls(Kind):
 
     def at_once(self, evidence: Evidence) -> Iterator[Finding]:
         program = evidence.program
-        for size, drafts in product(table_sizes(program), (False, True)):
+        for size, drafts in product(table_sizes(program), dict.fromkeys((False, has_teams(program)))):
             try:
                 plan = Plan.of(program, _GAMES, whole_games=True, drafts=drafts, racers=size, policy="never")
                 # The first races are enough: a race that drags on is the other searches' to find.

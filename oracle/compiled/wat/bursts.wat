@@ -39,11 +39,11 @@
   (global.set $tape (global.get $tape_start))
   (global.set $race_tape (global.get $tape)))
 
-;; One of the pool that none of the first `seated` has, or a blank if a few draws find none.
+;; One of the pool that none of the first `seated` has, or a blank if many draws find none.
 (func $another_card (param $seated i32) (result i32)
   (local $card i32) (local $tries i32) (local $seat i32)
   (loop $draws
-    (if (i32.gt_u (local.tee $tries (i32.add (local.get $tries) (i32.const 1))) (i32.const 8)) (then (return (i32.const -1))))
+    (if (i32.gt_u (local.tee $tries (i32.add (local.get $tries) (i32.const 1))) (i32.const 80)) (then (return (i32.const -1))))
     (local.set $card (i32.load (call $word (global.get $pool_start) (call $below (i32.load (global.get $OTHER_CARDS))))))
     (local.set $seat (i32.const 0))
     (loop $seats
