@@ -124,7 +124,7 @@ class _Check:
         small = shrink(evidence.program, outcome, suspicion.shows, needs=sighting.fired, tries=suspicion.tries)
         if (finding := suspicion.finding(small)) is None and suspicion.may_be_lost:
             finding = suspicion.finding(small := outcome)
-        finding = finding and replace(finding, tracks=(small.case.track,))
+        finding = finding and replace(finding, tracks=(small.names.race.track.name,))
         if finding and evidence.is_news(finding) and evidence.cards_of(finding) <= {*subject.pool}:
             if not self._is_printed_anyway(kind, suspicion, small, finding):
                 self._found(finding)

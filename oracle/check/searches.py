@@ -111,7 +111,7 @@ def _entered(evidence: Evidence, harvests: Sequence[Harvest]) -> list[Sighting]:
 
 def sweeps(evidence: Evidence) -> list[Sighting]:
     subject = evidence.subject
-    alone = [(rule.card,) for rule in subject.new if rule.card != ir.NO_CARD] or [()]
+    alone: list[tuple[int, ...]] = [(rule.card,) for rule in subject.new if rule.card != ir.NO_CARD] or [()]
     races = _RACES_FOR_RESTS * len(alone) * len(subject.tracks)
     among_blanks = Burst(alone, subject.program.seats, subject.tracks, races, openings=evidence.openings)
     evidence.engine.learn_where_racers_rest(among_blanks, races * _WORK_OF_A_GAME)

@@ -109,7 +109,7 @@ class Table:
     def __post_init__(self) -> None:
         if self.players not in (fitting := table_sizes(self.program)):
             raise wrong_size(fitting, self.players)
-        if self.drafts and self.program.policies.player:
+        if self.drafts and not has_teams(self.program):
             raise BadInput(f"{self.program.name} has no teams to draft")
 
     def opening(self) -> Race:

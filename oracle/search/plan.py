@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from oracle.compiled.module import MOST_IN_POOL, MOST_RACES_A_GAME
-from oracle.engine.series import Table, has_teams, table_sizes, term
+from oracle.engine.series import Table, table_sizes, term
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.program import BLANK, Program, Track
