@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import gc
+import pickle
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from dataclasses import replace
 
 from oracle.check.evidence import Evidence
 from oracle.check.kind import Bench, Kind, Task
@@ -45,8 +47,9 @@ def instrumented(subject: Subject) -> tuple[Program, list[Kind]]:
     return instruments.program(), kinds
 
 
-def _job(subject: Subject, tasks: Sequence[tuple[int, Task]]) -> list[object]:
+def _job(packed: bytes, tasks: Sequence[tuple[int, Task]]) -> list[object]:
     sys.setrecursionlimit(_RECURSION_LIMIT)
+    subject = pickle.loads(packed)
     program, kinds = instrumented(subject)
     bench, results = Bench(subject, program), []
     for number, task in tasks:
@@ -55,11 +58,11 @@ def _job(subject: Subject, tasks: Sequence[tuple[int, Task]]) -> list[object]:
     return results
 
 
-def _job_of_a_process(subject: Subject, tasks: Sequence[tuple[int, Task]]) -> list[object]:
+def _job_of_a_process(packed: bytes, tasks: Sequence[tuple[int, Task]]) -> list[object]:
     """It builds millions of terms that all live until it ends, so garbage is collected between jobs."""
     gc.disable()
     try:
-        return _job(subject, tasks)
+        return _job(packed, tasks)
     finally:
         gc.enable()
 
@@ -70,7 +73,9 @@ def _is_installed() -> None:
 
 class Provers:
     def __init__(self, subject: Subject, executor: Executor, is_own: bool) -> None:
-        self._subject, self._executor, self._job = subject, executor, _job_of_a_process if is_own else _job
+        self._executor, self._job = executor, _job_of_a_process if is_own else _job
+        # An executor would pack it in a thread of its own, while the searches add to what it has worked out.
+        self._subject = pickle.dumps(replace(subject, ruleset=None))
         self._running: list[tuple[list[tuple[int, Task]], Future[list[object]]]] = []
 
     def begin(self, kinds: Sequence[Kind], evidence: Evidence, is_late: bool) -> None:

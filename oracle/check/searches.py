@@ -170,6 +170,7 @@ def search_further(evidence: Evidence, rule: ir.Rule) -> None:
         replace(crowd, policy=Source.ALWAYS),
         replace(crowd, scatters=16, warm_turns=60),
         replace(crowd, scatters=16),
+        replace(crowd, scatters=64, spread=0, others=(), sizes=program.seats[-1:]),
     ]
     _entered(evidence, evidence.play(tries, Focus(reseats=False, examples=0)))
     _explored(evidence, [rule] * (rule.card != ir.NO_CARD), cards, program.tracks, _EXAMPLES // 2)

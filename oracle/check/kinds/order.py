@@ -31,7 +31,7 @@ from oracle.engine import tables
 from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
-from oracle.language.footprints import holdings, is_a_borrower, of_code
+from oracle.language.footprints import holdings, is_a_borrower, of_code, of_reaction
 from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.language.walking import nodes_with_definitions
@@ -46,13 +46,14 @@ _CLAIMED = "claimed"
 
 
 def compared_variables(subject: Subject, program: Program) -> list[ir.Variable]:
-    """Who plays next and who has which power follow from the seating without deciding anything."""
+    """Who plays next follows from the seating without deciding anything. So does a power that a printed card takes."""
     new = {rule.card for rule in subject.new}
+    given = {each for reaction in subject.reactions_of(*subject.new) for each in of_reaction(reaction, program).writes}
     return [
         each
         for each in program.variables
         if (each.name == _CLAIMED if each.is_ghost else each.card in (ir.NO_CARD, *new))
-        and not (each.per_turn or each.of_series or each.name == tables.ACTIVE or each in holdings(program))
+        and not (each.per_turn or each.of_series or each.name == tables.ACTIVE or each in holdings(program) - given)
     ]
 
 
@@ -128,6 +129,9 @@ class Seating(Kind):
         message = f"between {listed(who)}" if who[1:] else f"what {who[0]} does"
         if is_slight:
             message = f"who {'crosses the line first' if both.is_at_the_line else 'gets the last of a supply'}, with {listed(who)}"
+        is_a_tie = len(who) == 1 and not is_slight and any(map(self._can_tie, deciding))
+        if is_a_tie:
+            message = f"whom {who[0]} picks when several racers tie; say on the card who chooses, or take them all"
         is_a_copy = (
             any(is_a_borrower(subject.program, subject.program.cards[card]) for card in cards - new) and len(cards) == 2
         )
@@ -138,9 +142,13 @@ class Seating(Kind):
             names,
             (),
             f"The seating decides {message}",
-            detail=", ".join(house_rules),
+            detail=", ".join((*house_rules, *["tie"] * is_a_tie)),
             is_slight=is_slight,
         )
+
+    def _can_tie(self, rule: ir.Rule) -> bool:
+        code = tuple(each.code for each in self.subject.reactions_of(rule))
+        return any(isinstance(each, ir.Fold) and each.kind == "best" for each in nodes_with_definitions(code))
 
     def _is_printed(self, evidence: Evidence, cards: frozenset[int], monitor: Watched) -> bool:
         """Whether the seating decides among these cards anyway, so that a new one only led into it."""

@@ -3,7 +3,7 @@
 - `error`: from this position, no dice and no choices end the race. Every state that it can reach was played. Also an `error`,
   with no witness: the rules give a game up, as when a draft leaves a player short.
 - `warning`: no dice end it for as long as the players keep to one way of choosing; or it was played on for thousands of turns
-  and did not end; or one racer plays turn after turn, whatever is rolled.
+  and did not end; or one racer can choose to play turn after turn, whatever is rolled. If it has no choice, that is an `error`.
 
 Only a game's own `every turn lowers` can prove that there is no stall. Otherwise the claim is tested.
 """
@@ -61,7 +61,7 @@ class Stalls(Kind):
         program, self.monitors = self.subject.program, [Trouble.ENDLESS, Trouble.DRAGS]
         givers = [each for each in program.reactions if any(map(_gives_a_turn, of_reaction(each, program).writes))]
         self._givers = frozenset(each.clause.rule.card for each in givers)
-        if program.policies.player or not any(each.clause.rule in self.subject.examined for each in givers):
+        if program.policies.player or self._givers.isdisjoint((ir.NO_CARD, *self.subject.pool)):
             return
         self.monitors.append(again := instruments.added(ir.Monitor(None)))
         active, before = ir.Read(ir.RACER, program.variable_named(ACTIVE), ()), ir.Local(ir.RACER, 0)
@@ -79,9 +79,8 @@ class Stalls(Kind):
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
         for finding in evidence.of_kind("stall"):
             is_as_bad = finding.severity == "error" or sighting.monitor is not Trouble.ENDLESS
-            is_of_its_sort = finding.severity == "error" or (finding.detail == _KEEPS_THE_TURN) == isinstance(
-                sighting.monitor, ir.Monitor
-            )
+            is_stuck = finding.severity == "error" and not finding.detail
+            is_of_its_sort = is_stuck or (finding.detail == _KEEPS_THE_TURN) == isinstance(sighting.monitor, ir.Monitor)
             if finding.witness and is_as_bad and is_of_its_sort and evidence.cards_of(finding) <= {*sighting.cards}:
                 return True
         return False
@@ -90,9 +89,10 @@ class Stalls(Kind):
         cards = outcome.names.race.cards
         if isinstance(sighting.monitor, ir.Monitor):
             told = f"can play turn after turn, {_IN_A_ROW} in a row or until it leaves the track, whatever is rolled"
-            return Suspicion(
-                cards, _keeps_the_turn, partial(self._finding, "warning", _KEEPS_THE_TURN, told), lasts=True, tries=40
-            )
+            is_forced = _keeps_the_turn(outcome, eagerness=0)
+            finding_of = partial(self._finding, "error" if is_forced else "warning", _KEEPS_THE_TURN, told)
+            keeps = partial(_keeps_the_turn, eagerness=int(not is_forced))
+            return Suspicion(cards, keeps, finding_of, lasts=True, tries=40)
         if (fate := evidence.engine.fate(outcome.names.race)) is Fate.ENDS:
             return None
 
@@ -147,7 +147,7 @@ class Stalls(Kind):
     def properties(self, evidence: Evidence) -> Iterator[Property]:
         stalls = [each for each in evidence.of_kind("stall") if each.severity == "error" or each.detail == "drags"]
         for name in [card.name for card in self.subject.cards] if self.subject.is_of_cards_alone else [""]:
-            own = [each for each in stalls if each.detail != _THE_SERIES and (not name or name in each.cards)]
+            own = [each for each in stalls if each.detail in ("", "drags") and (not name or name in each.cards)]
             yield judged(
                 f"With {name}, the race can always end" if name else "The race can always end",
                 evidence.trials,
@@ -166,13 +166,13 @@ def _gives_a_turn(variable: ir.Variable) -> bool:
     return is_of_the_game and (variable.per_turn or variable.name == ACTIVE)
 
 
-def _keeps_the_turn(outcome: Outcome) -> bool:
+def _keeps_the_turn(outcome: Outcome, eagerness: int = 1) -> bool:
     program = outcome.names.race.program
     active, space = program.variable_named(ACTIVE), program.variable_named("space")
 
     def keeps_it(seed: int) -> bool:
         race = outcome.names.race.copy()
-        inputs = Improviser(Case("", ()), Names(race, outcome.names.racers), seed)
+        inputs = Improviser(Case("", ()), Names(race, outcome.names.racers), seed, eagerness)
         interpreter, racer = Interpreter(race, inputs, Trace(with_steps=False)), race.read(active)
         for turns in range(1, _IN_A_ROW):
             interpreter.turn()

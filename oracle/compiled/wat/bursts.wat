@@ -87,7 +87,15 @@
       (then (i32.store8 (call $restless (call $space (local.get $seat))) (i32.const 0))))
     (br_if $seats (i32.lt_u (local.tee $seat (i32.add (local.get $seat) (i32.const 1))) (global.get $seats)))))
 
-;; Powers need company, so those on the track mostly stand close together. One of them is to move.
+;; On that space, or the nearest behind it on which a racer can rest.
+(func $put (param $seat i32) (param $space i32)
+  (loop $back
+    (if (i32.gt_s (local.get $space) (i32.const 0)) (then
+      (if (i32.load8_u (call $restless (local.get $space)))
+        (then (local.set $space (i32.sub (local.get $space) (i32.const 1))) (br $back))))))
+  (call $set_space (local.get $seat) (select (local.get $space) (i32.const 0) (i32.gt_s (local.get $space) (i32.const 0)))))
+
+;; Powers need company, so those on the track mostly stand close together. One of them is to move, often towards the rest.
 (func $scatter
   (local $centre i32) (local $spread i32) (local $seat i32) (local $space i32) (local $running i32)
   (local.set $centre (i32.load (global.get $CENTRE)))
@@ -100,13 +108,12 @@
         (then (call $between (i32.sub (local.get $centre) (local.get $spread)) (i32.add (local.get $centre) (local.get $spread))))
         (else (call $below (global.get $FINISH)))))
       (if (i32.ge_u (local.get $space) (global.get $FINISH)) (then (local.set $space (local.get $centre))))
-      (loop $back
-        (if (i32.and (i32.load8_u (call $restless (local.get $space))) (i32.ne (local.get $space) (i32.const 0)))
-          (then (local.set $space (i32.sub (local.get $space) (i32.const 1))) (br $back))))
-      (call $set_space (local.get $seat) (local.get $space))
+      (call $put (local.get $seat) (local.get $space))
       (if (i32.eqz (call $below (local.tee $running (i32.add (local.get $running) (i32.const 1)))))
         (then (call $set_active_racer (local.get $seat))))))
-    (br_if $seats (i32.lt_u (local.tee $seat (i32.add (local.get $seat) (i32.const 1))) (global.get $seats)))))
+    (br_if $seats (i32.lt_u (local.tee $seat (i32.add (local.get $seat) (i32.const 1))) (global.get $seats))))
+  (if (i32.and (i32.ne (local.get $running) (i32.const 0)) (i32.eqz (call $below (i32.const 4))))
+    (then (call $put (call $active_racer) (i32.sub (local.get $centre) (call $between (i32.const 1) (i32.const 6)))))))
 
 ;; An edit is an address, a width in bytes and a value.
 (func $edit

@@ -10,21 +10,21 @@ from dataclasses import replace
 from itertools import combinations, islice, permutations, product
 
 import pytest
+from oracle.verify.cuts import MOST_WAYS
+from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, warp, zero_move
+from oracle.verify.reseating import reseating_suspects
+from oracle.verify.sightings import Bag, Search
+from oracle.verify.watching import watched
+from tests.verify.checking import card, run, subject_of
+from tests.verify.generated import DOZEN, generated
 
 from oracle.compiled.sweep import Positions, searching_module, sweep
+from oracle.engine.improvising import MOST_FIRINGS, improvise
 from oracle.language import ir
 from oracle.search.job import Job
 from oracle.search.plan import Plan
 from oracle.verify import edges, seatings, ties
-from oracle.verify.cuts import MOST_WAYS
-from oracle.verify.kinds import conflict, dead_rule, loop, order, promise, warp, zero_move
-from oracle.verify.reseating import reseating_suspects
 from oracle.verify.sampling import Sampler
-from oracle.verify.sightings import Bag, Search
-from oracle.engine.improvising import MOST_FIRINGS, improvise
-from oracle.verify.watching import watched
-from tests.verify.checking import card, run, subject_of
-from tests.verify.generated import DOZEN, generated
 
 BLANK = ir.NO_CARD
 

@@ -1,10 +1,10 @@
 """A finding says how often it comes up, and gives a race from Start that reaches it."""
 
 import pytest
-
-from oracle.engine.outcome import play
 from oracle.verify.kinds import conflict, order, stall, warp, zero_move
 from tests.verify.checking import card, run, subject_of
+
+from oracle.engine.outcome import play
 
 
 def counted(kind, clause, words, other="Gunk"):
