@@ -157,16 +157,20 @@ def _chosen(rivals: dict[int, tuple[Node, Source]]) -> list[tuple[ir.Rule, Node,
     """By rank: 0 is the plain rule, and 1 the one `for this game`. That one amends, so its rule can have two parts."""
     node, source = rivals[max(rivals)]
     plain = base = labelled(*rivals[0]) if 0 in rivals else None
+    imported, its_source = rivals.get(0, (node, source))
     if 1 in rivals:
         if plain is None:
             names = f"{rivals[1][0].data} of this name"
             raise rivals[1][1].mistake(subtrees(rivals[1][0], "for_game")[0], f"no {names} is imported, to be replaced")
+        # A variant that was imported with the plain rule is what there is to amend.
+        if list(rivals).index(max(rivals)) < list(rivals).index(1) and source.path.parent != rivals[1][1].path.parent:
+            imported, its_source, plain = node, source, labelled(node, source, plain)
+            node, source = rivals[1]
         base = labelled(*rivals[1], plain)
-    if not (plain and base and max(rivals) == 1):
+    if not (plain and base and 1 in rivals and node is rivals[1][0]):
         return [(labelled(node, source, base), node, source)]
     if subtrees(node) == subtrees(node, *_LABELS):
-        return [(replace(base, place=plain.place, formal=plain.formal), *rivals[0])]
-    imported, its_source = rivals[0]
+        return [(replace(base, place=plain.place, formal=plain.formal), imported, its_source)]
     given = set(map(subject_of, subtrees(node)))
     kept = [member for member in subtrees(imported) if subject_of(member) not in given]
     return [(base, Tree(imported.data, [*tokens(imported), *kept], imported.meta), its_source), (base, node, source)]

@@ -2,9 +2,11 @@
 
 import pytest
 
+from oracle.engine.cases import parse_case
+from oracle.engine.outcome import play
 from oracle.language.errors import BadInput
 from oracle.language.loader import load
-from tests.support import outcome, write
+from tests.support import game, outcome, write
 
 BASE = """
 import "bare"
@@ -55,3 +57,11 @@ def test_an_amendment_needs_a_rule_to_amend(tmp_path):
     write(tmp_path / "game.rules", BASE + 'game Mine\n  seats 2 to 2\nrule "Gone"\n  for this game\n  basis fr\n')
     with pytest.raises(BadInput, match="no rule of this name is imported"):
         load(str(tmp_path))
+
+
+@pytest.mark.parametrize("edition", ["fr", "2025", "2026"])
+def test_a_house_rule_amends_the_variant_that_is_in_force(edition):
+    text = 'rule "Standing up"\n  for this game\n  action see to the main move of (runner: racer): run runner\n'
+    racers = [{"card": "Blank", "at": 3, "tripped": True}, {"card": "Blank 2", "at": 0}]
+    turn = play(game(text, edition), parse_case({"racers": racers, "dice": [2]}))
+    assert turn.summary()["at"]["Blank"] == 5

@@ -99,7 +99,10 @@
 (func $scatter
   (local $centre i32) (local $spread i32) (local $seat i32) (local $space i32) (local $running i32)
   (local.set $centre (i32.load (global.get $CENTRE)))
-  (if (i32.lt_s (local.get $centre) (i32.const 0)) (then (local.set $centre (call $below (global.get $FINISH)))))
+  (if (i32.lt_s (local.get $centre) (i32.const 0)) (then
+    (local.set $centre (call $below (global.get $FINISH)))
+    ;; The line has rules of its own.
+    (if (i32.eqz (call $below (i32.const 8))) (then (local.set $centre (i32.sub (global.get $FINISH) (i32.const 1)))))))
   (local.set $spread (i32.load (global.get $SPREAD)))
   (if (i32.lt_s (local.get $spread) (i32.const 0)) (then (local.set $spread (i32.add (i32.const 1) (call $below (i32.const 4))))))
   (loop $seats
