@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from oracle.verify import checker
+from oracle.check import proving
 from tests.support import ROOT, oracle
 
 CHECK = ("check", ROOT / "rules/examples/pinball.rules", "--cards", "Gunk")
@@ -31,20 +31,16 @@ def test_the_compiled_engine_plays_the_same_races_within_two_gibibytes_of_addres
     assert json.loads(capped.stdout) | untimed == oracle(*command).json | untimed
 
 
-def killed(subject):
+def killed(*job):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def refused(subject):
+def refused(*job):
     raise MemoryError
 
 
 @pytest.mark.parametrize("job", [killed, refused])
 def test_a_check_that_runs_out_of_memory_is_undecided(monkeypatch, job):
-    class Greedy:
-        def plan(subject):
-            return (yield [job])
-
-    monkeypatch.setattr(checker, "KINDS", (Greedy,))
+    monkeypatch.setattr(proving, "_job_of_a_process", job)
     run = oracle(*CHECK)
     assert (run.code, run.out) == (3, "") and run.err.startswith("undecided: ") and "memory" in run.err

@@ -20,6 +20,7 @@ from oracle.language.errors import BadInput
 from oracle.language.program import Program
 from oracle.language.syntax import tokens
 from oracle.language.text import fold
+from oracle.wording.catalogues import Translator
 
 
 class Book:
@@ -63,15 +64,12 @@ class Book:
         return {rule.name: self.language.name(rule) for rule in named}
 
     @cached_property
-    def _quotable(self) -> dict[str, str]:
-        """The verifier also quotes editions and the headings of clauses."""
-        headings = (reaction.clause.heading for reaction in self.program.reactions)
-        editions = {each: self.language.option(each) for each in self.program.editions if not each.isdigit()}
-        quoted = {f"“{name}”": f"“{shown}”" for name, shown in self.names.items()}
-        return {each: each for each in headings if not each.isdigit()} | editions | self.names | quoted
+    def _translator(self) -> Translator:
+        editions = {each: self.language.option(each) for each in self.program.editions}
+        return self.language.translator(editions | self.names)
 
-    def verifier_says(self, english: str) -> str:
-        return self.language.of_a_check(english, self._quotable)
+    def verifier_says(self, message: str) -> str:
+        return self.language.mended(self._translator(message))
 
     @cached_property
     def contents(self) -> Contents:

@@ -7,18 +7,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from oracle.book.arrangement import Arrangement
-from oracle.book.patterns import Known, Patterns, filled, words
+from oracle.book.patterns import Known, Patterns, filled
 from oracle.book.tables import Table, read_tables
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.locations import short_path
 from oracle.language.text import listed
+from oracle.wording.catalogues import Translator
 from oracle.wording.phrases import polished
 
 ENGLISH = "en"
 
 _PHRASES = Path(__file__).parent / "phrases"
-_OWN_TABLES = ("book", "plain", "checks", "mending")
+_OWN_TABLES = ("book", "plain", "mending")
 _GAME_TABLES = ("book", "chapters", "terms", "cases", "names", "phrases", "wordings", "checks")
 
 
@@ -41,7 +42,6 @@ class Language:
         self._refuse_strange_phrases(arrangement.file, arrangement.tables["phrases"])
         self._reworded = (arrangement.tables["phrases"] if code == ENGLISH else {}) | self._game["phrases"]
         self._wordings = Patterns(self._game["wordings"])
-        self._checks = Patterns(self._own["checks"] | self._game["checks"])
 
     def _refuse_strange_phrases(self, file: Path, phrases: Table) -> None:
         for key, wording in phrases.items():
@@ -116,19 +116,13 @@ class Language:
             self.lacks(f"`{english}` under [wordings] in book.{self.code}.toml")
         return translation or english
 
-    def of_a_check(self, english: str, names: Mapping[str, str]) -> str:
-        """A sentence of the verifier, which speaks English. `names` has what stands in it and is no English."""
-        if self.code == ENGLISH:
-            return english
-        any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        run: list[str | Known] = []
-        for at, piece in enumerate(re.split(rf"(?<!\w)({any_name}|`[^`]*`|“[^”]*”)(?!\w)", english)):
-            run += [Known(names.get(piece, piece))] if at % 2 else words(piece)
-        # A promise's own words may happen to hold a rule's name.
-        if (translation := self._checks.translate(run, {}) or self._checks.translate(words(english), {})) is None:
-            self.lacks(f"`{english}` under [checks] in book.{self.code}.toml")
-            return english
-        return self.mended(translation[:1].upper() + translation[1:] if english[0].isupper() else translation)
+    def translator(self, names: Mapping[str, str]) -> Translator:
+        """For the checker's messages. `names` has what stands in them and is no English."""
+
+        def lacks(template: str) -> None:
+            self.lacks(f"`{template}` under [checks] in book.{self.code}.toml")
+
+        return Translator(self.code, names, self._game["checks"], lacks)
 
 
 def _about(label: str, rule: ir.Rule) -> str:

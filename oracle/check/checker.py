@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -20,6 +20,8 @@ from oracle.compiled.protocol import Trouble
 from oracle.engine.improvising import carried_to
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
+from oracle.language.messages import say
+from oracle.proofs.verdicts import CONTRADICTED, Property
 from oracle.search.monitored import MonitoredEngine, Sighting
 from oracle.search.shrink import shrink
 
@@ -73,6 +75,7 @@ class _Check:
         self._provers.finish(evidence)
         self._enter(finding for kind in kinds for finding in kind.after_proofs(evidence))
         properties = [each for kind in kinds for each in kind.properties(evidence)]
+        self._enter(_faults_of_our_own(properties))
         return Report(self._subject.program, _one_for_each_cause(list(evidence.findings.values())), properties)
 
     def _enter(self, findings: Iterable[Finding]) -> None:
@@ -146,6 +149,13 @@ class _Check:
             if track not in subject.new_tracks and suspicion.shows(each)
         )
         return any(kind.holds_under(subject.printed, replace(finding, witness=case)) for case in islice(cases, 2))
+
+
+def _faults_of_our_own(properties: Sequence[Property]) -> Iterator[Finding]:
+    for each in properties:
+        if CONTRADICTED in each.details:
+            message = say("This is a fault in oracle: it has both proved and refuted “{claim}”", claim=each.name)
+            yield Finding("invariant", "error", (), (), message, detail=each.name)
 
 
 def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:

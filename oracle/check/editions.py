@@ -10,6 +10,7 @@ from oracle.check.findings import Finding, Report
 from oracle.check.kind import Kind
 from oracle.check.subject import Subject
 from oracle.language.errors import BadInput
+from oracle.language.messages import say
 from oracle.language.program import Program
 
 REPLAYED = ("loop", "order", "stall")
@@ -40,7 +41,7 @@ def under_other_rules(
         for finding in check(subject.under(program)).findings:
             if finding.severity != "note" and finding.id not in ids:
                 ids.add(finding.id)
-                message = f"Only with `{option}`: {finding.message}"
+                message = say("Only with `{option}`: {finding}", option=option, finding=finding.message)
                 yield Finding(
                     "conflict",
                     "warning",

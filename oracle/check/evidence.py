@@ -11,6 +11,8 @@ from oracle.check.findings import SEVERITIES, Finding
 from oracle.check.subject import Subject
 from oracle.engine.race import Race
 from oracle.language import ir
+from oracle.language.messages import joined, say
+from oracle.proofs.scopes import racers_text
 from oracle.proofs.verdicts import Method, Trials
 from oracle.search.monitored import Burst, Focus, Harvest, MonitoredEngine, Sighting, Watched
 from oracle.search.tally import Tally
@@ -74,16 +76,20 @@ class Evidence:
         return monitor in self.seen.in_turns
 
     def doubt(self, monitors: Iterable[Watched]) -> str:
-        return "a turn showed otherwise, but is too long to be played again" * (not self.doubts.isdisjoint(monitors))
+        is_sure = self.doubts.isdisjoint(monitors)
+        return "" if is_sure else say("a turn showed otherwise, but is too long to be played again")
 
     @property
     def trials(self) -> Trials:
         sizes, seen = sorted(self.tallies), self.seen
-        players = f"{sizes[0]} to {sizes[-1]}" if sizes[1:] else "".join(map(str, sizes))
-        games = f"{self.games:,} whole games of {players} players, and " * bool(self.games)
-        more = f"races and scattered positions of {self.subject.program.seats_text} racers"
+        players = say("{fewest} to {most}", fewest=sizes[0], most=sizes[-1]) if sizes[1:] else sum(sizes)
+        scope = joined((
+            say("{games} whole games of {players} players", games=self.games, players=players) if self.games else "",
+            say("races and scattered positions of {racers}", racers=racers_text(self.subject.program.seats)),
+            say("{count} turns in all", count=seen.turns),
+            self.subject.scope.setting,
+        ))  # fmt: skip
         methods: tuple[Method, ...] = ("games", "sweep", "hypothesis")
-        scope = f"{games}{more}, {seen.turns:,} turns in all, {self.subject.scope.setting}"
         return Trials(scope, methods[not self.games : 3 - (not self.examples)])
 
     def cards_of(self, finding: Finding) -> frozenset[int]:

@@ -159,7 +159,7 @@ class Silent(Kind):
                 yield Task((type(self).__name__, at), partial(Silent._prove, at=at))
 
     def _prove(self, bench: Bench, *, at: int) -> Obligations:
-        obligations = Obligations(str(bench.watched))
+        obligations = Obligations(bench.watched.text)
         for watch in self._watches(self.subject.claimants[at][1]):
             if not is_silent(
                 bench.survey(bench.watched), watch, obligations, f"never shows this: {watch.finding.message}"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations
 
 from oracle.language import ir
 from oracle.language.footprints import Web
+from oracle.language.messages import Message, joined, listing, say
 from oracle.language.program import Program, Track
-from oracle.language.text import listed
 from oracle.symbolic import terms as t
 from oracle.symbolic.exact import Exact
 from oracle.symbolic.scene import Scene
@@ -51,7 +51,7 @@ class MostPowers(Restriction):
         return len(cards) <= self.most
 
     def text(self, program: Program) -> str:
-        return f"up to {self.most} of them with a power that could take part"
+        return say("up to {count} of them with a power that could take part", count=self.most)
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,14 @@ class NotAmong(Restriction):
     def text(self, program: Program) -> str:
         tracks: dict[str, list[str]] = {}
         for cards, track in sorted(self.sets, key=lambda each: (len(each[0]), sorted(each[0]), each[1])):
-            tracks.setdefault(" + ".join(map(program.card_name, sorted(cards))) or "the board", []).append(track)
-        named = (name + f" on {listed(on)}" * (len(on) < len(program.tracks)) for name, on in tracks.items())
-        return f"but not with those that loop anyway ({'; '.join(named)})"
+            names = map(program.card_name, sorted(cards))
+            together = reduce(lambda a, b: say("{first} + {second}", first=a, second=b), names) if cards else None
+            tracks.setdefault(together or say("the board"), []).append(track)
+        named = (
+            say("{cards} on {tracks}", cards=cards, tracks=listing(on)) if len(on) < len(program.tracks) else cards
+            for cards, on in tracks.items()
+        )
+        return say("but not with those that loop anyway ({cards})", cards=joined(named))
 
 
 @dataclass(frozen=True)
@@ -117,11 +122,11 @@ class Scope:
         board = [reaction for reaction in self.program.reactions if reaction.clause.rule.card == ir.NO_CARD]
         return {track.name: {each for each in board if _is_idle(each, self.program, track)} for track in self.tracks}
 
-    def __str__(self) -> str:
-        program, sizes = self.program, self.sizes
-        racers = f"{sizes[0]} to {sizes[-1]} racers" if sizes[1:] else f"{sizes[0]} racers"
-        limits = [text for each in self.restrictions if (text := each.text(program))]
-        return ", ".join((racers, *(limits or ["with any cards"] * self.has_every_card), self.setting))
+    @property
+    def text(self) -> str:
+        limits = [text for each in self.restrictions if (text := each.text(self.program))]
+        cards = limits or [say("with any cards")] * self.has_every_card
+        return joined((racers_text(self.sizes), *cards, self.setting))
 
     @property
     def has_every_card(self) -> bool:
@@ -130,19 +135,26 @@ class Scope:
     @property
     def setting(self) -> str:
         program = self.program
-        only = f"only these cards: {', '.join(map(program.card_name, self.pool)) or 'none'}"
-        readings = (f"{name}={value}" for name, value in program.readings.items() if program.has_a_table)
-        parts = (
+        names = joined(map(program.card_name, self.pool)) or say("none")
+        readings = (Message(name + "={value}", {"value": value}) for name, value in program.readings.items())
+        return joined((
             tracks_text(program, [track.name for track in self.tracks]),
-            program.edition and f"edition {program.edition}",
-        )
-        return ", ".join(filter(None, (*parts, *readings, "" if self.has_every_card else only)))
+            program.edition and say("edition {name}", name=program.edition),
+            *(readings if program.has_a_table else ()),
+            "" if self.has_every_card else say("only these cards: {cards}", cards=names),
+        ))  # fmt: skip
+
+
+def racers_text(sizes: Sequence[int]) -> str:
+    if sizes[1:]:
+        return say("{fewest} to {most} racers", fewest=sizes[0], most=sizes[-1])
+    return say("{count} racers", count=sizes[0])
 
 
 def tracks_text(program: Program, names: Sequence[str]) -> str:
     if len(names) == len(program.tracks) > 1:
-        return "both tracks" if len(names) == 2 else "all tracks"
-    return f"track {', '.join(names)}"
+        return say("both tracks") if len(names) == 2 else say("all tracks")
+    return say("track {names}", names=joined(names))
 
 
 def _is_idle(reaction: ir.Reaction, program: Program, track: Track) -> bool:

@@ -21,7 +21,7 @@ from oracle.symbolic.terms import Value
 
 def in_any_line_up(scope: Scope, rules: Collection[ir.Rule], survey: Survey) -> tuple[Obligations, list[int]]:
     """With no rules, it is asked of them all. Also gives the numbers of the reactions that might fire for ever."""
-    obligations, program = Obligations(str(scope)), scope.program
+    obligations, program = Obligations(scope.text), scope.program
     examined = [each for each in scope.web.reactions if each.clause.rule in rules or not rules]
     left = [scope.web.recurring()]
 
@@ -75,7 +75,7 @@ def line_ups(scope: Scope, rules: Collection[ir.Rule], kept: Sequence[int]) -> I
 
 def in_each(scope: Scope, rules: Collection[ir.Rule], share: Sequence[tuple[LineUp, Track]], steps: int) -> Obligations:
     """It stops at the first line-up that Z3 does not clear, since the claim is then no more than tested."""
-    obligations, allowance = Obligations(str(scope)), Allowance(steps)
+    obligations, allowance = Obligations(scope.text), Allowance(steps)
     for cards, track in share:
         names = listed(list(map(scope.program.card_name, cards))) or "the board"
         if not obligations.discharge(

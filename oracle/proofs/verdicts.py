@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from oracle.engine.limits import OutOfEffort
+from oracle.language.messages import say
 
 Verdict = Literal["proved", "exhausted", "tested", "refuted", "undecided"]
 Method = Literal["z3", "sweep", "hypothesis", "games"]
+CONTRADICTED = "Z3 discharged its obligations, and yet a witness refutes it"
 
 
 @dataclass
@@ -76,7 +78,8 @@ def judged(
 ) -> Property:
     """The weakest verdict over the real game: a proof for only some of its races leaves the claim `tested`."""
     if is_refuted:
-        return Property(name, "refuted", trials.scope, trials.methods)
+        was_proved = bool(obligations and obligations.are_discharged and obligations.is_whole)
+        return Property(name, "refuted", trials.scope, trials.methods, (CONTRADICTED,) * was_proved)
     details: tuple[str, ...] = ()
     if obligations and obligations.are_discharged:
         arguments = ", ".join(dict.fromkeys(argument for _, argument in obligations.discharged))
@@ -87,5 +90,7 @@ def judged(
     elif obligations and obligations.open:
         details = (f"not settled by Z3: {obligations.open[0]}",)
     if doubt:
-        return Property(name, "undecided", f"{trials.scope}: {doubt}", trials.methods, details)
+        return Property(
+            name, "undecided", say("{scope}: {doubt}", scope=trials.scope, doubt=doubt), trials.methods, details
+        )
     return Property(name, "tested", trials.scope, trials.methods, details)

@@ -44,7 +44,7 @@ class Z3:
     def __init__(self, allowance: Allowance) -> None:
         self.allowance, self._charged = allowance, 0
         self._held: list[Ast] = []
-        allowance.spend(_STEPS_OF_A_SOLVER)
+        allowance.steps -= _STEPS_OF_A_SOLVER
         self._context = z3.Context()
         self._raw = self._context.ref()
         self._solver = self._new_solver()

@@ -7,8 +7,9 @@ import pytest
 
 from oracle.book.proofs import checks
 from oracle.book.sources import Request
-from oracle.verify import checker
-from oracle.check.findings import Finding, Property, Report
+from oracle.check import checker
+from oracle.check.findings import Finding, Report
+from oracle.proofs.verdicts import Property
 from tests.book.tiny import Page, broken_links, edit, sack_race
 from tests.support import ROOT, oracle, write
 

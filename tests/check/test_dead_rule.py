@@ -29,7 +29,10 @@ def test_a_value_that_a_memory_never_takes(wanted, is_dead):
         f"at the end of my turn, if my marks = {wanted}: move me 1",
     )
     report = check(dead_rule, text)
-    assert (found(report), set(verdicts(report))) == ([("dead-rule", "error", "Mine")] * is_dead, {"refuted" if is_dead else "tested"})
+    assert (found(report), set(verdicts(report))) == (
+        [("dead-rule", "error", "Mine")] * is_dead,
+        {"refuted" if is_dead else "tested"},
+    )
 
 
 def test_a_rare_trigger_is_not_called_dead():

@@ -2,16 +2,22 @@
 
 import pytest
 
+from oracle.check.kinds.wording import Wording
+from oracle.check.subject import Subject
 from tests.check.checking import (
     card,
-    check,
+    subject_of,
 )
 from tests.support import COOKBOOK, EXAMPLES, game
 
 
+def worded(text):
+    return Wording(subject_of(text), None).at_once(None)
+
+
 def test_plurals_and_ordinals_say_a_number():
     text = card('text en "On 6s I go to the third space."', "when my main roll is 6: warp me to 3")
-    assert check(wording, text).findings == []
+    assert worded(text) == []
 
 
 @pytest.mark.parametrize(
@@ -26,7 +32,7 @@ def test_plurals_and_ordinals_say_a_number():
     ],
 )
 def test_a_text_that_its_rule_belies(text, power, fault):
-    (finding,) = check(wording, card(f"text {text}", f"before my main move: {power}")).findings
+    (finding,) = worded(card(f"text {text}", f"before my main move: {power}"))
     assert fault in finding.message
 
 
@@ -34,7 +40,8 @@ def test_the_texts_that_ship_match_their_rules():
     shipped = "\n".join(
         path.read_text(encoding="utf-8") for path in (*EXAMPLES.glob("*.rules"), *COOKBOOK.glob("*.rules"))
     )
-    assert run(wording, Subject.of(game(shipped), (), None, ())).findings == []
+    subject = Subject.of(game(shipped), ())
+    assert Wording(subject, None).at_once(None) == []
 
 
 @pytest.mark.parametrize(
@@ -54,5 +61,5 @@ def test_the_texts_that_ship_match_their_rules():
     ],
 )
 def test_a_text_that_is_nearly_right(text, clause, fault):
-    messages = [each.message for each in check(wording, card(f"text {text}", clause)).findings]
+    messages = [each.message for each in worded(card(f"text {text}", clause))]
     assert len(messages) == bool(fault) and all(fault in each for each in messages)

@@ -1,11 +1,13 @@
 """`oracle check` as a user runs it. `--cards` keeps these quick."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
 
-from oracle.verify import workers
+from oracle.check import evidence, proving, searches
 from tests.search.test_workers import local_cluster
 from tests.support import EXAMPLES, oracle, write
 
@@ -49,7 +51,8 @@ def test_the_report_is_the_same_on_any_number_of_workers_and_on_a_cluster(card, 
     usual = check(card, "--json").out
     with local_cluster(1) as cluster:
         assert check(card, "--json", "--scheduler", cluster.scheduler_address).out == usual
-    monkeypatch.setattr(workers, "cores", lambda: 1)
+    for module in (evidence, proving, searches):
+        monkeypatch.setattr(module, "cores", lambda: 1)
     assert check(card, "--json").out == usual
 
 
@@ -103,52 +106,25 @@ def test_the_page_draws_the_board_and_keeps_text_as_text(card, tmp_path):
     assert "error: <script>&Co loops for ever with Scoocher (both tracks)" in texts
 
 
-@pytest.fixture
-def few_examples(monkeypatch):
-    for name, count in (
-        ("deep.TURNS", 10),
-        ("deep.RACES", 1),
-        ("kinds.stall._RACES", 5),
-        ("patrol._CROWDED_TURNS", 20),
-    ):
-        monkeypatch.setattr(f"oracle.verify.{name}", count)
-
-
-def test_deep_finds_what_only_another_edition_has_and_resumes(tmp_path, monkeypatch, few_examples):
+def test_deep_finds_what_only_another_edition_has(tmp_path, monkeypatch):
+    monkeypatch.setattr("oracle.engine.budget.Budget.of", lambda self, usual: max(int(usual / 10), 1))
+    monkeypatch.setattr(
+        "oracle.engine.rulesets.Ruleset.switches", lambda self: [("--edition fr", replace(self, edition="fr"))]
+    )
     path = write(tmp_path / "a.rules", SEESAW)
-    options = ("check", path, "--cards", "Gunk", "--track", "wild", "--edition", "2026", "--deep", "--json")
-    first = oracle(*options)
-    only_elsewhere = [each["message"] for each in first.json["findings"] if each["kind"] == "conflict"]
+    report = oracle("check", path, "--cards", "Gunk", "--track", "wild", "--edition", "2026", "--deep", "--json").json
+    only_elsewhere = [each["message"] for each in report["findings"] if each["kind"] == "conflict"]
     assert "Only with `--edition fr`: Mine loops for ever on its own" in only_elsewhere
-    assert {"exhausted", "tested"} <= {each["verdict"] for each in first.json["properties"] if "slow" in each["name"]}
-
-    def fail(*arguments, **keywords):
-        raise AssertionError("a finished job was run again")
-
-    monkeypatch.setattr("oracle.verify.deep.Search", fail)
-    monkeypatch.setattr("oracle.check.checker.variants", lambda subject: [])
-    assert oracle(*options).json["properties"] == first.json["properties"]
 
 
-@pytest.fixture
-def no_journal(monkeypatch):
-    """Otherwise one test would resume from the false proofs of another."""
-    monkeypatch.setattr("oracle.verify.journal._key", lambda subject: "")
-
-
-def test_deep_reports_a_false_proof_as_our_bug(card, monkeypatch, few_examples, no_journal):
-    monkeypatch.setattr("oracle.proofs.rounds.Round.prune", lambda self: True)
-    monkeypatch.setattr("oracle.check.checker.variants", lambda subject: [])
-    report = check(card, "--deep", "--track", "mild", "--json").json
+def test_a_false_proof_is_reported_as_our_own_fault(card, monkeypatch):
+    """Without the whole games, nothing has shown the loop by the time that Z3 is asked."""
+    monkeypatch.setattr("oracle.proofs.termination._is_off_every_cycle", lambda *arguments: True)
+    monkeypatch.setattr("oracle.check.searches._plans", lambda *arguments: iter(()))
+    monkeypatch.setattr(proving, "process_pool", lambda *arguments: ThreadPoolExecutor(1))
+    report = check(card, "--track", "mild", "--json").json
     assert [each["kind"] for each in report["findings"]][:2] == ["invariant", "loop"]
-    assert report["properties"][0]["verdict"] == "refuted"
-
-
-def test_deep_prints_no_proof_if_the_solvers_disagree(card, monkeypatch, no_journal):
-    monkeypatch.setattr("oracle.verify.sat.Sat._answer", lambda self, truths, steps: False)
-    result = check(card, "--deep", "--track", "mild")
-    assert result.code == 1
-    assert "This is a fault in oracle: Z3 finds possible" in result.out and "proved" not in result.out
+    assert {each["verdict"] for each in report["properties"] if "loop" in each["name"]} == {"refuted"}
 
 
 @pytest.mark.parametrize(

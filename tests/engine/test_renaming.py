@@ -1,10 +1,11 @@
 """A racer that another remembers can still be turned into a blank, so it is not blamed for standing there."""
 
+from oracle.compiled.protocol import Fate
 from oracle.engine.cases import Case, Entrant
-from oracle.engine.renaming import with_racers, without_power
-from oracle.verify.shrinking import shrink
-from oracle.verify.standstills import cannot_end
 from oracle.engine.improvising import improvise
+from oracle.engine.renaming import with_racers, without_power
+from oracle.search.monitored import MonitoredEngine
+from oracle.search.shrink import shrink
 from oracle.wording.witnesses import position_text
 from tests.support import game
 
@@ -25,6 +26,11 @@ def test_a_stall_is_not_laid_at_the_door_of_a_racer_that_is_only_remembered():
     program = game(GRUDGE)
     racers = Entrant("Grudge", 29, memory={"foe": "Banana"}), Entrant("Banana", 29)
     outcome = improvise(program, Case("stuck", racers, "mild"))
+    engine = MonitoredEngine(program, ())
+
+    def cannot_end(each):
+        return engine.fate(each.names.race, proofs_only=True) is Fate.STUCK
+
     assert cannot_end(outcome)
     assert {racer.card for racer in shrink(program, outcome, cannot_end).case.racers} == {"Grudge", "Blank"}
 

@@ -7,17 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from oracle.check.subject import Subject
 from oracle.engine.cases import parse_case
 from oracle.engine.outcome import play
 from oracle.language.loader import load
 from oracle.symbolic import terms as t
-from oracle.verify.races import deciding
+from oracle.symbolic import theories
 from oracle.symbolic.position import OpenPosition, after, number_in, term_in
+from oracle.symbolic.smt import Allowance
 from oracle.symbolic.splitting import ways
-from oracle.symbolic.smt import Z3
-from oracle.verify.subject import Subject
 from tests.support import oracle, write
-from tests.verify.checking import drawn_terms
+from tests.symbolic.drawn import drawn_terms, new_solver
 
 GAME = """
 import "bare"
@@ -89,7 +89,7 @@ def test_no_proof_leans_on_a_law_that_failed(tmp_path):
 def test_a_race_ends_if_every_turn_lowers_something(tmp_path, number, verdict):
     verdicts, _ = checked(tmp_path, promise("It ends", f"every turn lowers {number}"))
     assert verdicts["It ends"] == verdict
-    assert verdicts.get("The race can always end") == (None if verdict == "proved" else "tested")
+    assert verdicts.get("The race can always end") == ("proved" if verdict == "proved" else "tested")
 
 
 def test_a_measure_gives_bounds_and_says_which_were_reached(tmp_path):
@@ -108,13 +108,13 @@ def test_a_new_card_is_held_to_the_promises_of_the_game(tmp_path):
     )
     verdicts, findings = checked(tmp_path, NO_FASTER, card)
     assert verdicts["No faster"] == "refuted"
-    assert [(each["kind"], each["cards"]) for each in findings] == [("promise", ["Cheat"]), ("dead-rule", ["Cheat"])]
+    assert [(each["kind"], each["cards"]) for each in findings] == [("dead-rule", ["Cheat"]), ("promise", ["Cheat"])]
 
 
 def test_a_card_that_stops_the_race_is_found(tmp_path):
     card = "card Anchor\n  when a racer steps: set that racer's space to 0\n"
     verdicts, findings = checked(tmp_path, "", card)
-    assert (verdicts["The race can always end"], [each["kind"] for each in findings]) == ("refuted", ["stall"])
+    assert (verdicts["With Anchor, the race can always end"], [each["kind"] for each in findings]) == ("refuted", ["stall"])
 
 
 @pytest.mark.parametrize(("game", "edition", "racers"), [("jerrycan-race", None, 6), ("biathlon", "hard", 3)])
@@ -123,7 +123,9 @@ def test_z3_plays_a_turn_as_the_interpreter_does(game, edition, racers):
     track, space = program.tracks[-1], program.variable_named("space")
     sys.setrecursionlimit(20_000)
     try:
-        position = OpenPosition(Subject.of(program, (), None, ()).web_of((), track), track, (-1,) * racers)
+        position = OpenPosition(
+            Subject.of(program, (), None, ()).scope.web_of((), track), track, (-1,) * racers, Allowance(10**10)
+        )
         run, before = position.turn(0, 3), position.states[0]
         laws = t.all_of(term_in(before, claim) for law in program.laws for claim in law.always)
         kept = [space, *program.table_variables]
@@ -133,7 +135,6 @@ def test_z3_plays_a_turn_as_the_interpreter_does(game, edition, racers):
             wishes = [t.equal(before.at(space, 0), row), t.less(0, before.at(space, 1)), *position.scene.seated]
             wishes += (t.less(0, before.at(each, *cell)) for each, cell, _ in chance.sample(cells, 3))
             wishes += [laws, t.negate(run.too_deep), t.negate(t.equal(after(run).at(space, 0), row))]
-            position.prover.allow()
             if outcome := position.witness(run, 0, t.all_of(wishes), from_start=False):
                 for variable, cell, value in cells:
                     assert outcome.names.race.read(variable, *cell) == number_in(position.prover, value), variable.name
@@ -148,7 +149,7 @@ def test_integers_work_out_what_python_does(data):
     pairs, known = drawn_terms(data, bound=6, unknowns=2, operations=2)
     right = t.equal(*pairs[-1])
     for claim, expected in ((right, True), (t.negate(right), False)):
-        solver = deciding._Integers()
+        solver = new_solver(theories._Integers)
         solver.require(t.all_of((*known, claim)))
         assert solver.possible() is expected
 
@@ -162,4 +163,4 @@ def test_a_claim_holds_exactly_if_one_of_its_ways_does():
     ]
     assert [len(ways(claim)) for claim in claims] == [3, 1, 2]
     for claim in (*claims, *map(t.negate, claims)):
-        assert not Z3().possible(t.negate(t.equal(claim, t.any_of(ways(claim)))))
+        assert not new_solver().possible(t.negate(t.equal(claim, t.any_of(ways(claim)))))

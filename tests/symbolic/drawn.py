@@ -3,6 +3,7 @@
 from hypothesis import strategies as st
 
 from oracle.symbolic import terms as t
+from oracle.symbolic.smt import Z3, Allowance
 
 # Each operation on terms, with what it must work out.
 OPERATIONS = {
@@ -15,6 +16,10 @@ OPERATIONS = {
     (lambda a, b: t.clamp(a, -2, 5)): lambda a, b: min(max(a, -2), 5),
     (lambda a, b: t.select(t.less(a, b), a, 7)): lambda a, b: a if a < b else 7,
 }
+
+
+def new_solver(kind=Z3):
+    return kind(Allowance(10**9))
 
 
 def drawn_terms(data, bound, unknowns, operations):

@@ -22,7 +22,7 @@ from oracle.check.kind import Kind
 from oracle.check.witnesses import as_a_witness, from_start
 from oracle.language import ir
 from oracle.language.kernel import SEATED, operation
-from oracle.language.text import listed
+from oracle.language.messages import listing, say
 from oracle.proofs.verdicts import Property, judged
 from oracle.search.estimates import rate
 from oracle.search.instruments import Instruments, Site
@@ -91,13 +91,25 @@ class Balance(Kind):
             best = max(rivals, key=lambda card: measured[card].first / measured[card].races)
             wins, most = rate(own.first, own.races), measured[best].first / measured[best].races
             if 2 * (1 - wins.low) < 1 - most:
-                told = f"wins {wins.value:.0%} of its races, where the best other card, {name(best)}, wins {most:.0%}"
-                yield Finding("balance", self._severity, (rule.name,), (), f"{rule.name} {told}", detail="wins")
+                message = say(
+                    "{who} wins {share}% of its races, where the best other card, {best}, wins {most}%",
+                    who=rule.name,
+                    share=round(100 * wins.value),
+                    best=name(best),
+                    most=round(100 * most),
+                )
+                yield Finding("balance", self._severity, (rule.name,), (), message, detail="wins")
             best = max(rivals, key=lambda card: measured[card].bronze / measured[card].races)
             takes, most = own.bronze / own.races, max(measured[best].bronze / measured[best].races, 0)
             if takes > max(2 * most, most + 3):
-                told = f"picks up {takes:.0f} points in an average race, where the best other card, {name(best)}, picks up {most:.1f}"
-                yield Finding("balance", self._severity, (rule.name,), (), f"{rule.name} {told}", detail="points")
+                message = say(
+                    "{who} picks up {points} points in an average race, where the best other card, {best}, picks up {most}",
+                    who=rule.name,
+                    points=round(takes),
+                    best=name(best),
+                    most=str(round(most, 1)),
+                )
+                yield Finding("balance", self._severity, (rule.name,), (), message, detail="points")
 
     def _first_rounds(self, evidence: Evidence, cards: frozenset[int]) -> Finding | None:
         subject, seats = self.subject, self.subject.program.seats
@@ -108,13 +120,13 @@ class Balance(Kind):
         if harvest.in_races[self._early] < _SHARE_OF_FIRST_ROUNDS * harvest.races or not examples:
             return None
         names = subject.names(cards)
-        who = [*(rule.name for rule in subject.new if rule.card == ir.NO_CARD), *names] or ["The board"]
+        who = [*(rule.name for rule in subject.new if rule.card == ir.NO_CARD), *names] or [say("The board")]
         finding = Finding(
             "balance",
             self._severity,
             names,
             (),
-            f"{listed(who)} can settle a race in its first round",
+            say("{who} can settle a race in its first round", who=listing(who)),
             detail=_FIRST_ROUND,
         )
         race = from_start(min(examples, key=lambda each: (each.turns, len(each.race_picks))))
@@ -130,7 +142,9 @@ class Balance(Kind):
             is_refuted = any(rule.name in each.cards for each in evidence.of_kind("balance"))
             if is_refuted or (self.subject.scope.has_every_card and len(self.subject.pool) > _FEWEST_RIVALS):
                 yield judged(
-                    f"{rule.name} is not far stronger than the other cards", evidence.trials, is_refuted=is_refuted
+                    say("{who} is not far stronger than the other cards", who=rule.name),
+                    evidence.trials,
+                    is_refuted=is_refuted,
                 )
 
 

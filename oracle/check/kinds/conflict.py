@@ -27,6 +27,7 @@ from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
 from oracle.engine.trace import Trace
 from oracle.language import ir
+from oracle.language.messages import listing, say
 from oracle.proofs.alarms import never_meet
 from oracle.proofs.verdicts import Obligations, Property, judged
 from oracle.search.instruments import Instruments
@@ -88,7 +89,9 @@ class Conflicts(Kind):
 
     def _finding(self, rivals: Rivals, first: str, is_harmless: bool) -> Finding:
         names = [each.rule.name for each in rivals]
-        message = f"{names[0]} and {names[1]} replace the same event, and here only {first} takes effect"
+        message = say(
+            "{who} replace the same event, and here only {first} takes effect", who=listing(names), first=first
+        )
         severity: Severity = "warning" if self.subject.new and not is_harmless else "note"
         cards = tuple(each.rule.name for each in rivals if each.rule.card != ir.NO_CARD)
         detail = " ".join(sorted(name for name in names if name not in cards))
@@ -106,7 +109,7 @@ class Conflicts(Kind):
                 yield Task(("conflict", at), partial(Conflicts._prove, at=at))
 
     def _prove(self, bench: Bench, *, at: int) -> Obligations:
-        obligations = Obligations(str(scope := self.subject.scope))
+        obligations = Obligations((scope := self.subject.scope).text)
         all(never_meet(bench.survey(scope), each.own, each.other, obligations) for each in self._of(at))
         return obligations
 
@@ -114,7 +117,7 @@ class Conflicts(Kind):
         for at, (name, _) in enumerate(self.subject.claimants):
             if self._of(at):
                 own = (each for each in evidence.of_kind("conflict") if not name or name in (*each.cards, each.detail))
-                claim = f"No other replacement competes with {name or 'a card'} to a different end"
+                claim = say("No other replacement competes with {who} to a different end", who=name or say("a card"))
                 yield judged(
                     claim,
                     evidence.trials,

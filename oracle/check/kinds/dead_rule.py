@@ -22,6 +22,7 @@ from oracle.check.kind import Bench, Kind, Task
 from oracle.language import ir
 from oracle.language.footprints import holdings, of_code
 from oracle.language.kernel import ME, operation
+from oracle.language.messages import say
 from oracle.language.walking import nodes
 from oracle.proofs.alarms import is_silent
 from oracle.proofs.scopes import Scope
@@ -64,8 +65,8 @@ class DeadRules(Kind):
             return (statement,)
         text, sides = statement.written.text, []
         for what, body in (
-            (f"the lines under `{text}`", statement.then),
-            (f"the `else` of `{text}`", statement.otherwise),
+            (say("the lines under `{line}`", line=text), statement.then),
+            (say("the `else` of `{line}`", line=text), statement.otherwise),
         ):
             # An `else if` has branches of its own.
             is_a_branch = body and not (body is statement.otherwise and isinstance(body[0], ir.If) and len(body) == 1)
@@ -79,11 +80,11 @@ class DeadRules(Kind):
     def _clause(self, instruments: Instruments, reaction: ir.Reaction) -> None:
         clause, rule, program = reaction.clause, reaction.clause.rule, self.subject.program
         siblings = [each for each in self.subject.reactions_of(rule) if each.clause is clause]
-        which = f"trigger {siblings.index(reaction) + 1} of " * (len(siblings) > 1)
+        what: str = f"`{clause.heading}`"
+        if len(siblings) > 1:
+            what = say("trigger {number} of {clause}", number=siblings.index(reaction) + 1, clause=what)
         body = instruments.reactions[reaction].body
-        point = self._point(
-            instruments, rule, f"{which}`{clause.heading}`", ir.Written(clause.place, clause.heading), body
-        )
+        point = self._point(instruments, rule, what, ir.Written(clause.place, clause.heading), body)
         alarm: ir.Statement = ir.Alarm(point)
         # A clause that asks who has which power may well be written for a copy.
         if rule.card != ir.NO_CARD and holdings(program).isdisjoint(of_code((reaction.bindings, reaction.guard)).reads):
@@ -124,7 +125,7 @@ class DeadRules(Kind):
 
     def _prove(self, bench: Bench, *, at: int) -> Obligations:
         program = bench.monitored
-        obligations = Obligations(str(scope := Scope(program, program.tracks, tuple(range(len(program.cards))))))
+        obligations = Obligations((scope := Scope(program, program.tracks, tuple(range(len(program.cards))))).text)
         is_silent(bench.survey(scope), self._points[at], obligations, f"never gets to {self._points[at].what}")
         return obligations
 
@@ -132,13 +133,15 @@ class DeadRules(Kind):
         for point in self._unreached(evidence):
             assert point.rule is not None
             is_proved = evidence.proofs["dead", self._points.index(point)][0].are_discharged
-            message = f"{point.rule.name}: {point.what} " + (
-                "can never run" if is_proved else f"did not run in {evidence.seen.turns:,} turns"
-            )
+            who, turns = point.rule.name, evidence.seen.turns
+            if is_proved:
+                message = say("{who}: {what} can never run", who=who, what=point.what)
+            else:
+                message = say("{who}: {what} did not run in {count} turns", who=who, what=point.what, count=turns)
             if point.too_late and evidence.rang(point.too_late):
-                message += "; by then its racer has no power, so add `even off the track` to the clause"
+                message = say("{finding}; by then its racer has no power, so add `even off the track`", finding=message)
             elif point.for_a_copy and evidence.rang(point.for_a_copy):
-                message += ", except for a racer who had copied the power"
+                message = say("{finding}, except for a racer who had copied the power", finding=message)
             cards, tracks = (
                 (point.rule.name,) * (point.rule.card != ir.NO_CARD),
                 tuple(each.name for each in evidence.program.tracks),
@@ -161,8 +164,9 @@ class DeadRules(Kind):
                 dead = [
                     evidence.proofs["dead", self._points.index(each)][0] for each in unreached if each.rule in rules
                 ]
-                claim = f"Every line of {name or 'every card'} can run"
+                claim = say("Every line of {who} can run", who=name or say("every card"))
                 if proof := next((each for each in dead if each.are_discharged), None):
                     yield judged(claim, Trials(proof.scope, ("z3",)), is_refuted=True)
                 else:
-                    yield judged(claim, evidence.trials, doubt="one never ran, and is not proved dead" * bool(dead))
+                    doubt = say("one never ran, and is not proved dead") if dead else ""
+                    yield judged(claim, evidence.trials, doubt=doubt)

@@ -23,6 +23,7 @@ from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.language.footprints import of_code, of_routine
 from oracle.language.kernel import ME
+from oracle.language.messages import of_the_game, say
 from oracle.search.instruments import Instruments, Rewriter, Site
 from oracle.search.monitored import Sighting
 
@@ -36,7 +37,7 @@ class EdgeWatch(Watch):
 
 class Edges(Silent):
     def claim(self, name: str) -> str:
-        return f"{name or 'Each card'} meets no case that the rules leave open"
+        return say("{who} meets no case that the rules leave open", who=name or say("Each card"))
 
     def instrument(self, instruments: Instruments) -> None:
         subject = self.subject
@@ -65,11 +66,17 @@ class Edges(Silent):
         return map(instruments.reactions.__getitem__, self.subject.reactions_of(rule))
 
     def _alarm(self, instruments: Instruments, rule: ir.Rule, edge: ir.Edge) -> ir.Alarm:
-        is_a_card, cited = rule.card != ir.NO_CARD, f"rule {edge.rule.number}" if edge.rule.number else edge.rule.name
-        who = rule.name if rule in self.subject.examined else f"The rule “{rule.name}”"
-        message = f"{who} {edge.text}" + (
-            "; no rule says what happens then" if not edge.settled else f" ({cited})" * (rule is not edge.rule)
-        )
+        is_a_card = rule.card != ir.NO_CARD
+        who = rule.name if rule in self.subject.examined else say("The rule “{name}”", name=rule.name)
+        if edge.text == _NOBODYS:
+            message = say("{who} can go by the space or the points of a racer when there is no such racer", who=who)
+        else:
+            message = of_the_game(edge.text, who)
+        if not edge.settled:
+            message = say("{finding}; no rule says what happens then", finding=message)
+        elif rule is not edge.rule:
+            cited = say("rule {number}", number=edge.rule.number) if edge.rule.number else edge.rule.name
+            message = say("{finding} ({remark})", finding=message, remark=cited)
         detail = edge.text if is_a_card else f"{rule.name} {edge.text}"
         finding = Finding(
             cast(KindName, edge.kind),

@@ -12,6 +12,7 @@ from oracle.check.findings import Finding, place_of
 from oracle.check.kind import Silent, Watch
 from oracle.language import ir
 from oracle.language.kernel import negation
+from oracle.language.messages import say
 from oracle.language.walking import nodes
 from oracle.search.instruments import Instruments, Site
 
@@ -20,7 +21,7 @@ _EFFECTS = (ir.Write, ir.Call, ir.EndRace)
 
 class EmptyChoices(Silent):
     def claim(self, name: str) -> str:
-        return f"{name or 'Each card'} skips no effect for want of a candidate"
+        return say("{who} skips no effect for want of a candidate", who=name or say("Each card"))
 
     def instrument(self, instruments: Instruments) -> None:
         for rule in self.subject.examined:
@@ -32,7 +33,11 @@ class EmptyChoices(Silent):
         if statement.domain.condition == ir.YES or not _does_without(site.rest, {statement.domain.slot}):
             return (statement,)
         line = statement.written.text if statement.written else ""
-        message = f"`{line}` can find no candidate, and {rule.name} then skips effects that did not need one"
+        message = say(
+            "`{line}` can find no candidate, and {who} then skips effects that did not need one",
+            line=line,
+            who=rule.name,
+        )
         cards = (rule.name,) * (rule.card != ir.NO_CARD)
         finding = Finding("empty-choice", "warning", cards, (), message, place=place_of(statement.written), detail=line)
         self.monitors.append(watch := instruments.added(Watch(rule, finding)))

@@ -28,8 +28,8 @@ from oracle.compiled.protocol import Trouble
 from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
+from oracle.language.messages import listing, say
 from oracle.language.program import Program
-from oracle.language.text import listed
 from oracle.proofs import termination
 from oracle.proofs.scopes import MostPowers, NotAmong, Scope
 from oracle.proofs.verdicts import Obligations, Property, judged
@@ -95,19 +95,8 @@ class Loops(Kind):
         is_new = not self._suspects or not loop.needs.isdisjoint(self._suspects)
         new = [rule for rule in self._suspects if rule in (loop.needs if is_new else loop.fires)]
         rules = [*new, *(card for card in self.subject.program.cards if card in loop.needs and card not in new)]
-        first, rest = (rules[0].name if rules else "The board"), [rule.name for rule in rules[1:]]
-        company = f" with {listed(rest)}" if rest else " on its own"
-        severity: Severity = "warning" if loop.avoidable else "error"
-        message = (
-            f"{first} can loop{company}, until a choice or a die ends it"
-            if loop.avoidable
-            else f"{first} loops for ever{company}"
-        )
-        if not is_new:
-            severity, message = (
-                "note",
-                f"{first} fires along in a loop that {listed(rest) or 'the board'} can make without it",
-            )
+        severity: Severity = "note" if not is_new else "warning" if loop.avoidable else "error"
+        message = _message(severity, rules[0].name if rules else say("The board"), listing(r.name for r in rules[1:]))
         cards = tuple(rule.name for rule in rules if rule.card != ir.NO_CARD)
         detail = ", ".join(rule.name for rule in rules if rule.card == ir.NO_CARD)
         return Finding("loop", severity, cards, (), message, detail=detail) if is_new or new else None
@@ -192,7 +181,7 @@ class Loops(Kind):
         line_ups = list(termination.line_ups(scope, rules, kept))
         if len(line_ups) * _STEPS_OF_A_LINE_UP > steps * _SHARES:
             return Obligations(
-                str(scope), open=[f"there are {len(line_ups):,} line-ups to clear; --effort allows more"]
+                scope.text, open=[f"there are {len(line_ups):,} line-ups to clear; --effort allows more"]
             )
         obligations = termination.in_each(scope, rules, line_ups[share::_SHARES], steps)
         obligations.is_whole = not scope.restrictions
@@ -207,9 +196,10 @@ class Loops(Kind):
     def properties(self, evidence: Evidence) -> Iterator[Property]:
         trials, doubt = evidence.trials, evidence.doubt(self.monitors)
         for at, (name, _) in enumerate(self._claimants):
-            claim = f"{name} adds no endless loop" if name else self._claim_of_the_game
+            claim = say("{who} adds no endless loop", who=name) if name else self._claim_of_the_game
             if self._is_refuted(evidence, name):
-                yield judged(claim, trials, is_refuted=True)
+                proofs = evidence.proofs.get(("loop", at))
+                yield judged(claim, trials, proofs[0][0] if proofs else None, is_refuted=True)
             elif (small := proof_of(evidence, ("small loops", at))) is None:
                 yield judged(claim, trials, self._for_any_line_up(evidence, at), doubt=doubt)
             elif small.is_whole or not small.are_discharged or doubt:
@@ -217,19 +207,28 @@ class Loops(Kind):
             else:
                 # The proof is whole for a smaller claim, which says so; the rest of the claim stands apart.
                 small.is_whole = True
-                yield judged(
-                    f"{claim} with any two cards that make none themselves"
-                    if name
-                    else f"{claim}, with up to three powers",
-                    trials,
-                    small,
-                )
-                yield judged(
-                    f"With more cards than that, {name + ' sets' if name else 'they set'} off no chain without end",
-                    trials,
-                )
+                if name:
+                    few = say("{who} adds no endless loop with any two cards that make none themselves", who=name)
+                    more = say("With more cards than that, {who} sets off no chain without end", who=name)
+                else:
+                    few = say("{claim}, with up to three powers", claim=claim)
+                    more = say("With more cards than that, they set off no chain without end")
+                yield from (judged(few, trials, small), judged(more, trials))
 
     @property
     def _claim_of_the_game(self) -> str:
         caps = [each.clause.cap.range.high for each in self.subject.program.reactions if each.clause.cap]
-        return f"With a cap of {max(caps)} a turn, every cascade ends" if caps else "Every chain ends"
+        return say("With a cap of {cap} a turn, every cascade ends", cap=max(caps)) if caps else say("Every chain ends")
+
+
+def _message(severity: Severity, who: str, others: str) -> str:
+    if severity == "note":
+        others = others or say("the board")
+        return say("{who} fires along in a loop that {others} can make without it", who=who, others=others)
+    if severity == "warning" and others:
+        return say("{who} can loop with {others}, until a choice or a die ends it", who=who, others=others)
+    if severity == "warning":
+        return say("{who} can loop on its own, until a choice or a die ends it", who=who)
+    if others:
+        return say("{who} loops for ever with {others}", who=who, others=others)
+    return say("{who} loops for ever on its own", who=who)

@@ -32,8 +32,8 @@ from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.language.footprints import holdings, is_a_borrower, of_code, of_reaction
+from oracle.language.messages import listing, say
 from oracle.language.program import Program
-from oracle.language.text import listed
 from oracle.language.walking import nodes_with_definitions
 from oracle.proofs.alarms import is_its_owners_turn
 from oracle.proofs.verdicts import Obligations, Property, judged
@@ -125,13 +125,18 @@ class Seating(Kind):
         self._deciding.update(rule.name for rule in deciding)
         names, is_slight = subject.names(cards), both.is_at_the_line or both.is_for_a_supply(compared)
         house_rules = [rule.name for rule in subject.new if rule.card == ir.NO_CARD and not new]
-        who = [*house_rules, *names] or ["the board"]
-        message = f"between {listed(who)}" if who[1:] else f"what {who[0]} does"
-        if is_slight:
-            message = f"who {'crosses the line first' if both.is_at_the_line else 'gets the last of a supply'}, with {listed(who)}"
+        who = [*house_rules, *names] or [say("the board")]
         is_a_tie = len(who) == 1 and not is_slight and any(map(self._can_tie, deciding))
-        if is_a_tie:
-            message = f"whom {who[0]} picks when several racers tie; say on the card who chooses, or take them all"
+        if both.is_at_the_line:
+            message = say("The seating decides who crosses the line first, with {who}", who=listing(who))
+        elif is_slight:
+            message = say("The seating decides who gets the last of a supply, with {who}", who=listing(who))
+        elif is_a_tie:
+            message = say("The seating decides whom {who} picks where racers tie; let a player choose", who=who[0])
+        elif who[1:]:
+            message = say("The seating decides between {who}", who=listing(who))
+        else:
+            message = say("The seating decides what {who} does", who=who[0])
         is_a_copy = (
             any(is_a_borrower(subject.program, subject.program.cards[card]) for card in cards - new) and len(cards) == 2
         )
@@ -141,7 +146,7 @@ class Seating(Kind):
             severity,
             names,
             (),
-            f"The seating decides {message}",
+            message,
             detail=", ".join((*house_rules, *["tie"] * is_a_tie)),
             is_slight=is_slight,
         )
@@ -200,7 +205,7 @@ class Seating(Kind):
     def _prove(self, bench: Bench, *, at: int) -> Obligations:
         """The active racer's powers go first, wherever the others sit."""
         scope = self.subject.scope
-        obligations = Obligations(str(scope))
+        obligations = Obligations(scope.text)
         all(
             is_its_owners_turn(bench.survey(scope), each, obligations)
             for each in self.subject.reactions_of(*self.subject.claimants[at][1])
@@ -211,9 +216,9 @@ class Seating(Kind):
         for at, (name, rules) in enumerate(self.subject.claimants):
             if self.subject.reactions_of(*rules) and self.subject.program.seats[-1] > 2:
                 claim = (
-                    f"Seating never decides between {name} and another power"
+                    say("Seating never decides between {who} and another power", who=name)
                     if name
-                    else "Seating never decides between two powers"
+                    else say("Seating never decides between two powers")
                 )
                 yield judged(
                     claim,

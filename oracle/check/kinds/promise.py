@@ -32,6 +32,7 @@ from oracle.engine.limits import OutOfEffort
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
 from oracle.language import ir
+from oracle.language.messages import listing, of_the_game, say
 from oracle.language.program import Track
 from oracle.language.text import listed
 from oracle.proofs.alarms import is_silent
@@ -112,14 +113,13 @@ class Promises(Kind):
 
     def _finding(self, watch: _Broken, outcome: Outcome) -> Finding:
         promise, cause = watch.promise, _cause(watch, outcome)
-        text, names = (
-            promise.text.removesuffix("."),
-            self.subject.names(cards_in(outcome) & {*self.subject.powers, promise.rule.card}),
-        )
+        text, names = _words(promise), self.subject.names(cards_in(outcome) & {*self.subject.powers, promise.rule.card})
         kind: KindName = cause.finding.kind if cause else "promise"
-        message = f"{listed(list(names)) or 'A turn'} can break the promise “{text}”"
+        message = say("{who} can break the promise “{promise}”", who=listing(names) or say("A turn"), promise=text)
         if promise.rule.card != ir.NO_CARD:
-            message = f"{promise.rule.name} breaks its promise “{text}”" + (f": it {cause.text}" if cause else "")
+            message = say("{who} breaks its promise “{promise}”", who=promise.rule.name, promise=text)
+        if cause:
+            message = say("{finding}: {cause}", finding=message, cause=of_the_game(cause.text, say("it")))
         return Finding(kind, "error", names, (), message, place=_place(promise), detail=promise.text)
 
     def after_play(self, evidence: Evidence) -> Iterator[Finding]:
@@ -130,7 +130,11 @@ class Promises(Kind):
             ):
                 searches.search_further(evidence, rule)
                 if not self._is_tested(evidence, watch):
-                    message = f"The promise “{promise.text.removesuffix('.')}” never comes to be tested: what it waits for did not happen in {evidence.seen.turns:,} turns"
+                    message = say(
+                        "The promise “{promise}” never comes to be tested: what it waits for did not happen in {count} turns",
+                        promise=_words(promise),
+                        count=evidence.seen.turns,
+                    )
                     yield Finding(
                         "promise",
                         "warning",
@@ -183,7 +187,7 @@ class Promises(Kind):
 
     def _for_any_cards(self, bench: Bench, *, at: int) -> Obligations:
         watch = self._watches[at]
-        obligations = Obligations(str(scope := replace(bench.watched, tracks=tuple(self._tracks(watch.promise)))))
+        obligations = Obligations((scope := replace(bench.watched, tracks=tuple(self._tracks(watch.promise)))).text)
         is_silent(bench.survey(scope), watch, obligations, "never breaks the promise")
         return obligations
 
@@ -205,7 +209,7 @@ class Promises(Kind):
         tracks = {at: tuple(self._tracks(watch.promise)) for at, watch in mine.items()} | {_CHAINS: self.subject.tracks}
         for at in tracks:
             scope, result = replace(self._inductive_scope, tracks=tracks[at]), results.get(at, Result())
-            found[at] = Obligations(str(scope), is_whole=not scope.restrictions), result
+            found[at] = Obligations(scope.text, is_whole=not scope.restrictions), result
             found[at][0].discharge(f"every turn keeps it, with {line_up} on {where.name}", by_induction=result.holds)
         return found
 
@@ -262,14 +266,17 @@ class Promises(Kind):
                     yield witnessed(self._finding(self._watches[at], outcome), case)
         for at, number, ends in self._ranges(evidence):
             name = self._watches[at].promise.measures[number].name
-            for how, end in zip(("as low as", "as high as"), ends, strict=True):
+            messages = {
+                "as low as": say(
+                    "A race can end with {measure} as low as {end}", measure=of_the_game(name), end=ends[0]
+                ),
+                "as high as": say(
+                    "A race can end with {measure} as high as {end}", measure=of_the_game(name), end=ends[1]
+                ),
+            }
+            for (how, message), end in zip(messages.items(), ends, strict=True):
                 for race in filter(None, evidence.proofs.get(("end", at, number, end), ())):
-                    yield witnessed(
-                        Finding(
-                            "promise", "note", (), (), f"A race can end with {name} {how} {end}", detail=f"{name} {how}"
-                        ),
-                        race,
-                    )
+                    yield witnessed(Finding("promise", "note", (), (), message, detail=f"{name} {how}"), race)
         ending = (
             self._proof(evidence, at)
             for at in self._open(evidence)
@@ -282,10 +289,14 @@ class Promises(Kind):
     def properties(self, evidence: Evidence) -> Iterator[Property]:
         ranges = list(self._ranges(evidence))
         for at, watch in enumerate(self._watches):
-            rule, text = watch.promise.rule, watch.promise.text.removesuffix(".")
-            claim = f"{rule.name} keeps its promise “{text}”" if rule.card != ir.NO_CARD else text
+            rule, text = watch.promise.rule, _words(watch.promise)
+            claim = (
+                say("{who} keeps its promise “{promise}”", who=rule.name, promise=text)
+                if rule.card != ir.NO_CARD
+                else text
+            )
             is_untested = any(each.detail == f"{watch.promise.text} untested" for each in evidence.findings.values())
-            doubt = evidence.doubt([watch]) or "it never came to be tested" * is_untested
+            doubt = evidence.doubt([watch]) or (say("it never came to be tested") if is_untested else "")
             yield judged(
                 claim,
                 evidence.trials,
@@ -294,11 +305,13 @@ class Promises(Kind):
                 doubt=doubt,
             )
             for number, (low, high) in (each[1:] for each in ranges if each[0] == at):
-                yield judged(
-                    f"When a race ends, {watch.promise.measures[number].name} is from {low} to {high}",
-                    evidence.trials,
-                    proof,
-                )
+                measure = of_the_game(watch.promise.measures[number].name)
+                claim = say("When a race ends, {measure} is from {low} to {high}", measure=measure, low=low, high=high)
+                yield judged(claim, evidence.trials, proof)
+
+
+def _words(promise: ir.Promise) -> str:
+    return of_the_game(promise.text.removesuffix("."))
 
 
 def _place(promise: ir.Promise) -> str:

@@ -16,12 +16,13 @@ from oracle.check.kind import Silent, Watch
 from oracle.check.kinds.wording import numbers_in
 from oracle.language import ir
 from oracle.language.kernel import operation
+from oracle.language.messages import say
 from oracle.search.instruments import Instruments, Site
 
 
 class Ranges(Silent):
     def claim(self, name: str) -> str:
-        return f"{name or 'Each card'} counts past no limit that its text leaves out"
+        return say("{who} counts past no limit that its text leaves out", who=name or say("Each card"))
 
     def instrument(self, instruments: Instruments) -> None:
         for rule in self.subject.examined:
@@ -40,14 +41,21 @@ class Ranges(Silent):
             limit = ir.Constant(ir.NUMBER, end)
             if variable.card != rule.card or abs(end) in stated or not _may_pass(value, end, way == "past"):
                 continue
-            message = f"{rule.name} can count `{variable.name}` {way} {end}, which is then stored as {end}"
             is_a_floor = (way, end) == ("below", 0)
+            beyond = say("past {limit}", limit=end) if way == "past" else say("below {limit}", limit=end)
+            message = say(
+                "{who} can count `{memory}` {beyond}, which is then stored as {limit}",
+                who=rule.name,
+                memory=variable.name,
+                beyond=beyond,
+                limit=end,
+            )
             finding = Finding(
                 "range",
                 "note" if is_a_floor else "warning",
                 (rule.name,) * (rule.card != ir.NO_CARD),
                 (),
-                message + "; its text names no such limit" * (not is_a_floor),
+                message if is_a_floor else say("{finding}; its text names no such limit", finding=message),
                 place=place_of(statement.written),
                 detail=f"{variable.name} {way}",
             )

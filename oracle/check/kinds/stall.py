@@ -33,23 +33,15 @@ from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.footprints import of_reaction
 from oracle.language.kernel import operation
+from oracle.language.messages import listing, say
 from oracle.language.program import Program
-from oracle.language.text import listed
 from oracle.proofs.verdicts import Property, Trials, judged
 from oracle.search.instruments import Instruments
 from oracle.search.monitored import Focus, Sighting, Watched
 from oracle.search.plan import Plan
 from oracle.search.replay import game_played
 
-_TROUBLES: dict[Fate, tuple[Severity, str, str]] = {
-    Fate.STUCK: ("error", "", "can leave a race that no dice and no choices will end"),
-    Fate.STUCK_BY_CHOICE: ("warning", "", "can keep a race going for ever, by choice"),
-    Fate.UNENDED: (
-        "warning",
-        "drags",
-        f"can leave a race that shows no sign of ending after {MOST_TURNS:,} more turns",
-    ),
-}
+_DRAGS = "drags"
 # A racer keeps the turn if it plays so often in a row with each of several runs of dice, or half of that and so leaves the track.
 _IN_A_ROW, _RUNS_OF_DICE = 6, 5
 _KEEPS_THE_TURN, _THE_SERIES = "extra turns", "series"
@@ -88,9 +80,8 @@ class Stalls(Kind):
     def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
         cards = outcome.names.race.cards
         if isinstance(sighting.monitor, ir.Monitor):
-            told = f"can play turn after turn, {_IN_A_ROW} in a row or until it leaves the track, whatever is rolled"
             is_forced = _keeps_the_turn(outcome, eagerness=0)
-            finding_of = partial(self._finding, "error" if is_forced else "warning", _KEEPS_THE_TURN, told)
+            finding_of = partial(self._finding, "error" if is_forced else "warning", _KEEPS_THE_TURN)
             keeps = partial(_keeps_the_turn, eagerness=int(not is_forced))
             return Suspicion(cards, keeps, finding_of, lasts=True, tries=40)
         if (fate := evidence.engine.fate(outcome.names.race)) is Fate.ENDS:
@@ -100,21 +91,23 @@ class Stalls(Kind):
             return Fate.ENDS < evidence.engine.fate(each.names.race, proofs_only=fate is Fate.STUCK) <= fate
 
         def finding(small: Outcome) -> Finding | None:
-            return self._finding(*_TROUBLES[evidence.engine.fate(small.names.race)], small)
+            its_fate = evidence.engine.fate(small.names.race)
+            return self._finding(
+                "error" if its_fate is Fate.STUCK else "warning", _DRAGS * (its_fate is Fate.UNENDED), small
+            )
 
         return Suspicion(
             (frozenset(cards), fate), shows, finding, lasts=True, tries=25 if fate is Fate.UNENDED else 100
         )
 
-    def _finding(self, severity: Severity, detail: str, trouble: str, outcome: Outcome) -> Finding | None:
+    def _finding(self, severity: Severity, detail: str, outcome: Outcome) -> Finding | None:
         subject, names = self.subject, self.subject.names(cards_in(outcome).intersection(self.subject.powers))
         is_new = any(rule.name in names for rule in subject.new)
         if subject.is_of_cards_alone and not is_new:
             return None
         house_rules = [rule.name for rule in subject.new if rule.card == ir.NO_CARD and not is_new]
-        return Finding(
-            "stall", severity, names, (), f"{listed([*house_rules, *names]) or 'The board'} {trouble}", detail=detail
-        )
+        who = listing([*house_rules, *names]) or say("The board")
+        return Finding("stall", severity, names, (), _message(severity, detail, who), detail=detail)
 
     def holds_under(self, program: Program, finding: Finding) -> bool:
         if finding.kind != "stall" or not finding.witness:
@@ -137,28 +130,45 @@ class Stalls(Kind):
             except LimitReached:
                 continue
             except BadInput as refusal:
-                how = " with a draft" * drafts
-                message = f"A game of {size} players{how} cannot be completed: {refusal}"
+                game = say("A game of {players} players", players=size)
+                game = say("{game} with a draft", game=game) if drafts else game
+                message = say("{game} cannot be completed: {reason}", game=game, reason=str(refusal))
                 yield Finding("stall", "error", (), (), message, detail=_THE_SERIES)
                 return
 
     # ---- Claims ----
 
     def properties(self, evidence: Evidence) -> Iterator[Property]:
-        stalls = [each for each in evidence.of_kind("stall") if each.severity == "error" or each.detail == "drags"]
+        stalls = [each for each in evidence.of_kind("stall") if each.severity == "error" or each.detail == _DRAGS]
         for name in [card.name for card in self.subject.cards] if self.subject.is_of_cards_alone else [""]:
-            own = [each for each in stalls if each.detail in ("", "drags") and (not name or name in each.cards)]
+            own = [each for each in stalls if each.detail in ("", _DRAGS) and (not name or name in each.cards)]
             yield judged(
-                f"With {name}, the race can always end" if name else "The race can always end",
+                say("With {who}, the race can always end", who=name) if name else say("The race can always end"),
                 evidence.trials,
                 ending_proof(evidence),
                 is_refuted=any(each.severity == "error" for each in own),
-                doubt="a race did not end, and there is no proof that it cannot" * bool(own),
+                doubt=say("a race did not end, and there is no proof that it cannot") if own else "",
             )
         is_refuted = any(each.detail == _THE_SERIES for each in stalls)
         if is_refuted or not self.subject.is_of_cards_alone:
-            trials = Trials(f"{evidence.games:,} whole games at every table size, dealt and drafted", ("games",))
-            yield judged("Every game can be completed", trials, is_refuted=is_refuted)
+            games = say("{games} whole games at every table size", games=evidence.games)
+            yield judged(say("Every game can be completed"), Trials(games, ("games",)), is_refuted=is_refuted)
+
+
+def _message(severity: Severity, detail: str, who: str) -> str:
+    if detail == _KEEPS_THE_TURN:
+        return say(
+            "{who} can play turn after turn, {count} in a row or until it leaves the track, whatever is rolled",
+            who=who,
+            count=_IN_A_ROW,
+        )
+    if detail == _DRAGS:
+        return say(
+            "{who} can leave a race that shows no sign of ending after {count} more turns", who=who, count=MOST_TURNS
+        )
+    if severity == "error":
+        return say("{who} can leave a race that no dice and no choices will end", who=who)
+    return say("{who} can keep a race going for ever, by choice", who=who)
 
 
 def _gives_a_turn(variable: ir.Variable) -> bool:
