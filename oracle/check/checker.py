@@ -74,7 +74,7 @@ class _Check:
         self._progress("Proving", 4, _STAGES)
         self._provers.finish(evidence)
         self._enter(finding for kind in kinds for finding in kind.after_proofs(evidence))
-        properties = [each for kind in kinds for each in kind.properties(evidence)]
+        properties = [each for kind in (*kinds[1:], kinds[0]) for each in kind.properties(evidence)]
         self._enter(_faults_of_our_own(properties))
         return Report(self._subject.program, _one_for_each_cause(list(evidence.findings.values())), properties)
 
@@ -124,7 +124,11 @@ class _Check:
         if (kind, suspicion.key) in self._keys:
             return
         self._keys.add((kind, suspicion.key))
-        small = shrink(evidence.program, outcome, suspicion.shows, needs=sighting.fired, tries=suspicion.tries)
+
+        def shows(each: Outcome) -> bool:
+            return each.names.race.track in subject.tracks and suspicion.shows(each)
+
+        small = shrink(evidence.program, outcome, shows, needs=sighting.fired, tries=suspicion.tries)
         if (finding := suspicion.finding(small)) is None and suspicion.may_be_lost:
             finding = suspicion.finding(small := outcome)
         finding = finding and replace(finding, tracks=(small.names.race.track.name,))

@@ -34,17 +34,20 @@ def test_a_loop_is_told_step_by_step(card):
     run = check(card)
     lines = [" ".join(line.split()) for line in run.out.splitlines()]
     assert run.code == 1
-    assert lines[:7] == [
+    assert lines[:9] == [
+        "Do not print this as it stands: 1 error.",
+        "",
         "error: Inch Pincher loops for ever with Scoocher (both tracks)",
-        "Lay out: Scoocher on 3, Inch Pincher on 3. Scoocher rolls 1.",
-        "1. Scoocher moves from 3 to 4.",
-        "2. Inch Pincher moves Scoocher back from 4 to 3. my-card.rules:6",
-        "3. Inch Pincher's power has happened, so Scoocher moves from 3 to 4. "
+        "Lay out: Scoocher on 0, Inch Pincher on 0. Scoocher rolls 1.",
+        "1. Scoocher moves from 0 to 1.",
+        "2. Inch Pincher moves Scoocher back from 1 to 0. my-card.rules:6",
+        "3. Inch Pincher's power has happened, so Scoocher moves from 0 to 1. "
         "rules/magical-athlete/cards/scoocher.rules:6",
         "4. Inch Pincher is set off again, with everything as it was. Back to step 2.",
-        "The loop rule cuts it there. Outcome: Scoocher on 4, Inch Pincher on 3. Inch Pincher plays next.",
+        "The loop rule cuts it there. Outcome: Scoocher on 1, Inch Pincher on 0. Inch Pincher plays next.",
     ]
-    assert lines[-1] == "Do not print this as it stands: 1 error."
+    assert len(lines) <= 24 and run.err == "Found so far: Inch Pincher loops for ever with Scoocher\n"
+    assert "2,000 whole games" not in run.out and "2,000 whole games" in check(card, "--verbose").out
 
 
 def test_the_report_is_the_same_on_any_number_of_workers_and_on_a_cluster(card, monkeypatch):
@@ -58,9 +61,8 @@ def test_the_report_is_the_same_on_any_number_of_workers_and_on_a_cluster(card, 
 
 def test_a_time_out_is_undecided_and_never_a_pass():
     run = oracle("check", EXAMPLES / "elbows.rules", "--cards", "Gunk", "--effort", "0")
-    assert run.code == 3
-    assert "undecided  Elbows can fire" in run.out
-    assert run.out.splitlines()[-1].startswith("Not shown to be safe")
+    assert run.code == 1
+    assert "undecided  Every line of Elbows can run" in run.out and "proved  " not in run.out
 
 
 def test_track_narrows_the_check():
@@ -72,6 +74,7 @@ def test_track_narrows_the_check():
 def test_a_finding_names_the_editions_in_which_it_does_not_show(tmp_path):
     path = write(tmp_path / "a.rules", SEESAW)
     (finding,) = (each for each in check(path, "--track", "wild", "--json").json["findings"] if each["kind"] == "loop")
+    assert finding["witness"]["track"] == "wild"
     assert finding["absent_under"] == ["--edition 2025", "--edition 2026"]
 
 
@@ -80,6 +83,13 @@ def test_an_accepted_finding_no_longer_fails_the_check(card, tmp_path):
     run = check(card, "--json")
     assert (run.code, run.json["findings"][0]["accepted"]) == (0, "The loop rule covers it.")
     assert json.loads((tmp_path / "accepted.findings").read_text())["format"] == 1
+
+
+def test_all_seating_findings_are_accepted_at_once(tmp_path):
+    options = ("check", write(tmp_path / "a.rules", (EXAMPLES / "bad-omen.rules").read_text(encoding="utf-8")))
+    options += ("--cards", "Lackey,Sisyphus", "--track", "mild")
+    assert "to keep all of these as known: --accept seating" in oracle(*options).out
+    assert oracle(*options, "--accept", "seating").code == 0
 
 
 def test_an_acceptance_lapses_when_the_finding_gets_worse_and_others_are_kept(card, tmp_path):

@@ -48,6 +48,8 @@ def test_a_sound_card(example, tmp_path):
             "name": f"{NAME} adds no endless loop",
             "verdict": "proved",
             "scope": scope,
+            "methods": ["z3"],
+            "details": run.json["properties"][0]["details"],
         }
 
 

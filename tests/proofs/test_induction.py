@@ -114,7 +114,10 @@ def test_a_new_card_is_held_to_the_promises_of_the_game(tmp_path):
 def test_a_card_that_stops_the_race_is_found(tmp_path):
     card = "card Anchor\n  when a racer steps: set that racer's space to 0\n"
     verdicts, findings = checked(tmp_path, "", card)
-    assert (verdicts["With Anchor, the race can always end"], [each["kind"] for each in findings]) == ("refuted", ["stall"])
+    assert (verdicts["With Anchor, the race can always end"], [each["kind"] for each in findings]) == (
+        "refuted",
+        ["stall"],
+    )
 
 
 @pytest.mark.parametrize(("game", "edition", "racers"), [("jerrycan-race", None, 6), ("biathlon", "hard", 3)])

@@ -26,7 +26,7 @@ from oracle.language.messages import say
 from oracle.language.walking import nodes
 from oracle.proofs.alarms import is_silent
 from oracle.proofs.scopes import Scope
-from oracle.proofs.verdicts import Obligations, Property, Trials, judged
+from oracle.proofs.verdicts import Obligations, Property, judged
 from oracle.search.instruments import Instruments, Site
 
 
@@ -161,12 +161,15 @@ class DeadRules(Kind):
         unreached = self._unreached(evidence)
         for name, rules in self.subject.claimants:
             if any(each.rule in rules for each in self._points):
-                dead = [
-                    evidence.proofs["dead", self._points.index(each)][0] for each in unreached if each.rule in rules
-                ]
+                dead = {
+                    each.what: evidence.proofs["dead", self._points.index(each)][0]
+                    for each in unreached
+                    if each.rule in rules
+                }
+                proofs = {what: proof for what, proof in dead.items() if proof.are_discharged}
                 claim = say("Every line of {who} can run", who=name or say("every card"))
-                if proof := next((each for each in dead if each.are_discharged), None):
-                    yield judged(claim, Trials(proof.scope, ("z3",)), is_refuted=True)
-                else:
-                    doubt = say("one never ran, and is not proved dead") if dead else ""
-                    yield judged(claim, evidence.trials, doubt=doubt)
+                doubt = say("one never ran, and is not proved dead") if dead else ""
+                yield judged(claim, evidence.trials, is_refuted=bool(proofs), doubt=doubt)
+                for what, proof in proofs.items():
+                    never = say("{who} never fires: {what}", who=name or say("a card"), what=what)
+                    yield judged(never, evidence.trials, proof)
