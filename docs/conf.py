@@ -34,7 +34,7 @@ def _add_recipes(app, page, source):
 def _add_kind(app, page, source):
     """A kind of finding is described by the module that looks for it."""
     if page.startswith("findings/"):
-        module = import_module(f"oracle.verify.kinds.{page.removeprefix('findings/').replace('-', '_')}")
+        module = import_module(f"oracle.check.kinds.{page.removeprefix('findings/').replace('-', '_')}")
         source[0] += f"\n{module.__doc__}"
 
 

@@ -27,7 +27,7 @@ from oracle.search.shrink import shrink
 
 Progress = Callable[[str, int, int], None]
 _STAGES = 5
-# How many sightings of one sort are played again: for each new card; and otherwise, of a rule's monitor or of the engine's.
+# How many sightings of one sort are played again: for each new card, or else by whose monitor rang.
 _LOOKS, _LOOKS_AT_A_RULE, _LOOKS_AT_A_TROUBLE = 60, 15, 1500
 
 
@@ -132,10 +132,11 @@ class _Check:
         if (finding := suspicion.finding(small)) is None and suspicion.may_be_lost:
             finding = suspicion.finding(small := outcome)
         finding = finding and replace(finding, tracks=(small.names.race.track.name,))
-        if finding and evidence.is_news(finding) and evidence.cards_of(finding) <= {*subject.pool}:
-            if not self._is_printed_anyway(kind, suspicion, small, finding):
-                self._found(finding)
-                evidence.enter(kind.finished(evidence, completed(evidence, sighting, suspicion, small, finding)))
+        if not (finding and evidence.is_news(finding) and evidence.cards_of(finding) <= {*subject.pool}):
+            return
+        if not self._is_printed_anyway(kind, suspicion, small, finding):
+            self._found(finding)
+            evidence.enter(kind.finished(evidence, completed(evidence, sighting, suspicion, small, finding)))
 
     def _is_printed_anyway(self, kind: Kind, suspicion: Suspicion, outcome: Outcome, finding: Finding) -> bool:
         """A house rule or a new track is not to blame for what the printed game shows without it."""

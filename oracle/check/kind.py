@@ -147,7 +147,8 @@ class Silent(Kind):
         )
 
     def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
-        assert isinstance(monitor := sighting.monitor, Watch)
+        monitor = sighting.monitor
+        assert isinstance(monitor, Watch)
         return Suspicion(monitor, partial(rings, monitor), partial(with_company, self.subject, monitor.finding))
 
     def _is_refuted(self, evidence: Evidence, rules: Sequence[ir.Rule]) -> bool:

@@ -93,7 +93,7 @@ def _is_owed(program: Program, debt: ir.Variable) -> ir.Expression:
 
 
 def _for_anybody(program: Program, reaction: ir.Reaction) -> ir.Reaction:
-    """`expect no` is kept by never being reached. It is tested wherever those conditions hold that its own rule has no say in."""
+    """`expect no` is kept by never being reached. It is tested where the conditions beyond its rule's say hold."""
     own = Footprint()
     for each in program.reactions:
         if each.clause.rule is reaction.clause.rule or reaction.clause.rule.card == ir.NO_CARD:

@@ -73,7 +73,7 @@ class Seatings:
         }
 
     def is_for_a_supply(self, compared: list[ir.Variable]) -> bool:
-        """They differ only in what is kept between races, which no power of theirs asks about, and not if there is none of it."""
+        """They differ only in what is kept between races, which no power asks about, and not if nobody has any."""
         program, case = self.one.names.race.program, self.one.case
         fired = tuple(
             {each.reaction: each.reaction.code for each in self.one.trace.firings if each.owner != ir.NOBODY}.values()

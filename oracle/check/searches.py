@@ -197,7 +197,7 @@ def _guarded(subject: Subject, card: ir.Rule) -> set[ir.Variable]:
 
 
 def _values(subject: Subject, races: Sequence[Race]) -> dict[ir.Variable, list[int]]:
-    """Of the game's own variables: all that races were seen to hold, and for points the numbers that the rules speak of."""
+    """Of the game's own variables: all that races were seen to hold, and for points, what the rules speak of."""
     program, reactions = subject.program, subject.reactions_of(*subject.examined)
     code = (
         *(each.code for each in reactions),

@@ -1,7 +1,7 @@
 """Proves, for any line-up and any chain, that something never comes about in a reaction.
 
-The reaction is summarised from any state and any event. Failing that, its memories are narrowed to what they can come to
-hold, and its event to what some rule really raises.
+The reaction is summarised from any state and any event. Failing that, its memories are narrowed to what they can come
+to hold, and its event to what some rule really raises.
 """
 
 from __future__ import annotations

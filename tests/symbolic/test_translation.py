@@ -45,7 +45,7 @@ def compare_turns(program, cards, chance, depth=2, turns=3):
         for cell in scene.cells(variable)
     ]
     seasoned = program.variable_named("has had a turn")
-    fresh += (t.equal(before.at(seasoned, seat), t.less(0, before.at(space, seat))) for seat in scene.racers)
+    fresh += (before.at(seasoned, seat) for seat in scene.racers)
     running = (t.within(before.at(space, seat), 0, 29) for seat in scene.racers)
     plain = t.all_of((*scene.seated, *blanks, *fresh, *running, t.negate(run.too_deep)))
     for _ in range(turns):

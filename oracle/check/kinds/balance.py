@@ -1,10 +1,11 @@
 """A card is far stronger than the best of the others, or decides a race before it has begun.
 
-The figures come from the check's whole games, whose players choose without thinking. `oracle simulate` measures more finely.
+The figures come from the check's whole games, whose players choose without thinking. `oracle simulate` measures more
+finely.
 
-- `warning`: it loses fewer than half as many races as the best other card; or it picks up over twice as much in a race as the
-  best other card, and at least 3 more; or, alone or with one other card, it has a winner within the first round in one race of
-  twenty or more.
+- `warning`: it loses fewer than half as many races as the best other card; or it picks up over twice as much in a race
+  as the best other card, and at least 3 more; or, alone or with one other card, it has a winner within the first round
+  in one race of twenty or more.
 - `note`: the same of a printed card.
 """
 
@@ -103,7 +104,7 @@ class Balance(Kind):
             takes, most = own.bronze / own.races, max(measured[best].bronze / measured[best].races, 0)
             if takes > max(2 * most, most + 3):
                 message = say(
-                    "{who} picks up {points} points in an average race, where the best other card, {best}, picks up {most}",
+                    "{who} averages {points} points a race, where the best other card, {best}, picks up {most}",
                     who=rule.name,
                     points=round(takes),
                     best=name(best),

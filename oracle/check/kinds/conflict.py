@@ -5,9 +5,9 @@ Only the first `instead of` in the order of resolution takes effect, and the oth
 - `warning`: the turn ends differently depending on which of the two it is. Say on the card which one wins.
 - `note`: they come to the same thing, or both are printed cards.
 
-The witness of a loop, a stall or an order conflict is also replayed under the game's other editions, and the finding says
-where it does not hold. With `--deep` the whole check is run again under each other edition and reading, and what is
-found only there is reported as a `warning` of this kind.
+The witness of a loop, a stall or an order conflict is also replayed under the game's other editions, and the finding
+says where it does not hold. With `--deep` the whole check is run again under each other edition and reading, and what
+is found only there is reported as a `warning` of this kind.
 """
 
 from __future__ import annotations
@@ -69,7 +69,8 @@ class Conflicts(Kind):
     # ---- Findings ----
 
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
-        assert isinstance(contest := sighting.monitor, _Contest)
+        contest = sighting.monitor
+        assert isinstance(contest, _Contest)
         worst = self._finding((contest.own.clause, contest.other.clause), "", is_harmless=False)
         return not evidence.is_news(worst)
 
@@ -77,7 +78,8 @@ class Conflicts(Kind):
         return False
 
     def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
-        assert isinstance(monitor := sighting.monitor, _Contest)
+        monitor = sighting.monitor
+        assert isinstance(monitor, _Contest)
         rivals = monitor.own.clause, monitor.other.clause
         if (differs := _contested(outcome, rivals)) is None or not (differs or self.subject.new):
             return None
@@ -143,7 +145,7 @@ def _begun(outcome: Outcome | None, rivals: Rivals) -> list[ir.Clause]:
 
 
 def _contested(outcome: Outcome, rivals: Rivals) -> bool | None:
-    """Whether the turn ends otherwise with each of the two alone. None unless each would fire, and only one is offered."""
+    """Whether the turn ends otherwise with each alone. None unless each would fire, and only one is offered."""
     program, offered = outcome.names.race.program, set[ir.Clause]()
     if len(_begun(outcome, rivals)) != 1:
         return None

@@ -3,8 +3,8 @@
 A clause counts only when it runs for the card's own racer, and not for one who copies the power.
 
 - `error`: it is proved that nothing in the game gets there. The proof takes in what a card's memory can come to hold.
-- `warning`: it ran in no race and from no position that was tried, but there is no proof. Its racer may be unable to meet the
-  condition, or may have left the track and lost its power by then.
+- `warning`: it ran in no race and from no position that was tried, but there is no proof. Its racer may be unable to
+  meet the condition, or may have left the track and lost its power by then.
 
 There is no witness, since nothing happens. `--cards` and `--track` do not narrow this check.
 """
@@ -38,7 +38,7 @@ class _Reached(ir.Monitor):
     written: ir.Written
     # The clause or branch that it stands in.
     within: _Reached | None = None
-    # For a clause: it begins for another racer than the card's own; its conditions hold for a racer who has no power any more.
+    # For a clause: it begins for a racer with another card; its conditions hold for one who has no power any more.
     for_a_copy: ir.Monitor | None = None
     too_late: ir.Monitor | None = None
 

@@ -1,7 +1,8 @@
-"""A compulsory `choose` or a `draw` has no candidate, and so the rest of the clause is skipped, with effects that did not need the pick.
+"""A compulsory `choose` or a `draw` has no candidate, and so the rest of the clause is skipped, with effects that did
+not need the pick.
 
-- `warning`: always. Put those effects before the choice. If they are meant to be skipped too, say so with
-  `if there is someone among …` around the choice.
+- `warning`: always. Put those effects before the choice. If they are meant to be skipped too, say so with `if there is
+  someone among …` around the choice.
 """
 
 from __future__ import annotations

@@ -6,9 +6,9 @@ A long chain that makes progress is no loop.
 - `warning`: a player can decline it, or a die can break it.
 - `note`: the printed cards loop like this anyway, and the new card only fires along with them or stands in for one.
 
-A power that nothing recurring sets off, that has a limit or that uses up its memory is proved to end in any line-up. For any
-other, Z3 takes each line-up with up to two more cards, among as many racers as the game seats. That proof has a line of its
-own, and larger line-ups are only tested.
+A power that nothing recurring sets off, that has a limit or that uses up its memory is proved to end in any line-up.
+For any other, Z3 takes each line-up with up to two more cards, among as many racers as the game seats. That proof has a
+line of its own, and larger line-ups are only tested.
 """
 
 from __future__ import annotations

@@ -1,16 +1,16 @@
 """A turn that ends differently depending on where the waiting racers sit.
 
-When two powers answer the same moment, a power takes several racers one by one, or two racers tie for a pick, the game's
-order of resolution decides. That is often the seating, which no player chose. The finding has two witnesses: one turn, and the
-same turn with the waiting racers reseated.
+When two powers answer the same moment, a power takes several racers one by one, or two racers tie for a pick, the
+game's order of resolution decides. That is often the seating, which no player chose. The finding has two witnesses: one
+turn, and the same turn with the waiting racers reseated.
 
 - `warning`: a new card takes part. Decide whether you want it, or say on the card who goes first.
-- `note`: it decides only who crosses the line first or who gets the last of a supply, it takes a third power, it sets a card against a
-  copy of itself, or the cards are printed ones.
+- `note`: it decides only who crosses the line first or who gets the last of a supply, it takes a third power, it sets a
+  card against a copy of itself, or the cards are printed ones.
 
-Every turn that a check plays, whoever's it is, is played again with the waiting racers in the opposite order. Each racer
-has the same dice and choices. The two are compared on the game's variables, on who has claimed the next turn, and on what a new card
-remembers. A card that acts only in its own turn, and takes no racers in order, is proved to be safe.
+Every turn that a check plays, whoever's it is, is played again with the waiting racers in the opposite order. Each
+racer has the same dice and choices. The two are compared on the game's variables, on who has claimed the next turn, and
+on what a new card remembers. A card that acts only in its own turn, and takes no racers in order, is proved to be safe.
 """
 
 from __future__ import annotations

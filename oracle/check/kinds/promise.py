@@ -4,10 +4,10 @@
 - `warning`: it never comes to be tested, because what it waits for never happens.
 - `note`: a race that reaches one end of a game's `measure`.
 
-A promise with a memory of its own speaks of a whole race, so its witness is a race from Start. A claim about one event is
-proved for any line-up. Any other takes an induction: it holds once a race has started, and a turn from any position that keeps
-the `always` lines keeps it. That is a proof for one line-up at a time, so it is tried where the game has few powers, or with `--deep`.
-Every check of a new card goes over the game's own promises again.
+A promise with a memory of its own speaks of a whole race, so its witness is a race from Start. A claim about one event
+is proved for any line-up. Any other takes an induction: it holds once a race has started, and a turn from any position
+that keeps the `always` lines keeps it. That is a proof for one line-up at a time, so it is tried where the game has few
+powers, or with `--deep`. Every check of a new card goes over the game's own promises again.
 """
 
 from __future__ import annotations
@@ -95,7 +95,8 @@ class Promises(Kind):
 
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
         """A few turns are looked at, since one promise can be broken for several causes."""
-        assert isinstance(watch := sighting.monitor, _Broken)
+        watch = sighting.monitor
+        assert isinstance(watch, _Broken)
         is_of_a_race = any(not variable.per_turn for variable in watch.promise.variables)
         if sighting.track not in self._tracks(watch.promise) or (is_of_a_race and not sighting.is_in_a_race):
             return True
@@ -103,7 +104,8 @@ class Promises(Kind):
         return watch.looks > (0 if is_of_a_race or watch.promise.rule.card == ir.NO_CARD else _LOOKS)
 
     def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
-        assert isinstance(monitor := sighting.monitor, _Broken)
+        monitor = sighting.monitor
+        assert isinstance(monitor, _Broken)
         tracks, cause = [track.name for track in self._tracks(monitor.promise)], _cause(monitor, outcome)
 
         def shows(each: Outcome) -> bool:
@@ -131,7 +133,7 @@ class Promises(Kind):
                 searches.search_further(evidence, rule)
                 if not self._is_tested(evidence, watch):
                     message = say(
-                        "The promise “{promise}” never comes to be tested: what it waits for did not happen in {count} turns",
+                        "The promise “{promise}” is untested: what it waits for did not happen in {count} turns",
                         promise=_words(promise),
                         count=evidence.seen.turns,
                     )

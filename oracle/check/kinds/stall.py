@@ -1,9 +1,10 @@
 """A race that cannot end, a racer who keeps the turn, or a game that cannot be completed.
 
-- `error`: from this position, no dice and no choices end the race. Every state that it can reach was played. Also an `error`,
-  with no witness: the rules give a game up, as when a draft leaves a player short.
-- `warning`: no dice end it for as long as the players keep to one way of choosing; or it was played on for thousands of turns
-  and did not end; or one racer can choose to play turn after turn, whatever is rolled. If it has no choice, that is an `error`.
+- `error`: from this position, no dice and no choices end the race. Every state that it can reach was played. Also an
+  `error`, with no witness: the rules give a game up, as when a draft leaves a player short.
+- `warning`: no dice end it for as long as the players keep to one way of choosing; or it was played on for thousands of
+  turns and did not end; or one racer can choose to play turn after turn, whatever is rolled. If it has no choice, that
+  is an `error`.
 
 Only a game's own `every turn lowers` can prove that there is no stall. Otherwise the claim is tested.
 """
@@ -42,7 +43,7 @@ from oracle.search.plan import Plan
 from oracle.search.replay import game_played
 
 _DRAGS = "drags"
-# A racer keeps the turn if it plays so often in a row with each of several runs of dice, or half of that and so leaves the track.
+# A racer keeps the turn if, with each run of dice, it plays so often in a row, or half as often and leaves the track.
 _IN_A_ROW, _RUNS_OF_DICE = 6, 5
 _KEEPS_THE_TURN, _THE_SERIES = "extra turns", "series"
 _GAMES = 20
