@@ -23,11 +23,12 @@ from oracle.language.program import BLANK
 from oracle.language.resources import GAME_FILE, RULES
 from oracle.language.syntax import Source, subtrees
 from oracle.language.text import hyphenated, name_key
+from oracle.language.variants import LABELS
 
 STARTERS = RULES / "starters"
 LONGEST_NAME = 60
 
-_UNCOPIED = ("translation", "text", "note", "basis", "for_game", "for_edition", "for_reading")
+_UNCOPIED = (*LABELS, "for_game", "for_edition", "for_reading")
 
 
 def checked_name(words: list[str]) -> str:

@@ -16,9 +16,8 @@ from oracle.language.files import Files
 from oracle.language.locations import game_file
 from oracle.language.syntax import Node, Source, subtrees, tokens
 from oracle.language.text import fold, name_key
-from oracle.language.variants import labelled, subject_of
+from oracle.language.variants import LABELS, labelled, subject_of
 
-_LABELS = ("translation", "text", "note", "basis")
 _LONGEST_SLUG = 48
 
 
@@ -52,7 +51,7 @@ class Written:
     @property
     def members(self) -> list[Node]:
         """What it says to the engine, as opposed to people."""
-        return [member for member in subtrees(self.node) if member.data not in _LABELS]
+        return [member for member in subtrees(self.node) if member.data not in LABELS]
 
     @property
     def editions(self) -> list[str]:
@@ -73,7 +72,7 @@ class Written:
 
     def formal_text_under(self, amendments: Sequence[Written]) -> str:
         """Without what these replace, and without its labels, which the book has shown already."""
-        labels = {label.meta.line for label in subtrees(self.node, *_LABELS)}
+        labels = {label.meta.line for label in subtrees(self.node, *LABELS)}
         replaced = {subject_of(member) for block in amendments for member in block.members}
         first = self.node.meta.line
         last = max((token.line or first for token in self.node.scan_values(bool)), default=first)

@@ -43,7 +43,7 @@ def form(book: Book) -> str:
         phrases=phrases_of(language.code),
         editions={edition: language.option(edition) for edition in book.editions},
         tracks=tracks,
-        has={name: program.variable_named(name).range.high > 0 for name in ("tripped", "bronze")},
+        has={name: bool(program.variable_if_any(name)) for name in ("tripped", "bronze")},
     )
     return html
 
@@ -77,8 +77,8 @@ def game_script(book: Book, addresses: Mapping[str, str]) -> str:
         "laws": {law.text: book.verifier_says(law.text.removesuffix(".")) for law in laws},
         "seats": [program.seats[0], program.seats[-1]],
         "finish": program.variable_named("space").range.high,
-        "mostBronze": program.variable_named("bronze").range.high,
-        "canTrip": program.variable_named("tripped").range.high > 0,
+        "mostBronze": bronze.range.high if (bronze := program.variable_if_any("bronze")) else 0,
+        "canTrip": bool(program.variable_if_any("tripped")),
         "opening": _opening(book),
         "protocol": {names.__name__: {each.name: each.value for each in names} for names in (Entry, Phase, Status)},
     }
@@ -97,7 +97,8 @@ def _opening(book: Book) -> dict[str, Json]:
 def _engine(program: Program, lang: str) -> dict[str, Json]:
     module = compile_program(program, Scope(is_traced=True))
     memory, policies = module.memory, program.policies
-    variables = {name: program.variable_named(name) for name in _READ} | {"cards": memory.cards, "over": memory.over}
+    variables = {name: each for name in _READ if (each := program.variable_if_any(name))}
+    variables |= {"cards": memory.cards, "over": memory.over}
 
     def cited(rule: ir.Rule) -> dict[str, str]:
         return {"label": rule_label(rule, lang), "name": rule.names.get(lang, rule.name), "anchor": anchor_of(rule)}

@@ -170,7 +170,7 @@ def search_further(evidence: Evidence, rule: ir.Rule) -> None:
         replace(crowd, policy=Source.ALWAYS),
         replace(crowd, scatters=16, warm_turns=60),
         replace(crowd, scatters=16),
-        replace(crowd, scatters=64, spread=0, others=(), sizes=program.seats[-1:]),
+        replace(crowd, scatters=200, spread=0, others=(), sizes=program.seats[-1:], scattered_turns=1),
     ]
     _entered(evidence, evidence.play(tries, Focus(reseats=False, examples=0)))
     _explored(evidence, [rule] * (rule.card != ir.NO_CARD), cards, program.tracks, _EXAMPLES // 2)
@@ -223,8 +223,10 @@ def _values(subject: Subject, races: Sequence[Race]) -> dict[ir.Variable, list[i
                 variable.initial,
                 *(value for race in races for value in race.state[variable.offset :][: variable.size]),
             }
+            named = set[int]()
             if variable.is_kept and variable.range.type == ir.NUMBER and variable in read:
-                values |= {variable.range.clamp(number + off) for number in spoken for off in (-1, 0, 1)}
-            if len(values) > 1 and (variable in read or variable.range.type != ir.NUMBER):
-                found[variable] = sorted(values)
+                named = {variable.range.clamp(number + off) for number in spoken for off in (-1, 0, 1)}
+            if len(values | named) > 1 and (variable in read or variable.range.type != ir.NUMBER):
+                # Those that are named come up as often as all the others.
+                found[variable] = sorted([*values, *[*named] * (len(values) // max(len(named), 1) + 1)])
     return found

@@ -15,7 +15,7 @@ from oracle.compiled.memory import aligned
 from oracle.compiled.statements import Statements
 from oracle.compiled.terms import NO, NOBODY, Term, fixed
 from oracle.language import ir
-from oracle.language.program import MOST_PLAYERS, Program
+from oracle.language.program import MOST_PLAYERS
 from oracle.language.series import allies, standing
 
 RACE_NUMBER = "race number"
@@ -28,13 +28,6 @@ _READ_OF_THE_SERIES = (
     "has won game",
 )
 _ANY_CHAIR = Term("", 1, MOST_PLAYERS)
-
-
-def game_variable(program: Program, name: str) -> ir.Variable | None:
-    return next(
-        (each for each in program.variables if each.card == ir.NO_CARD and each.name == name and not each.of_series),
-        None,
-    )
 
 
 class Glue:
@@ -51,9 +44,9 @@ class Glue:
         yield self._getter("card", self._memory.cards, 1)
         yield self._setter("card", self._memory.cards, 1)
         for name, indices in _READ:
-            yield self._getter(name, game_variable(self._program, name), indices)
+            yield self._getter(name, self._program.variable_if_any(name), indices)
         for name, indices in (("space", 1), ("tripped", 1), ("active racer", 0)):
-            yield self._setter(name, game_variable(self._program, name), indices)
+            yield self._setter(name, self._program.variable_if_any(name), indices)
 
     def _perform(self) -> str:
         """Plays a phase. Unless that halts, it then forgets what lasts for a turn."""

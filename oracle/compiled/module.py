@@ -19,7 +19,7 @@ from oracle.compiled.statements import Statements
 from oracle.compiled.watching import WATCHING_PARTS, reserve_for_watching, watching_functions
 from oracle.engine.interpreter import MAX_FIRINGS
 from oracle.engine.series import STOCK, Phase
-from oracle.engine.tables import POSITION
+from oracle.engine.tables import position_variables
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program
@@ -54,7 +54,7 @@ class Module:
 def compile_program(program: Program, scope: Scope = _EVERY_RACE) -> Module:
     try:
         reach = Reach(program, scope)
-        memory = Memory(program, reach.written_in_a_race | {program.variable_named(name) for name in POSITION})
+        memory = Memory(program, reach.written_in_a_race | {*position_variables(program)})
         statements = Statements(reach, memory)
         secrets = Secrets(reach, memory)
         functions = [*Glue(statements).functions(), *secrets.functions()]

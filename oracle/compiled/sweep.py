@@ -260,7 +260,7 @@ def _with_idle_machines(
     program: Program, cards: frozenset[int] | None, tracks: tuple[int, ...] | None
 ) -> tuple[Module, list[Machine]]:
     """Making a machine takes as long as thousands of turns."""
-    preset = frozenset(map(program.variable_named, ("space", "tripped", "active racer")))
+    preset = frozenset(filter(None, map(program.variable_if_any, ("space", "tripped", "active racer"))))
     return compile_program(program, Scope(cards, tracks=tracks, preset=preset)), []
 
 

@@ -16,8 +16,8 @@ from oracle.diff.shapes import Shapes
 from oracle.diff.twins import Twins
 from oracle.engine.cases import Case
 from oracle.engine.improvising import replayed
-from oracle.engine.layout import POSITION
 from oracle.engine.outcome import Outcome, play
+from oracle.engine.tables import position_variables
 from oracle.language import ir
 from oracle.language.footprints import lasting_memory
 from oracle.language.program import Program
@@ -173,7 +173,7 @@ class _Hunt:
 
     def _suspects(self, racers: int) -> Iterator[Case]:
         left, right = self._rivals.left, self._rivals.right
-        positions = [[variable_key(each, each.variable_named(name)) for name in POSITION] for each in (left, right)]
+        positions = [[variable_key(each, v) for v in position_variables(each)] for each in (left, right)]
         if racers > _MOST_RACERS or positions[0] != positions[1] or any(map(_is_beyond_twins, (left, right))):
             return
         picks = (pick for count in range(racers + 1) for pick in combinations(self._solved_for, count))

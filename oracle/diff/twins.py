@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from oracle.diff.partings import PRIZE, Rivals
 from oracle.engine.cases import Case, Entrant
-from oracle.engine.layout import POSITION
 from oracle.engine.limits import OutOfEffort
 from oracle.engine.race import Race
+from oracle.engine.tables import POSITION
 from oracle.language import ir
 from oracle.language.program import Track
 from oracle.symbolic import terms as t

@@ -13,7 +13,7 @@ from oracle.engine.evaluation import value_in
 from oracle.engine.moments import take_up, track_of
 from oracle.engine.names import Names
 from oracle.engine.race import Race
-from oracle.engine.tables import POSITION as POSITION
+from oracle.engine.tables import POSITION
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import BLANK, Program
@@ -80,29 +80,32 @@ def _racer_names(race: Race, case: Case) -> list[str]:
 
 
 def _place(race: Race, seat: int, racer: Entrant) -> None:
-    space, tripped, bronze = map(race.program.variable_named, POSITION)
+    space = race.program.variable_named("space")
     if racer.at is not None and not 0 <= racer.at <= space.range.high:
         spaces = f"spaces run from 0 to {space.range.high - 1}, and {space.range.high} means finished"
         raise BadInput(f"{racer.card} cannot be on {racer.at}: {spaces}")
-    if bronze.range.clamp(racer.bronze) != racer.bronze:
-        raise BadInput(f"{racer.card} cannot have {racer.bronze} bronze")
-    if racer.tripped > tripped.range.high:
-        raise BadInput(f"{racer.card} cannot be tripped in this game")
     race.write(space, (seat,), space.initial if racer.at is None else racer.at)
-    race.write(tripped, (seat,), int(racer.tripped))
-    race.write(bronze, (seat,), racer.bronze)
+    for key, value, refusal in (
+        ("tripped", int(racer.tripped), "be tripped in this game"),
+        ("bronze", racer.bronze, f"have {racer.bronze} bronze"),
+    ):
+        variable = race.program.variable_if_any(key)
+        if value != (variable.range.clamp(value) if variable else 0):
+            raise BadInput(f"{racer.card} cannot {refusal}")
+        if variable:
+            race.write(variable, (seat,), value)
 
 
 def entrants(race: Race, memory: bool = True) -> tuple[Entrant, ...]:
     """The racers of a case that lays this race out again, by seat."""
     names = Names(race, race.names())
-    space, tripped, bronze = map(race.program.variable_named, POSITION)
+    space, tripped, bronze = race.program.variable_named("space"), *map(race.program.variable_if_any, POSITION[1:])
     return tuple(
         Entrant(
             name,
             None if race.read(space, seat) < 0 else race.read(space, seat),
-            bool(race.read(tripped, seat)),
-            race.read(bronze, seat),
+            bool(tripped and race.read(tripped, seat)),
+            race.read(bronze, seat) if bronze else 0,
             tables.changed(names, seat, tables.memories(race.program, race.cards[seat])) if memory else {},
         )
         for seat, name in enumerate(names.racers)

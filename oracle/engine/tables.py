@@ -17,6 +17,11 @@ POSITION = ("space", "tripped", "bronze")
 ACTIVE = "active racer"
 
 
+def position_variables(program: Program) -> list[ir.Variable]:
+    """Those of `POSITION` that the game has."""
+    return [variable for name in POSITION if (variable := program.variable_if_any(name))]
+
+
 def is_personal(variable: ir.Variable) -> bool:
     return bool(variable.indices) and variable.indices[0].type == ir.RACER
 

@@ -137,7 +137,12 @@ class Rule:
     texts: dict[str, str] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=dict)
     basis: tuple[str, ...] = ()
-    # The words and numbers of its clauses, definitions and actions.
+    # By language: the words by which players speak of what it does.
+    verbs: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    flavours: dict[str, str] = field(default_factory=dict)
+    # Where a picture is named, and its file's name.
+    art: tuple[Place, str] | None = None
+    # The words and numbers of its clauses, definitions and actions, with a line for each phrase.
     formal: str = ""
     # The rules whose definitions it uses.
     rests_on: list[Rule] = field(default_factory=list, repr=False)

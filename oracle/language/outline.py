@@ -7,7 +7,20 @@ import re
 ITEMS = ("card", "rule", "track", "import", "game", "edition", "reading")
 DECLARATIONS = ("kind", "marking", "variable", "remember", "define", "action", "event", "value", "trigger")
 CLAUSES = ("when", "before", "after", "at", "instead", "modify")
-MEMBERS = (*CLAUSES, *DECLARATIONS, "name", "text", "note", "basis", "word", "policy", "promise")
+MEMBERS = (
+    *CLAUSES,
+    *DECLARATIONS,
+    "name",
+    "text",
+    "note",
+    "basis",
+    "verbs",
+    "flavour",
+    "art",
+    "word",
+    "policy",
+    "promise",
+)
 
 _NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"|#.*')
 

@@ -179,8 +179,14 @@ class Program:
                 return track
         raise BadInput(unknown("track", name, [track.name for track in self.tracks]))
 
+    @cached_property
+    def _own_variables(self) -> dict[str, ir.Variable]:
+        return {each.name: each for each in reversed(self.variables) if each.card == ir.NO_CARD and not each.of_series}
+
+    def variable_if_any(self, name: str) -> ir.Variable | None:
+        return self._own_variables.get(name)
+
     def variable_named(self, name: str) -> ir.Variable:
-        for variable in self.variables:
-            if variable.card == ir.NO_CARD and variable.name == name and not variable.of_series:
-                return variable
+        if variable := self.variable_if_any(name):
+            return variable
         raise BadInput(f"{self.name} has no variable `{name}`; a game gets it by importing the `race` vocabulary")

@@ -21,7 +21,8 @@ from oracle.language.text import name_key
 # It states no rule of any game, so there is nothing in it to assume.
 _CONVENTION = ("convention",)
 _LANGUAGE = re.compile(r"[a-z]{2,3}([-_]\w+)*")
-_LABELS = ("translation", "text", "note", "basis", "for_game")
+_KEYWORDS = {"twice": "twice", "plus": "+", "minus": "-", "roll": "roll"}
+LABELS = ("translation", "text", "note", "basis", "verbs", "flavour", "art")
 
 
 def title(node: Node) -> str:
@@ -37,10 +38,11 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
     rule.of_series = base.of_series if base else source.path.parent == SERIES
     if base:
         rule.number, rule.names, rule.texts, rule.basis = base.number, dict(base.names), dict(base.texts), base.basis
+        rule.verbs, rule.flavours, rule.art = dict(base.verbs), dict(base.flavours), base.art
     if len(tokens(node)) > 1:
         rule.number = str(tokens(node)[0])
     given: dict[tuple[str, str], Node] = {}
-    for label in subtrees(node, "translation", "text", "note"):
+    for label in subtrees(node, "translation", "text", "note", "verbs", "flavour"):
         lang, text = tokens(label)[0].lower(), unquote(tokens(label)[1])
         if not _LANGUAGE.fullmatch(lang):
             source.note(tokens(label)[0], "a language goes by its code; write one such as `en`, `fr` or `pt-br`")
@@ -48,8 +50,15 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
             rule.notes.setdefault(lang, []).append(text)
         elif given.setdefault((label.data, lang), label) is not label:
             source.note(label, f"there is one of these in `{lang}` already; keep one, or join the two")
+        elif label.data == "verbs":
+            rule.verbs[lang] = tuple(filter(None, map(str.strip, text.split(","))))
         else:
-            (rule.texts if label.data == "text" else rule.names)[lang] = text
+            {"text": rule.texts, "translation": rule.names, "flavour": rule.flavours}[label.data][lang] = text
+    for label in subtrees(node, "art"):
+        rule.art = (
+            source.place(tokens(label)[0]),
+            unquote(tokens(label)[0].update(value=tokens(label)[0].replace("\\", "/"))),
+        )
     for label in subtrees(node, "basis"):
         rule.basis = tuple(token.lower() for token in tokens(label))
     if source.is_assumed and rule.basis != _CONVENTION:
@@ -60,13 +69,14 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
 
 
 def _formal_words(node: Node, words: list[str]) -> list[str]:
-    """Adds to `words` all but texts. `twice` stands for a number, and is no token."""
-    words += ["twice"] * (node.data == "twice")
+    """Adds to `words` all but texts. Some keywords are no tokens."""
+    words += [_KEYWORDS[node.data]] if node.data in _KEYWORDS else []
     for child in node.children:
         if isinstance(child, Tree):
             _formal_words(child, words)
         elif child is not None and child.type != "STRING":
             words.append(str(child))
+    words += ["\n"] * (node.data == "phrase")
     return words
 
 
@@ -169,7 +179,7 @@ def _chosen(rivals: dict[int, tuple[Node, Source]]) -> list[tuple[ir.Rule, Node,
         base = labelled(*rivals[1], plain)
     if not (plain and base and 1 in rivals and node is rivals[1][0]):
         return [(labelled(node, source, base), node, source)]
-    if subtrees(node) == subtrees(node, *_LABELS):
+    if subtrees(node) == subtrees(node, *LABELS, "for_game"):
         return [(replace(base, place=plain.place, formal=plain.formal), imported, its_source)]
     given = set(map(subject_of, subtrees(node)))
     kept = [member for member in subtrees(imported) if subject_of(member) not in given]

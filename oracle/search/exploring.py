@@ -43,7 +43,8 @@ def bursts(
         edits: list[tuple[Cell, int]] = []
         for variable, options in values.items():
             # The first racer, and all the others, each get a value or are left as the race had them.
-            first, rest = (draw(st.none() | st.sampled_from(options)) for _ in range(2))
+            first = draw(st.none() | st.sampled_from(options))
+            rest = draw(st.just(first) | st.none() | st.sampled_from(options))
             for seat, value in enumerate([first, *[rest] * (size - 1)] if variable.indices else [first]):
                 if value is not None and variable not in guarded.get(cards[seat], ()):
                     edits.append(((variable, (seat,) * len(variable.indices)), value))

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from oracle.compiled.glue import game_variable
 from oracle.compiled.protocol import MOST_TURNS
 from oracle.engine.cases import Json
 from oracle.engine.series import Table, looking_back, table_sizes
@@ -211,7 +210,7 @@ def _never_won(program: Program) -> set[str]:
     bodies = (*(each.body for each in program.actions.values()), *(each.body for each in program.reactions))
     written = {part.variable for part in nodes(bodies) if isinstance(part, ir.Write) and len(part.variable.range) > 1}
     columns = {"second": "runner-up", "bronze": "bronze"}
-    return {column for column, name in columns.items() if game_variable(program, name) not in written}
+    return {column for column, name in columns.items() if program.variable_if_any(name) not in written}
 
 
 def _new_cards(rows: Sequence[Row], plan: Plan, lang: str) -> Iterator[str]:

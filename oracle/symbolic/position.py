@@ -109,9 +109,14 @@ class OpenPosition:
         if not prover.possible(*wishes):
             return None
         plain = [same(value, self._initial(*cell)) for cell, value in self._cells.items()]
-        for wish in (*map(t.negate, scene.seated[::-1]), *plain):
-            if prover.possible(*wishes, wish):
-                wishes.append(wish)
+        open_wishes = [*map(t.negate, scene.seated[::-1]), *plain]
+        while open_wishes:
+            # What the solver's answer grants anyway needs no question.
+            granted = {wish: prover.value(wish) for wish in open_wishes}
+            wishes += (wish for wish in open_wishes if granted[wish])
+            open_wishes = [wish for wish in open_wishes if not granted[wish]]
+            while open_wishes and not prover.possible(*wishes, open_wishes[0]):
+                del open_wishes[0]
         prover.possible(*wishes)
         race = Race.new(
             self.program, self.track, tuple(map(prover.value, scene.cards[: prover.value(scene.count)])), active

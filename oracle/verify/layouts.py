@@ -12,9 +12,10 @@ from itertools import permutations
 
 from oracle.engine.cases import Case
 from oracle.engine.improvising import Dictated, improvise
-from oracle.engine.layout import POSITION, entrants
+from oracle.engine.layout import entrants
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
+from oracle.engine.tables import position_variables
 from oracle.language import ir
 from oracle.language.footprints import Web, holdings, lasting_memory
 from oracle.language.program import Program, Track
@@ -78,13 +79,14 @@ class Layout:
         # Each is true when a racer's memory is as a race begins with it.
         self._fresh: list[Value] = []
         state = self.state()
-        self.spaces, self.trips, self.bronzes = (
-            [single(state.at(program.variable_named(name), racer)) for racer in self.scene.racers] for name in POSITION
-        )
+        self._position = {
+            each: [single(state.at(each, racer)) for racer in self.scene.racers] for each in position_variables(program)
+        }
+        self.spaces, *others = self._position.values()
         finish = program.variable_named("space").range.high
         running = [t.within(space, 0, finish - 1) for space in self.spaces]
         self.scene.facts += running[0], t.less(t.total(t.equal(space, finish) for space in self.spaces), 2)
-        self.is_tidy = t.all_of([*running, *map(t.negate, self.trips), *(t.equal(each, 0) for each in self.bronzes)])
+        self.is_tidy = t.all_of([*running, *(t.equal(each, 0) for values in others for each in values)])
 
     def state(self, program: Program | None = None, track: Track | None = None, *, at_start: bool = False) -> State:
         """Under another program, the racers are the cards of the same names."""
@@ -93,7 +95,7 @@ class Layout:
             cards = [program.card_named(self.program.card_name(card)) for card in self.cards]
             scene = replace(_scene(program, track, cards), facts=self.scene.facts)
         program = scene.program
-        position = set(map(program.variable_named, POSITION))
+        position = set(position_variables(program))
         memory = frozenset().union(*(lasting_memory(program, card) for card in scene.holders)) - position
 
         def cell(variable: ir.Variable, indices: Indices) -> Symbolic:
@@ -115,9 +117,9 @@ class Layout:
         if not (self.prover.possible(claim, fresh, self.is_tidy) or self.prover.possible(claim, fresh)):
             return None
         race = Race.new(self.program, self.track, self.cards)
-        for name, values in zip(POSITION, (self.spaces, self.trips, self.bronzes), strict=True):
+        for variable, values in self._position.items():
             for racer, value in enumerate(values):
-                race.write(self.program.variable_named(name), (racer,), self.prover.value(value))
+                race.write(variable, (racer,), self.prover.value(value))
         answers = [self.prover.value(answer) for asked, answer in run.answers if self.prover.value(asked)]
         inputs = Dictated([None if answer == DECLINED else answer for answer in answers])
         return improvise(self.program, Case("found", entrants(race, memory=False), self.track.name), inputs=inputs)

@@ -45,7 +45,7 @@ class Sampler:
         self.program, self.track, self.cards = program, track, tuple(cards)
         self.chance = random.Random(seed)
         self.names = Race.new(program, track, self.cards).names()
-        self._down = _SHARE_DOWN * program.variable_named("tripped").range.high
+        self._down = _SHARE_DOWN * bool(program.variable_if_any("tripped"))
         self._finish = program.variable_named("space").range.high
 
     @cached_property

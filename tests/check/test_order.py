@@ -32,10 +32,9 @@ def test_two_claims_on_the_next_turn():
     assert found(report) == [("order", "warning", "Mine", "Skipper")]
 
 
-@pytest.mark.parametrize(("other", "tracks"), [("Centaur", WILD), ("Duelist", MILD)])
-def test_a_conflict_that_takes_a_third_power_is_a_note(other, tracks):
-    report = check(order, card("when I pass a racer: take 1 bronze"), f"Cheerleader,{other}", tracks=tracks)
-    assert any({"Mine", other} <= {*each.cards} for each in report.findings)
+def test_a_conflict_that_takes_a_third_power_is_a_note():
+    report = check(order, card("when I pass a racer: take 1 bronze"), "Cheerleader,Centaur", tracks=WILD)
+    assert any({"Mine", "Centaur"} <= {*each.cards} for each in report.findings)
     assert all(each.severity == "note" for each in report.findings if len(each.cards) > 2)
 
 

@@ -19,6 +19,8 @@ KINDS = {
     "battery": {"range"},
     "pickpocket": {"empty-choice"},
     "banker": {"balance"},
+    "one-shot": {"wording"},
+    "tailwind": {"wording"},
 }
 
 

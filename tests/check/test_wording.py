@@ -63,3 +63,37 @@ def test_the_texts_that_ship_match_their_rules():
 def test_a_text_that_is_nearly_right(text, clause, fault):
     messages = [each.message for each in worded(card(f"text {text}", clause))]
     assert len(messages) == bool(fault) and all(fault in each for each in messages)
+
+
+@pytest.mark.parametrize(
+    ("text", "clause", "fault"),
+    [
+        ('en "Once per race, I may move 4."', "at the start of my turn: may move me 4", "its rule has no limit"),
+        ('fr "Une fois par course, j\'avance de 4."', "at the start of my turn: move me 4", "its rule has no limit"),
+        ('en "Once a turn, I move 4."', "at the start of my turn: move me 4", None),
+        ('en "As my turn starts, I move 4."', "at the start of my turn, once per race: move me 4", "has no limit"),
+        ('en "When I stop, I move 4."', "when I stop, once per turn: move me 4", "has no limit"),
+        ('en "Once a race, when I stop, I move 4."', "when I stop, once per turn: move me 4", "allows it once a turn"),
+        ('en "The first time that I stop, I move 4."', "when I stop, once per race: move me 4", None),
+        ('en "When I roll a 2, I move 6."', "when my main roll is 6: move me 2", "has 2 with “roll”"),
+        ('fr "Sur un lancer de 2, j\'avance de 6."', "when my main roll is 6: move me 2", "has 2 with “lancer”"),
+        ('en "I move 2 when I roll a 6."', "when my main roll is 6: move me 2", None),
+        ('en "I move 3 and take 2 bronze."', "when I trip:\n    move me 2\n    take 3 bronze", "has 2 with “bronze”"),
+        ('en "When I trip, I move forward 2."', "when I trip: move me back 2", "says forwards"),
+        ('en "When I trip, I move 2."', "when I trip: move me back 2", "says forwards"),
+        ('fr "Quand je trébuche, je recule de 2."', "when I trip: move me 2", "says back"),
+        ('en "My main move is +2."', "modify my main move: -2", "says forwards"),
+        ('en "My main move is -2."', "modify my main move: -2", None),
+        ('en "I trip all who are behind me."', "when I stop: trip the racers ahead of me", "says behind"),
+        ('fr "Les athlètes en tête trébuchent."', "when I stop: trip the racers in last place", "says the lead"),
+        ('en "When I trip, I lose 2 bronze."', "when I trip: take 2 bronze", "says lose"),
+        ('en "When I trip, I can move 2."', "when I trip: move me 2", "offers a choice"),
+        ('en "I can\'t be tripped."', "instead of me tripping: do nothing", None),
+        ('en "Whoever passes me trips."', "when a racer passes me: eliminate that racer", "says “trip”"),
+        ('fr "Qui me dépasse trébuche."', "when a racer passes me: eliminate that racer", "says “trébucher”"),
+        ('en "Whoever passes me is teleported to Start."', "when a racer passes me: warp that racer to Start", None),
+    ],
+)
+def test_limits_places_of_numbers_directions_and_effects(text, clause, fault):
+    messages = [each.message for each in worded(card(f"text {text}", clause))]
+    assert len(messages) == bool(fault) and all(fault in each for each in messages), messages

@@ -75,12 +75,15 @@ const OracleRace = (() => {
       return this.exports.player ? this.exports.player() : this.read("active racer");
     }
 
+    // A game need not have every variable that a case has a key for.
     read(name, index = 0) {
+      if (!this.engine.cells[name]) return 0;
       const [address, width] = this.engine.cells[name];
       return this.view[`getInt${8 * width}`](address + index * width, true);
     }
 
     write(name, index, value) {
+      if (!this.engine.cells[name]) return;
       const [address, width] = this.engine.cells[name];
       this.view[`setInt${8 * width}`](address + index * width, value, true);
     }

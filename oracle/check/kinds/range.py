@@ -13,7 +13,7 @@ from functools import partial
 
 from oracle.check.findings import Finding, place_of
 from oracle.check.kind import Silent, Watch
-from oracle.check.kinds.wording import numbers_in
+from oracle.check.texts import numbers_in
 from oracle.language import ir
 from oracle.language.kernel import operation
 from oracle.language.messages import say

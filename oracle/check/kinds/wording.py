@@ -1,12 +1,13 @@
-"""A card's text and its rule disagree about a number or a "may".
+"""A card's text and its rule disagree.
 
-- `warning`: a text, in any language, has a number that the rule does not use, or offers a choice where the rule has
-  none; or the other way round.
+- `warning`: always. In any language, a number is in one and not in the other. In English and French, also: one has a
+  limit that the other lacks or gives otherwise; two numbers have changed places; one says forwards, ahead, lead, gain,
+  even or at least, and the other the opposite; one offers a choice and the other does not; or the text names an effect
+  that the rule does not have, in place of one that it has. The effects are those whose rules give their `verbs`.
 
-Numbers count whether they are written in digits or in words (English and French, up to 16). 0 and 1 in a rule need
-not be in the text, nor need the range of a memory. "Less than 3" in a rule matches a 2 or a 3 in the text. This
-compares words, not meanings, so it is no proof that the text is right: two numbers that have changed places go
-unnoticed.
+Numbers count whether they are written in digits or in words (up to 16). 0 and 1 in a rule need not be in the text, nor
+need the range of a memory. "Less than 3" in a rule matches a 2 or a 3 in the text. This compares words and not
+meanings, so it is no proof that the text is right.
 """
 
 from __future__ import annotations
@@ -18,30 +19,37 @@ from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding
 from oracle.check.kind import Kind
 from oracle.check.subject import Subject
+from oracle.check.texts import LANGUAGES, Limit, Topics, has, limits_in, numbers_in, ordinals_in
 from oracle.language import ir
+from oracle.language.footprints import of_reaction, of_routine
 from oracle.language.locations import short_path
+from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.language.walking import nodes
 
-# From 2 up. The words for 1 are articles too.
-_NUMBERS = {
-    "en": r"two|twice|doubl\w+|hal[fv]\w*|once\smore three|thrice|tripl\w+ four five six seven eight nine ten "
-    "eleven twelve thirteen fourteen fifteen sixteen",
-    "fr": r"deux|doubl\w+|moitié|encore\sune\sfois trois|tripl\w+ quatre cinq six sept huit neuf dix "
-    "onze douze treize quatorze quinze seize",
-}
-# From 2 up. They can stand for a rule's number, but "the second corner" needs none.
-_ORDINALS = {"en": "second third fourth fifth sixth", "fr": r"deuxième|seconde? troisième quatrième cinquième sixième"}
 # Words that may stand for an option, words that surely do, and words for a pick among several.
 _OPTION = {"en": r"may(?! not)|can(?! ?not|'t)|optionally", "fr": r"(?<!ne )(?:peux|peut|peuvent)(?! pas)"}
 _CERTAIN_OPTION = {
-    "en": r"(?:I|it|they|(?:that|the) racer) may(?! not| only| be)",
+    "en": r"(?:I|it|they|(?:that|the) racer) (?:may|can)(?!'t| ?not| only| be| never| no| still)",
     "fr": r"(?:je peux|(?:il|elle) peut|(?:ils|elles) peuvent)(?! être)",
 }
-# How often it works, and how many dice it rolls.
-_LIMIT = r"\b(once|twice|thrice|\w+(?= times| fois))(?: times| fois)? (?:a|per|each|par) (?:race|turn|course|tour)\b"
-_DICE = r"\b\w+(?= dice\b| dés\b)"
 _PICK = {"en": r"choos\w+|pick\w*|names?|choice", "fr": r"choisi\w*|choix|désigne\w*"}
+_DICE = r"\b\w+(?= dice\b| dés\b)"
+# A text may limit a power in other words than "once a race".
+_SOME_LIMIT = r"once|twice|thrice|times|first|only|single|one time|fois|premi\w+|seule?|unique"
+# Each side of a pair: how a message calls it, and its words in each language.
+_OPPOSITES = (
+    (("ahead", r"ahead|in front", r"devant"), ("behind", r"behind", r"derrière")),
+    (("the lead", r"lead\w*|first place", r"en tête"), ("last place", r"last(?! space| turn)", r"derni\w+(?! case)")),
+    (("even", r"is even|even (?:space|roll|number)s?", r"paire?s?"), ("odd", r"odd", r"impaire?s?")),
+    (("at least", r"at least|or more|or higher", r"au moins|ou plus"),
+     ("at most", r"at most|or less|or lower", r"au plus|ou moins")),
+    (("gain", r"(?:take|gain|get|earn)s? \d+", r"(?:gagne|prend|reçoi)\w* \d+"),
+     ("lose", r"(?:lose|pay)s? \d+", r"(?:perd|paie)\w* \d+")),
+)  # fmt: skip
+_FORWARDS = {"en": r"forwards?|advanc\w+|moves? \d+|\+ ?\d+", "fr": r"avanc\w+|en avant|\+ ?\d+"}
+_BACKWARDS = {"en": r"back(?:wards?)?|retreats?", "fr": r"recul\w*|arrière"}
+_MAYBE_BACKWARDS = r"[-−–] ?\d+|less|fewer|shorter|behind|towards?|moins|derrière|vers"
 
 
 class Wording(Kind):
@@ -52,19 +60,13 @@ class Wording(Kind):
 def _findings(subject: Subject, card: ir.Rule) -> Iterator[Finding]:
     rule, tracks = _Rule(subject, card), tuple(track.name for track in subject.tracks)
     for lang, text in card.texts.items():
-        if faults := [*rule.number_faults(text, lang), *rule.option_faults(text, lang)]:
+        faults = list(rule.number_faults(text, lang))
+        for compare in rule.limit_faults, rule.direction_faults, rule.option_faults, rule.effect_faults:
+            faults += compare(text, lang) if lang in LANGUAGES else ()
+        if faults:
             message = f"The `{lang}` text of {card.name} {', and '.join(faults)}"
             place = f"{short_path(card.place.path)}:{card.place.line}"
             yield Finding("wording", "warning", (card.name,), tracks, message, place=place, detail=lang)
-
-
-def _has(pattern: str, text: str) -> bool:
-    return re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE) is not None
-
-
-def numbers_in(text: str, lang: str) -> set[int]:
-    in_words = {value for value, word in enumerate(_NUMBERS.get(lang, "").split(), start=2) if _has(word, text)}
-    return in_words | set(map(int, re.findall(r"\b([0-9]{1,9})(?:s|nd|rd|th|e)?\b", text)))
 
 
 class _Rule:
@@ -82,7 +84,15 @@ class _Rule:
         )
         self._needed += ((int(digits), int(digits) - bool(below) + bool(above)) for below, above, digits in numbers)
         self._dice = sum(isinstance(node, ir.Draw) for node in code)
-        self._limits = {each.clause.uses.range.high for each in subject.reactions_of(card) if each.clause.uses}
+        self._program, self._formal = subject.program, card.formal
+        limited = [(each, uses) for each in subject.reactions_of(card) if (uses := each.clause.uses)]
+        self._limits = {Limit(uses.range.high, uses.per_turn) for _, uses in limited}
+        self._is_limited = any(_could_come_again(subject.program, each, uses.per_turn) for each, uses in limited)
+        # A count of its own can be a limit too.
+        self._may_count = any(isinstance(node, ir.Write) and node.variable.card == card.card for node in code)
+        self._is_once_a_turn = not any(
+            _could_come_again(subject.program, each, True) for each in subject.reactions_of(card)
+        )
         self._allowed = {1, self._dice}.union(*self._needed, _implied(subject, card, code))
 
     def number_faults(self, text: str, lang: str) -> Iterator[str]:
@@ -90,23 +100,76 @@ class _Rule:
         # The main roll may be counted among the dice.
         if extra := sorted(said - self._allowed - (dice & {self._dice + 1})):
             yield f"says {listed(list(map(str, extra)))}, which its rule does not use"
-        elif self._limits and (times := numbers_in(" ".join(re.findall(_LIMIT, text, re.I)), lang) - self._limits):
-            yield f"allows it {min(times)} times, where its rule allows {min(self._limits)}"
-        said |= {value for value, word in enumerate(_ORDINALS.get(lang, "").split(), start=2) if _has(word, text)}
+        said |= ordinals_in(text, lang)
         if missing := sorted({number for number, other in self._needed if not {number, other} & {0, 1, *said}}):
             yield f"leaves out {listed(list(map(str, missing)))}, which its rule uses"
 
+    def limit_faults(self, text: str, lang: str) -> Iterator[str]:
+        said = limits_in(text, lang)
+        for limit in sorted(said - self._limits, key=repr)[:1]:
+            if self._limits:
+                yield f"allows it {_told(limit)}, where its rule allows it {_told(min(self._limits, key=repr))}"
+            elif not (self._may_count or (limit.per_turn and self._is_once_a_turn)):
+                yield f"allows it {_told(limit)}, where its rule has no limit"
+        if self._is_limited and not said and not has(_SOME_LIMIT, text):
+            yield f"has no limit, where its rule allows it {_told(min(self._limits, key=repr))}"
+
+    def direction_faults(self, text: str, lang: str) -> Iterator[str]:
+        for pair in _OPPOSITES:
+            said = [name for name, *words in pair if has(words[list(LANGUAGES).index(lang)], text)]
+            meant = [name for name, english, _ in pair if has(english, self._formal)]
+            if len(said) == len(meant) == 1 and said != meant:
+                yield f"says {said[0]}, where its rule says {meant[0]}"
+        moves = [line for line in self._formal.split("\n") if re.match(r" *(?:move .*\d|[-+] \d+ *$)", line)]
+        backwards = [line for line in moves if re.search(r"\bback|- ", line)]
+        says_back = has(_BACKWARDS[lang], text)
+        says_forwards = has(_FORWARDS[lang], text) and not (says_back or has(_MAYBE_BACKWARDS, text))
+        if moves and backwards == moves and says_forwards:
+            yield "says forwards, where its rule goes back"
+        if moves and says_back and not re.search(r"\bback|- |towards?|warp", self._formal):
+            yield "says back, where its rule goes forwards"
+
+    def effect_faults(self, text: str, lang: str) -> Iterator[str]:
+        known = [rule for rule in self._program.rules if {"en", lang} <= rule.verbs.keys()]
+        english, own = (Topics({rule: rule.verbs[each] for rule in known}, each) for each in ("en", lang))
+        said, meant = own.of(text), english.of(self._formal)
+        if (extra := [each for each in known if each in said - meant]) and meant - said:
+            unsaid = next(each for each in known if each in meant - said)
+            yield f"says “{extra[0].verbs[lang][0]}”, where its rule says “{unsaid.verbs['en'][0]}”"
+        told, ruled = set(own.of_numbers(text)), set(english.of_numbers(self._formal))
+        for number, rule in sorted(told - ruled, key=lambda each: (each[0], each[1].name)):
+            others = sorted(other for other, its in ruled - told if its is rule)
+            if others and number in numbers_in(self._formal, "en"):
+                yield f"has {number} with “{rule.verbs[lang][0]}”, where its rule has {others[0]}"
+                return
+
     def option_faults(self, text: str, lang: str) -> Iterator[str]:
-        if lang not in _OPTION:
-            return
         if not (self._offers or any(pick.optional for pick in self._picks)):
-            if _has(_CERTAIN_OPTION[lang], text):
+            if has(_CERTAIN_OPTION[lang], text):
                 yield "offers a choice, but its rule has no `may`"
-        elif not _has(_OPTION[lang], text):
+        elif not has(_OPTION[lang], text):
             # A pick that is compulsory in the main may be optional in some corner.
-            is_a_pick = not self._offers and not all(pick.optional for pick in self._picks) and _has(_PICK[lang], text)
+            is_a_pick = not self._offers and not all(pick.optional for pick in self._picks) and has(_PICK[lang], text)
             if not is_a_pick:
                 yield "makes it compulsory, but its rule has a `may`"
+
+
+def _told(limit: Limit) -> str:
+    times = {1: "once", 2: "twice"}.get(limit.times, f"{limit.times} times")
+    return f"{times} a {'turn' if limit.per_turn else 'race'}"
+
+
+def _could_come_again(program: Program, reaction: ir.Reaction, in_a_turn: bool) -> bool:
+    """A limit needs no words if it is on what comes only once anyway, or only keeps a replacement from its own work."""
+    channel = reaction.event, reaction.mode
+    in_turns = channel in of_routine(program.policies.turn).raises
+    if channel in of_routine(program.policies.start).raises and not in_turns:
+        return False
+    if in_a_turn and reaction.mode != "when" and channel in of_reaction(reaction, program).raises:
+        return False
+    return (in_turns and not in_a_turn) or any(
+        channel in of_reaction(each, program).raises for each in program.reactions
+    )
 
 
 def _implied(subject: Subject, card: ir.Rule, code: list[object]) -> Iterator[int]:
