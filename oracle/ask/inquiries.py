@@ -25,9 +25,10 @@ from oracle.language.program import Track
 from oracle.language.text import listed
 from oracle.proofs.verdicts import Property
 from oracle.symbolic import terms as t
+from oracle.symbolic.room import room_for_terms
 from oracle.symbolic.scene import single
 from oracle.symbolic.terms import Value
-from oracle.verify.layouts import Layout, is_closed, play_turn, room_for_terms, seatings
+from oracle.verify.layouts import Layout, is_closed, play_turn, seatings
 from oracle.verify.smallest import size, smallest
 from oracle.verify.subject import tracks_text
 

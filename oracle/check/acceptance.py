@@ -6,9 +6,11 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypedDict
 
 from oracle.check.findings import SEATING, SEVERITIES, Finding
 from oracle.engine.cases import Json
+from oracle.engine.json_files import fits
 from oracle.engine.saving import Output, refuse_later_format, update_file
 from oracle.language.errors import BadInput, unknown
 from oracle.language.text import read_text
@@ -16,6 +18,16 @@ from oracle.language.text import read_text
 # Not `.json`, which `oracle test` would take for cases.
 FILE_NAME = "accepted.findings"
 FORMAT = 1
+
+
+class _File(TypedDict):
+    format: int
+    accepted: list[Json]
+
+
+class _Entry(TypedDict):
+    id: str
+    reason: str
 
 
 def acceptance_files(paths: Sequence[Path]) -> list[Path]:
@@ -65,17 +77,17 @@ def _read(path: Path) -> Json:
     if not path.exists() or not (text := read_text(path)).strip():
         return {"format": FORMAT, "accepted": []}
     try:
-        data = json.loads(text)
+        data: Json = json.loads(text)
     except json.JSONDecodeError as error:
         raise BadInput(f"{path}:{error.lineno}:{error.colno}: this is not JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         data = None
     if isinstance(data, dict):
         refuse_later_format(path, data.get("format"), FORMAT)
-    if not isinstance(data, dict) or type(data.get("format")) is not int or not isinstance(data.get("accepted"), list):
+    if not fits(data, _File):
         raise BadInput(f'{path}: it should be an object with `"format": {FORMAT}` and a list called `accepted`')
     for number, entry in enumerate(data["accepted"], start=1):
-        if not (isinstance(entry, dict) and all(isinstance(entry.get(key), str) for key in ("id", "reason"))):
+        if not fits(entry, _Entry):
             raise BadInput(f"{path}: entry {number} needs an `id` and a `reason`, both as texts")
         if entry.get("severity", "error") not in SEVERITIES:
             raise BadInput(f"{path}: entry {number}: `severity` is one of {', '.join(SEVERITIES)}")

@@ -7,27 +7,16 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import hypothesis
-from hypothesis import strategies as st
-
 from oracle.conform.coverage import cards_at_work
 from oracle.conform.turns import SPARE_DICE, completed
-from oracle.engine import strategies
 from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
 from oracle.language import ir
 from oracle.language.program import Program, Track
+from oracle.search import strategies
 
 # Hypothesis keeps nothing on disk, and judges nothing but the examples.
-SETTINGS = hypothesis.settings(
-    database=None,
-    deadline=None,
-    derandomize=False,
-    suppress_health_check=list(hypothesis.HealthCheck),
-    verbosity=hypothesis.Verbosity.quiet,
-)
-
 _POSITIONS_OF_A_SIZE = 60
 _TURNS_IN_COMPANY = 30
 _OTHER_LUCK = 24
@@ -59,7 +48,6 @@ class Suite:
         self._plan, self._program = plan, plan.program
         self._chance = random.Random(plan.seed)
         self._spaces = range(plan.program.variable_named("space").range.high)
-        self._positions: dict[int, list[Case]] = {}
         # For each card, the turns in which it acted with little company.
         self._showcases: dict[int, list[Outcome]] = {card: [] for card in plan.cards}
         self._pairs = list(itertools.combinations(plan.cards, 2))
@@ -193,15 +181,5 @@ class Suite:
     def _on_the_track(self, space: int) -> int:
         return min(max(space, 0), self._spaces[-1])
 
-    def _drawn(self, size: int) -> list[Case]:
-        if size not in self._positions:
-            drawn = self._positions[size] = []
-
-            @hypothesis.seed(self._plan.seed + size)
-            @hypothesis.settings(SETTINGS, max_examples=_POSITIONS_OF_A_SIZE, phases=[hypothesis.Phase.generate])
-            @hypothesis.given(strategies.positions(self._program, st.just((ir.NO_CARD,) * size)))
-            def keep(case: Case) -> None:
-                drawn.append(case)
-
-            keep()
-        return self._positions[size]
+    def _drawn(self, size: int) -> Sequence[Case]:
+        return strategies.blank_positions(self._program, size, _POSITIONS_OF_A_SIZE, self._plan.seed + size)

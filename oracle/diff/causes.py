@@ -6,10 +6,9 @@ import random
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
 
 from oracle.diff.partings import Rivals
-from oracle.engine.cases import Case
+from oracle.engine.cases import Case, Entrant
 from oracle.engine.improvising import improvise, replayed
 from oracle.engine.inputs import Question
 from oracle.engine.names import Names
@@ -18,10 +17,10 @@ from oracle.engine.race import Race
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.walking import nodes
-from oracle.verify.sampling import Sampler
-from oracle.verify.smallest import smallest
+from oracle.search.shrink import shrink
+from oracle.search.strategies import blank_positions, seated
 
-_LINE_UPS, _TURNS, _RACERS = 300, 6, 3
+_LINE_UPS, _TURNS, _RACERS, _POSITIONS = 300, 6, 3, 200
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ def causes(rivals: Rivals, reworded: Collection[ir.Rule]) -> list[Cause]:
         rules += (rule for side in sides for each in side.trace.firings for rule in _tellers(each.reaction))
         return {rule.name: rule for rule in rules if rule.card == ir.NO_CARD and rule.name not in shared}
 
-    plain = both(Sampler(narrow, track, [ir.NO_CARD] * _RACERS).case([1] * _RACERS, range(_RACERS), ({},) * _RACERS), 0)
+    plain = both(seated(narrow, Case("plain", (Entrant("", 1),) * _RACERS), [ir.NO_CARD] * _RACERS), 0)
     always = set(acting(plain)) if plain else set()
 
     def blamed(case: Case, seed: int) -> frozenset[str]:
@@ -78,14 +77,17 @@ def causes(rivals: Rivals, reworded: Collection[ir.Rule]) -> list[Cause]:
         return frozenset(set(acting(sides)) - always if sides and _part_on_the_way(sides) else ())
 
     found: dict[frozenset[str], tuple[Case, int]] = {}
-    for number in range(_LINE_UPS):
-        sampler = Sampler(narrow, track, chance.sample(pool, _RACERS), number, quick=True)
-        for seed, case in enumerate(islice(sampler.scattered(), _TURNS)):
+    for _ in range(_LINE_UPS):
+        cards = chance.sample(pool, _RACERS)
+        for seed, position in enumerate(chance.choices(blank_positions(narrow, _RACERS, _POSITIONS, 0), k=_TURNS)):
+            case = replace(seated(narrow, position, cards), track=track.name)
             if names := blamed(case, seed):
                 found.setdefault(names, (case, seed))
 
     def shrunk(names: frozenset[str], case: Case, seed: int) -> Cause:
-        sides = both(smallest(narrow, case, lambda each: each if blamed(each, seed) == names else None), seed)
+        first = improvise(narrow, case)
+        assert first is not None
+        sides = both(shrink(narrow, first, lambda each: blamed(each.case, seed) == names).case, seed)
         assert sides is not None
         one, other = (
             play(game, replayed(game, each, "parting")) for game, each in zip((left, right), sides, strict=True)

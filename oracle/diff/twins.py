@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from oracle.diff.partings import PRIZE, Rivals
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.limits import OutOfEffort
 from oracle.engine.race import Race
-from oracle.engine.tables import POSITION
+from oracle.engine.tables import ACTIVE, POSITION
 from oracle.language import ir
-from oracle.language.program import Track
+from oracle.language.footprints import Web, lasting_memory
+from oracle.language.program import Program, Track
 from oracle.symbolic import terms as t
 from oracle.symbolic.exact import Exact, Inputs
 from oracle.symbolic.execution import Activation
-from oracle.symbolic.scene import same
-from oracle.symbolic.state import State
+from oracle.symbolic.position import OpenPosition
+from oracle.symbolic.scene import Scene, Symbolic, same, single
+from oracle.symbolic.smt import Allowance
+from oracle.symbolic.state import Indices, State
 from oracle.symbolic.terms import Value
-from oracle.verify.layouts import Layout, play_turn, variable_key
 
 _DEPTHS = (2, 3)
+_GIVEN = (*POSITION, "race number")
 _ON_THE_TABLE = (*POSITION, "winner", "runner-up", "active racer", PRIZE)
 
 
@@ -41,21 +45,49 @@ class _Twin(Exact):
         return result
 
 
+def variable_key(program: Program, variable: ir.Variable) -> tuple[object, ...]:
+    """The same for the same variable in another program."""
+    return program.card_name(variable.card), variable.name, variable.range, len(variable.indices), variable.of_series
+
+
+def _web(program: Program, cards: Sequence[int]) -> Web:
+    return Web(program, (each for each in program.reactions if each.clause.rule.card in (ir.NO_CARD, *cards)))
+
+
 class Twins:
-    def __init__(self, rivals: Rivals, tracks: tuple[Track, Track], cards: Sequence[int]) -> None:
-        self._rivals, self._tracks = rivals, tracks
-        self._layout = Layout(rivals.left, tracks[0], cards)
-        # Whether the start of a race and every turn leave the same state, memory included.
-        self.is_proved = False
+    """The first card's racer is to play."""
+
+    def __init__(self, rivals: Rivals, tracks: tuple[Track, Track], cards: Sequence[int], steps: int) -> None:
+        left, right, self._cards = rivals.left, rivals.right, tuple(cards)
+        self._position = position = OpenPosition(_web(left, cards), tracks[0], cards, Allowance(steps))
+        scene, state, space = position.scene, position.states[0], left.variable_named("space")
+        spaces = [single(state.at(space, racer)) for racer in scene.racers]
+        scene.facts += (*scene.seated, *map(t.equal, scene.cards, cards), *map(t.equal, scene.precedence, scene.racers))
+        finished = t.total(t.equal(each, space.range.high) for each in spaces)
+        scene.facts += t.within(spaces[0], 0, space.range.high - 1), t.less(finished, 2)
+        self._all_run = t.all_of(t.within(each, 0, space.range.high - 1) for each in spaces)
+        namesakes = [right.card_named(left.card_name(card)) for card in cards]
+        self._scenes = [
+            replace(Scene.fixed(_web(program, line_up), track, line_up), facts=scene.facts)
+            for program, line_up, track in ((left, cards, tracks[0]), (right, namesakes, tracks[1]))
+        ]
+        self._own = {variable_key(left, each): each for each in left.variables}
+        self._is_proved = False
+
+    def are_alike(self) -> bool:
+        """Once the suspects have run out: whether the start and every turn leave the same state, memory included."""
+        return self._is_proved
 
     def suspects(self) -> Iterator[Case]:
-        """Cases in which Z3 sees them part. `is_proved` is settled once these run out."""
-        layout, prover = self._layout, self._layout.prover
+        """Cases in which Z3 sees them part."""
+        position, prover = self._position, self._position.prover
         try:
             for depth in _DEPTHS:
                 one, other = self._runs(depth, at_start=False)
                 too_deep = t.either(one.too_deep, other.too_deep)
-                if outcome := layout.witness(one, t.both(t.negate(too_deep), _differ(one, other, _ON_THE_TABLE))):
+                parts = t.both(t.negate(too_deep), _differ(one, other, _ON_THE_TABLE))
+                found = (position.witness(one, 0, t.both(parts, each), from_start=False) for each in (self._all_run, 1))
+                if outcome := next(filter(None, found), None):
                     yield outcome.case
                     return
                 if not prover.possible(too_deep):
@@ -64,23 +96,34 @@ class Twins:
                 return
             first, second = self._runs(depth, at_start=True)
             if prover.possible(t.any_of((first.too_deep, second.too_deep, _differ(first, second)))):
-                names = Race.new(layout.program, layout.track, layout.cards).names()
-                yield Case("found", tuple(Entrant(name, 0) for name in names), layout.track.name, turns=0, start=True)
+                names = Race.new(position.program, position.track, self._cards).names()
+                yield Case("found", tuple(Entrant(name, 0) for name in names), position.track.name, turns=0, start=True)
                 return
-            self.is_proved = not prover.possible(_differ(one, other))
+            self._is_proved = not prover.possible(_differ(one, other))
         except (OutOfEffort, RecursionError):
             return
 
     def _runs(self, depth: int, *, at_start: bool) -> list[_Twin]:
         inputs: Inputs = {}
-        right = self._layout.state(self._rivals.right, self._tracks[1], at_start=at_start)
-        runs = [_Twin(state, depth, inputs) for state in (self._layout.state(at_start=at_start), right)]
+        runs = [_Twin(self._state(scene, at_start), depth, inputs) for scene in self._scenes]
         for run in runs:
-            if at_start:
-                run.perform(run.policies.start, (), Activation())
-            else:
-                play_turn(run)
+            for phase in [run.policies.start] if at_start else [run.policies.resume, run.policies.turn]:
+                run.perform(phase, (), Activation())
         return runs
+
+    def _state(self, scene: Scene, at_start: bool) -> State:
+        """Both sides have the open position's cells. Nobody in this line-up has a memory that it could not write."""
+        program = scene.program
+        memories = frozenset().union(*(lasting_memory(program, card) for card in scene.holders))
+
+        def cell(variable: ir.Variable, indices: Indices) -> Symbolic:
+            own = self._own.get(variable_key(program, variable))
+            is_open = variable.name in _GIVEN or (variable in memories and scene.can_change(variable, indices))
+            if own and (variable.name == ACTIVE or (is_open and not at_start)):
+                return self._position.states[0].at(own, *indices)
+            return scene.constant(variable.range.type, variable.initial)
+
+        return State.of(scene, cell)
 
 
 def _differ(one: Exact, other: Exact, names: Sequence[str] | None = None) -> Value:

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from oracle.engine.json_files import read_json
+from msgspec import Meta
+
+from oracle.engine.json_files import fits, read_json
 from oracle.language.errors import MAX_MISTAKES, BadInput, each_or_refuse, nearest, refuse_all, unknown
-from oracle.language.text import name_key
 
 MAX_TURNS = 10_000
 
 Json = Any
 Answer = bool | int | str
-Shape = tuple[str, Callable[[Json], bool]]
+# What a message calls it, and its type.
+Shape = tuple[str, object]
 
 
 @dataclass(frozen=True)
@@ -81,59 +82,44 @@ class Case:
         return data | turns | {key: value for key, value in optional.items() if value}
 
 
-def _is_whole(value: Json) -> bool:
-    return type(value) is int
-
-
-def _is_text(value: Json) -> bool:
-    return isinstance(value, str)
-
-
-def _list_of(test: Callable[[Json], bool]) -> Callable[[Json], bool]:
-    return lambda value: isinstance(value, list) and all(map(test, value))
-
-
-def _table_of(test: Callable[[Json], bool]) -> Callable[[Json], bool]:
-    return lambda value: isinstance(value, dict) and all(map(test, value.values()))
-
-
-_TEXT: Shape = ("a text", _is_text)
-_TRUTH: Shape = ("true or false", lambda value: isinstance(value, bool))
-_WHOLE: Shape = ("a whole number", _is_whole)
-_SPACE: Shape = ("a space's number, or null", lambda value: value is None or _is_whole(value))
-_NAMES: Shape = ("a list of names", _list_of(_is_text))
-_LIST: Shape = ("a list", lambda value: isinstance(value, list))
-_OBJECT: Shape = ("an object in { }", lambda value: isinstance(value, dict))
-_POINTS: Shape = ("an object of names and points", _table_of(lambda value: _is_whole(value) and abs(value) <= 9999))
-_OWNER: Shape = ("a name or a number", lambda value: _is_whole(value) or (_is_text(value) and bool(name_key(value))))
+_TEXT, _TRUTH, _WHOLE = ("a text", str), ("true or false", bool), ("a whole number", int)
+_NAMES, _LIST, _OBJECT = ("a list of names", list[str]), ("a list", list), ("an object in { }", dict)
+_POINTS = ("an object of names and points", dict[str, Annotated[int, Meta(ge=-9999, le=9999)]])
 
 _CASE: dict[str, Shape] = {
-    "id": ("a text", lambda value: _is_text(value) or _is_whole(value)),
+    "id": ("a text", str | int),
     "why": _TEXT,
-    "editions": ("a list of editions", _list_of(lambda value: _is_text(value) or _is_whole(value))),
-    "track": ("a text", lambda value: value is None or _is_text(value)),
+    "editions": ("a list of editions", list[str | int]),
+    "track": ("a text", str | None),
     "racers": _LIST,
-    "dice": ("a list of whole numbers", _list_of(lambda value: _is_whole(value) or _is_text(value))),
+    "dice": ("a list of whole numbers", list[int | str]),
     "choices": _LIST,
-    "turns": (f"a number from 0 to {MAX_TURNS}", lambda value: _is_whole(value) and 0 <= value <= MAX_TURNS),
+    "turns": (f"a number from 0 to {MAX_TURNS}", Annotated[int, Meta(ge=0, le=MAX_TURNS)]),
     "start": _TRUTH,
-    "readings": ("an object of names and values", _table_of(lambda value: _is_text(value) or _is_whole(value))),
+    "readings": ("an object of names and values", dict[str, str | int]),
     "state": _OBJECT,
-    "race": ("a number from 1 on", lambda value: _is_whole(value) and value > 0),
+    "race": ("a number from 1 on", Annotated[int, Meta(ge=1)]),
     "points": _POINTS,
     "expect": _OBJECT,
 }
-_ENTRANT = {"card": _TEXT, "at": _SPACE, "tripped": _TRUTH, "bronze": _WHOLE, "memory": _OBJECT, "owner": _OWNER}
-_CHOICE = {"by": _TEXT, "answer": ("true, false, a name or a number", lambda value: isinstance(value, int | str))}
+_ENTRANT: dict[str, Shape] = {
+    "card": _TEXT,
+    "at": ("a space's number, or null", int | None),
+    "tripped": _TRUTH,
+    "bronze": _WHOLE,
+    "memory": _OBJECT,
+    "owner": ("a name or a number", int | Annotated[str, Meta(pattern=r"[^\W_]")]),
+}
+_CHOICE: dict[str, Shape] = {"by": _TEXT, "answer": ("true, false, a name or a number", bool | int | str)}
 _EXPECT: dict[str, Shape] = {
-    "at": ("an object of names and spaces", _table_of(_SPACE[1])),
+    "at": ("an object of names and spaces", dict[str, int | None]),
     "tripped": _NAMES,
-    "bronze": ("an object of names and totals", _table_of(_is_whole)),
-    "next": ("a name, or null", lambda value: value is None or _is_text(value)),
+    "bronze": ("an object of names and totals", dict[str, int]),
+    "next": ("a name, or null", str | None),
     "loop": _TRUTH,
     "finished": _NAMES,
     "places": _NAMES,
-    "memory": ("an object of names and memories", _table_of(_OBJECT[1])),
+    "memory": ("an object of names and memories", dict[str, dict[str, Any]]),
     "state": _OBJECT,
     "terms": _OBJECT,
     "points": _POINTS,
@@ -156,7 +142,7 @@ def _checked(
             problems.append(f"{where}: {unknown('key', str(written), shapes)}")
         elif key in sound:
             problems.append(f"{where}: the key `{key}` stands twice in one object; keep one")
-        elif not shapes[key][1](value):
+        elif not fits(value, shapes[key][1]):
             problems.append(f"{where}: `{key}` should be {shapes[key][0]}, not {_shown(value)}")
         else:
             sound[key] = value
@@ -176,7 +162,7 @@ def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
     given = (
         next((data[key] for key in data if str(key).strip().lower() == "id"), None) if isinstance(data, dict) else None
     )
-    name = str(given) if _is_whole(given) or (given and _is_text(given)) else f"case-{number}"
+    name = str(given) if fits(given, int | str) and given != "" else f"case-{number}"
     where, problems = f"{file + ': ' if file else ''}case `{name}`", list[str]()
     case = _checked(data, _CASE, ("racers",), where, problems)
     needed = ("card",) if case.get("start") else ("card", "at")
@@ -191,7 +177,7 @@ def parse_case(data: Json, file: str = "", number: int = 1) -> Case:
     expect = _checked(case.get("expect", {}), _EXPECT, (), f"{where}, expect", problems)
     refuse_all(map(BadInput, problems))
     for racer in racers:
-        if _is_whole(racer.get("owner")):
+        if isinstance(racer.get("owner"), int):
             racer["owner"] = f"Player {racer['owner']}"
     return Case(
         id=name,

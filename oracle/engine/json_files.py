@@ -8,6 +8,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from oracle.language.errors import BadInput
 from oracle.language.text import read_text
 from oracle.language.typography import INVISIBLE, plain
@@ -35,6 +37,15 @@ _CAUSES = {
     "Unterminated": "this quotation mark is never closed",
     "Invalid \\": "a `\\` in a text is written `\\\\`",
 }
+
+
+def fits(value: object, shape: object) -> bool:
+    """The shape is a type, as msgspec reads it: `list[int]` takes no `true`, and a `TypedDict` allows more keys."""
+    try:
+        msgspec.convert(value, shape)
+    except (msgspec.ValidationError, UnicodeError):
+        return False
+    return True
 
 
 def read_json(path: Path) -> Any:

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from oracle.engine import series
 from oracle.engine.cases import Json
 from oracle.engine.interpreter import LimitReached
+from oracle.engine.json_files import fits
 from oracle.engine.race import Race
 from oracle.engine.series import Phase
 from oracle.engine.turns import Turn, running, spaces
@@ -23,7 +24,7 @@ from oracle.play.bots import Bots
 from oracle.play.journal import Checkpoint, Journal, upcoming
 from oracle.play.moves import Again
 from oracle.play.results import race_result
-from oracle.play.saved import damaged, is_a_position
+from oracle.play.saved import PositionShape, damaged
 from oracle.play.setup import Setup
 
 # What the shared rules did with a racer who crossed the line.
@@ -59,7 +60,7 @@ def migrated(setups: Iterable[Setup], moves: Sequence[Json]) -> tuple[Setup, Jou
     for move in moves:
         if not isinstance(move, dict):
             tail.append(move)
-        elif is_a_position(move):
+        elif fits(move, PositionShape):
             records.append(_Record(tail, tuple(move["at"]), tuple(move["scores"])))
             tail = []
         else:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from oracle.engine.cases import Json
 from oracle.engine.evaluation import value_in
+from oracle.engine.json_files import fits
 from oracle.engine.race import Race
 from oracle.engine.rulesets import Ruleset
 from oracle.engine.series import Phase, chairs
@@ -17,7 +18,7 @@ from oracle.play import format_1
 from oracle.play.journal import PAUSED_AFTER, Checkpoint, Journal, upcoming
 from oracle.play.moves import corrected_turns
 from oracle.play.results import RaceResult
-from oracle.play.saved import FORMAT_KEY, PHASES, damaged, is_a_state
+from oracle.play.saved import FORMAT_KEY, PHASES, StateShape, damaged
 from oracle.play.setup import Player, Setup
 from oracle.play.sources import Source
 from oracle.play.states import StateReader
@@ -81,7 +82,7 @@ def _with_any_entries(ruleset: Ruleset, readings: dict[str, str], players: int) 
 def _journal(data: dict[str, Json], setup: Setup, reader: StateReader) -> Journal:
     state, history = data["state"], list[Checkpoint]()
     for entry in reversed(data["history"]):
-        if not is_a_state(state):
+        if not fits(state, StateShape):
             raise damaged("history" if history else "state")
         phase, result = PHASES[entry["phase"]], None
         if phase is Phase.SETTLE:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import Annotated, Any, TypedDict
+
+from msgspec import Meta
 
 from oracle.engine.cases import Json
+from oracle.engine.json_files import fits
 from oracle.engine.saving import Output, refuse_later_format, write_files
 from oracle.engine.series import Phase
 from oracle.language.decoding import decode
@@ -23,7 +26,6 @@ FORMAT_KEY = "oracle game"
 PHASES: dict[str, Phase] = {phase.name.lower().replace("_", " "): phase for phase in Phase if phase is not Phase.RESUME}
 
 _PHASE_NAMES = {phase: name for name, phase in PHASES.items()}
-_Fits = Callable[[Json], bool]
 
 
 class GameFile:
@@ -92,53 +94,66 @@ def _entry(checkpoint: Checkpoint, before: dict[str, Json]) -> tuple[dict[str, J
 # ---- Shapes ----
 
 
-def _is(kind: type) -> _Fits:
-    return lambda value: type(value) is kind and not (isinstance(value, str) and "\0" in value)
+_Text = Annotated[str, Meta(pattern=r"\A[^\0]*\Z")]
 
 
-def _list_of(fits: _Fits) -> _Fits:
-    return lambda value: isinstance(value, list) and all(map(fits, value))
+class StateShape(TypedDict):
+    track: _Text
+    cards: list[_Text]
+    over: bool
 
 
-def _table_of(fits: _Fits) -> _Fits:
-    return lambda value: isinstance(value, dict) and all(map(fits, value.values()))
+class PositionShape(TypedDict):
+    at: list[int]
+    scores: list[int]
 
 
-def _has(shapes: dict[str, _Fits]) -> _Fits:
-    return lambda value: isinstance(value, dict) and all(fits(value.get(key)) for key, fits in shapes.items())
+class _Player(TypedDict):
+    name: _Text
+    bot: bool
 
 
-_TEXT, _WHOLE, _TRUTH = _is(str), _is(int), _is(bool)
-is_a_state = _has({"track": _TEXT, "cards": _list_of(_TEXT), "over": _TRUTH})
-is_a_position = _has({"at": _list_of(_WHOLE), "scores": _list_of(_WHOLE)})
+class _Result(TypedDict):
+    track: _Text
+    racers: dict[str, int | None]
+    starter: int
+    turns: int
+    called_off: bool
+    places: list[_Text]
+    points: list[int]
+    scores: list[int]
+
+
+class _Entry(TypedDict):
+    phase: str
+    moves: list[Any]
+    picks: list[int]
+    draws: int
+    was: dict[str, Any]
+
+
 _FORMAT_1 = {
-    FORMAT_KEY: lambda value: _WHOLE(value) and 1 <= value <= FORMAT,
-    "game": _TEXT,
-    "with": _list_of(_TEXT),
-    "edition": _TEXT,
-    "readings": _table_of(_TEXT),
-    "players": _list_of(_has({"name": _TEXT, "bot": _TRUTH})),
-    "draft": _TRUTH,
-    "tracks": _list_of(_TEXT),
-    "seed": _WHOLE,
-    "moves": _is(list),
+    FORMAT_KEY: Annotated[int, Meta(ge=1, le=FORMAT)],
+    "game": _Text,
+    "with": list[_Text],
+    "edition": _Text,
+    "readings": dict[str, _Text],
+    "players": list[_Player],
+    "draft": bool,
+    "tracks": list[_Text],
+    "seed": int,
+    "moves": list,
 }
+_FORMAT_2 = _FORMAT_1 | {"from here": dict[str, _Text], "state": dict, "paused": bool, "history": list[_Entry]}
 
 
-def _format_2(players: int) -> dict[str, _Fits]:
-    def is_player(value: Json) -> bool:
-        return _WHOLE(value) and 0 <= value < players
-
-    def by_player(value: Json) -> bool:
-        return _list_of(_WHOLE)(value) and len(value) == players
-
-    result = {"track": _TEXT, "racers": _table_of(lambda value: value is None or is_player(value))}
-    result |= {"starter": is_player, "turns": _WHOLE, "called_off": _TRUTH, "places": _list_of(_TEXT)}
-    is_result = _has(result | {"points": by_player, "scores": by_player})
-    entry = {"phase": lambda value: _TEXT(value) and value in PHASES, "moves": _is(list), "picks": _list_of(_WHOLE)}
-    is_entry = _has(entry | {"draws": _WHOLE, "was": _is(dict)})
-    history = _list_of(lambda value: is_entry(value) and (value["phase"] != "settle" or is_result(value.get("result"))))
-    return {"from here": _table_of(_TEXT), "state": _is(dict), "paused": _TRUTH, "history": history}
+def _is_an_entry(entry: Json, players: int) -> bool:
+    if entry["phase"] != "settle":
+        return entry["phase"] in PHASES
+    return fits(result := entry.get("result"), _Result) and (
+        {result["starter"], *result["racers"].values()} <= {None, *range(players)}
+        and len(result["points"]) == len(result["scores"]) == players
+    )
 
 
 def damaged(key: str) -> BadInput:
@@ -153,13 +168,9 @@ def _parsed(content: bytes, path: Path) -> dict[str, Json]:
     if not isinstance(data, dict) or FORMAT_KEY not in data:
         raise BadInput(f"{path}: this is not a saved game, or it is damaged")
     refuse_later_format(path, data[FORMAT_KEY], FORMAT)
-
-    def check(shapes: dict[str, _Fits]) -> None:
-        for key, fits in shapes.items():
-            if not fits(data.get(key)):
-                raise BadInput(f"{path}: {damaged(key)}")
-
-    check(_FORMAT_1)
-    if data[FORMAT_KEY] > 1:
-        check(_format_2(len(data["players"])))
+    for key, shape in (_FORMAT_2 if data[FORMAT_KEY] == 2 else _FORMAT_1).items():
+        if not fits(data.get(key), shape):
+            raise BadInput(f"{path}: {damaged(key)}")
+    if data[FORMAT_KEY] == 2 and not all(_is_an_entry(each, len(data["players"])) for each in data["history"]):
+        raise BadInput(f"{path}: {damaged('history')}")
     return data

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import permutations
@@ -30,21 +27,6 @@ from oracle.symbolic.terms import Value
 
 # The share of a check's effort that one line-up gets. Someone is waiting for the answer.
 _STEPS = 4_000_000
-_RECURSION_LIMIT = 20_000
-
-
-@contextmanager
-def room_for_terms() -> Iterator[None]:
-    """Terms are built by recursion, and in such numbers that collecting garbage meanwhile doubles the time."""
-    limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    gc.disable()
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
-        if was_collecting:
-            gc.enable()
 
 
 @lru_cache(maxsize=4)

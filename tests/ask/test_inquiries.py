@@ -10,7 +10,7 @@ from oracle.ask.inquiries import _way_of, investigate
 from oracle.ask.reading import read_question
 from oracle.engine.rulesets import Ruleset
 from oracle.language.errors import BadInput
-from oracle.verify.layouts import room_for_terms
+from oracle.symbolic.room import room_for_terms
 from oracle.verify.sampling import Sampler
 from tests.support import ROOT, write
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from oracle.compiled.module import compile_program
 from oracle.compiled.reach import Reach, Scope
-from oracle.engine import strategies
 from oracle.engine.cases import read_cases
 from oracle.language.loader import load
+from oracle.search import strategies
 from tests.compiled.both import assert_engines_agree
 from tests.compiled.generated import NAMES, expansions, write_cards
 from tests.support import COOKBOOK, EDITIONS, EXAMPLES, ROOT, game, write

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from oracle.compiled.module import compile_program
 from oracle.compiled.reach import Scope
-from oracle.engine import strategies
 from oracle.engine.cases import parse_case
 from oracle.language.loader import load
+from oracle.search import strategies
 from tests.compiled.both import assert_engines_agree
 from tests.support import ROOT, game, write
 

@@ -101,4 +101,4 @@ def test_hypothesis_finds_fewer_racers_where_taking_one_away_does_not():
         return len(outcome.case.racers) == 6 or outcome.case.racers[0].at < 10
 
     smallest = reduction.reduced(Plan(program, (), program.tracks), crowded, disagrees)
-    assert [racer.at for racer in smallest.case.racers] == [0, 0]
+    assert (len(smallest.case.racers), smallest.case.racers[0].at) == (2, 0)

@@ -8,7 +8,7 @@ from oracle.diff.lockstep import in_lockstep
 from oracle.diff.shapes import Shapes
 from oracle.engine.outcome import play
 from oracle.language.loader import load
-from oracle.verify.layouts import room_for_terms
+from oracle.symbolic.room import room_for_terms
 from tests.support import game, write
 
 # Pairs of wordings, each a card of its own, so that one load serves them all.
@@ -114,7 +114,12 @@ def test_questions_that_are_put_differently_are_no_difference(revised, few_sampl
 
 def test_a_reading_that_changes_only_a_prize():
     result = compare(game(edition="2025"), load(edition="2025", readings={"silver": "2334"}))
-    assert (racers(result), [rule.name for rule in result.reworded]) == ({"Blank": 29, "Blank 2": 30}, ["Silver"])
+    assert (len(racers(result)), racers(result)["Blank 2"], [rule.name for rule in result.reworded]) == (
+        2,
+        30,
+        ["Silver"],
+    )
+    assert result.parting[0].summary()["at"]["Blank"] == 30
 
 
 def test_a_card_changes_with_a_rule_that_only_it_uses(tmp_path):

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
-from oracle.engine import strategies
 from oracle.engine.cases import parse_case
 from oracle.engine.interpreter import Interpreter, LimitReached
 from oracle.engine.layout import lay_out
@@ -17,6 +16,7 @@ from oracle.engine.script import Recorder
 from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.loader import load
+from oracle.search import strategies
 from oracle.wording.steps import Narrator
 from tests.support import EDITIONS, ROOT, game, write
 

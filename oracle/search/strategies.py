@@ -6,12 +6,12 @@ Everything comes out as a `Case`, so whatever a search finds can be saved and re
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from hypothesis import assume
-from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir
 
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.inputs import Inputs, Question, RandomInputs
@@ -20,11 +20,8 @@ from oracle.engine.outcome import play
 from oracle.engine.race import Race
 from oracle.engine.script import Recorder
 from oracle.language import ir
-from oracle.language.cache import cache_folder
 from oracle.language.program import Program
-
-# Or Hypothesis reads and writes a `.hypothesis` wherever the command is run. Every search draws from this module.
-set_hypothesis_home_dir(cache_folder() / "hypothesis")
+from oracle.search.hypothesis_library import HealthCheck, NoSuchExample, Phase, find, settings, st
 
 # Powers need company, so half of the racers stand this close to one space.
 _CROWD = 3
@@ -129,3 +126,34 @@ def scripted(draw: st.DrawFn, program: Program, cases: st.SearchStrategy[Case]) 
     recorder = Recorder(inputs, lay_out(program, case))
     play(program, case, recorder, with_steps=False)
     return replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
+
+
+def found(cases: st.SearchStrategy[Case], is_wanted: Callable[[Case], bool], examples: int, seed: int) -> Case | None:
+    """The simplest that Hypothesis can make of the first such case."""
+    phases = Phase.generate, Phase.shrink
+    plan = settings(
+        database=None, max_examples=examples, deadline=None, phases=phases, suppress_health_check=list(HealthCheck)
+    )
+    with suppress(NoSuchExample):
+        return find(cases, is_wanted, settings=plan, random=random.Random(seed))
+    return None
+
+
+@lru_cache(maxsize=16)
+def blank_positions(program: Program, size: int, count: int, seed: int) -> tuple[Case, ...]:
+    """Drawing takes longer than playing, so a search seats many line-ups in the same few positions."""
+    drawn: list[Case] = []
+
+    def keep(case: Case) -> bool:
+        drawn.append(case)
+        return False
+
+    found(positions(program, st.just((ir.NO_CARD,) * size)), keep, count, seed)
+    return tuple(drawn)
+
+
+def seated(program: Program, case: Case, cards: Sequence[int]) -> Case:
+    names = Race.new(program, program.tracks[0], tuple(cards)).names()
+    return replace(
+        case, racers=tuple(replace(racer, card=name) for racer, name in zip(case.racers, names, strict=True))
+    )
