@@ -21,6 +21,7 @@ from oracle.engine.cases import Json
 from oracle.engine.series import Phase
 from oracle.engine.tables import is_personal
 from oracle.language import ir
+from oracle.language.messages import of_the_game
 from oracle.language.program import BLANK, Program
 from oracle.language.text import name_key
 from oracle.wording.board import PAWN_COLOURS, inks_for
@@ -74,7 +75,7 @@ def game_script(book: Book, addresses: Mapping[str, str]) -> str:
         "colours": PAWN_COLOURS,
         "cardColours": {name: [colour, *inks_for(colour)] for name, colour in book.boards.colours.items()},
         "lane": book.boards.lane_name,
-        "laws": {law.text: book.verifier_says(law.text.removesuffix(".")) for law in laws},
+        "laws": {law.text: book.verifier_says(of_the_game(law.text.removesuffix("."))) for law in laws},
         "seats": [program.seats[0], program.seats[-1]],
         "finish": program.variable_named("space").range.high,
         "mostBronze": bronze.range.high if (bronze := program.variable_if_any("bronze")) else 0,
