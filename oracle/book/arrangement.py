@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from oracle.book.tables import Table, items, read_tables
 from oracle.language.errors import BadInput, unknown
+from oracle.wording.tables import Table, items, read_tables
 
 _TABLES = ("book", "chapters", "terms", "examples", "phrases", "board", "stretches", "colours")
 _OPTIONAL_PARTS = ("assumptions", "interactions", "strength", "what-if")

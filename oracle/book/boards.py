@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from oracle.book.arrangement import Arrangement
 from oracle.book.board_shapes import Course, Scene, course_svg, ring_svg, tower_svg
 from oracle.book.language import Language
-from oracle.book.tables import items
 from oracle.engine.race import Race
 from oracle.engine.tables import is_personal
 from oracle.language import ir
 from oracle.language.errors import unknown
 from oracle.language.program import Program, Track
 from oracle.wording.board import Pawn, board_svg
+from oracle.wording.tables import items
 
 _SHAPES = ("winding", "tower", "ring", "course")
 _COLOUR = re.compile(r"#[0-9a-fA-F]{6}")

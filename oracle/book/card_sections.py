@@ -25,11 +25,11 @@ from oracle.book.markup import (
     table,
     target,
 )
-from oracle.book.paraphrase import Paraphrase, Sentence
 from oracle.book.rule_sections import RuleSections
 from oracle.book.strength import RACES
 from oracle.language import ir
 from oracle.search.estimates import Estimate
+from oracle.wording.read_back import read_back
 
 _MOST_WORTH_KNOWING = 4
 # A cell's mark says what its colour says, for those who cannot see the colour.
@@ -44,8 +44,8 @@ class CardSections:
     def card(self, card: ir.Rule) -> nodes.Element:
         name, text, anchor = self._language.name(card), self._language.text(card), anchor_of(card)
         face = box(paragraph(name, style="card-name"), paragraph(*self._links.running(text, card)), style="card-face")
-        sentences = Paraphrase(self._book.sources.of(card), name, self._language).sentences()
-        plain = box(label(self._say("really says")), *_outline(sentences), style="plain")
+        sentences = read_back(self._book.program, card.name, self._language.code, self._language.lacks)
+        plain = box(label(self._say("really says")), *map(paragraph, sentences), style="plain")
         notes = list(self._rules.notes(card))
         shown = section(
             anchor,
@@ -143,8 +143,3 @@ class CardSections:
         pair = self._language.listed(map(self._language.name, (one, other)))
         tooltip = f"{pair} · {self._examples.caption(example, (one.name, other.name))}"
         return link("example", example.slug, _MARKS[kind], style=f"mark {kind}", tooltip=tooltip)
-
-
-def _outline(sentences: Sequence[Sentence]) -> list[nodes.Node]:
-    entries = [[paragraph(each.text, style="small" * each.is_remark), *_outline(each.then)] for each in sentences]
-    return [bullets(entries)] if entries else []

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from oracle.book.arrangement import Arrangement
 from oracle.book.language import Language
 from oracle.book.sources import slug
-from oracle.book.tables import items
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.program import Program
 from oracle.language.text import fold, name_key
+from oracle.wording.tables import items
 
 # Among a chapter's rules, this word stands for the drawings of the tracks.
 TRACKS = "tracks"

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from oracle.book.arrangement import Arrangement
-from oracle.book.patterns import Known, Patterns, filled
-from oracle.book.tables import Table, read_tables
 from oracle.language import ir
 from oracle.language.errors import BadInput, unknown
 from oracle.language.locations import short_path
 from oracle.language.text import listed
 from oracle.wording.catalogues import Translator
+from oracle.wording.patterns import filled
 from oracle.wording.phrases import polished
+from oracle.wording.tables import Table, read_tables
 
 ENGLISH = "en"
 
 _PHRASES = Path(__file__).parent / "phrases"
-_OWN_TABLES = ("book", "plain", "mending")
+_OWN_TABLES = ("book", "mending")
 _GAME_TABLES = ("book", "chapters", "terms", "cases", "names", "phrases", "wordings", "checks")
 
 
@@ -41,7 +41,6 @@ class Language:
                 self._refuse_strange_phrases(file, table if name == "phrases" else {})
         self._refuse_strange_phrases(arrangement.file, arrangement.tables["phrases"])
         self._reworded = (arrangement.tables["phrases"] if code == ENGLISH else {}) | self._game["phrases"]
-        self._wordings = Patterns(self._game["wordings"])
 
     def _refuse_strange_phrases(self, file: Path, phrases: Table) -> None:
         for key, wording in phrases.items():
@@ -107,14 +106,6 @@ class Language:
     def option(self, key: str) -> str:
         """An edition, a reading or one of its options, which may go by one key in every language."""
         return self._game["names"].get(key, key)
-
-    def wording(self, run: Sequence[str | Known], english: str, owner: str) -> str:
-        """A phrase of a card's formal text."""
-        if self.code == ENGLISH:
-            return english
-        if (translation := self._wordings.translate(run, {"{me}": owner})) is None:
-            self.lacks(f"`{english}` under [wordings] in book.{self.code}.toml")
-        return translation or english
 
     def translator(self, names: Mapping[str, str]) -> Translator:
         """For the checker's messages. `names` has what stands in them and is no English."""

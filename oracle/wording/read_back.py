@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from lark import Token, Tree
 
-from oracle.book.language import Language
-from oracle.book.patterns import Known, words
-from oracle.book.sources import Written
-from oracle.language.syntax import Node, subtrees, tokens
+from oracle.language import ir
+from oracle.language.program import Program
+from oracle.language.syntax import Node, Source, subtrees, tokens
+from oracle.language.variants import LABELS
+from oracle.wording.patterns import Known, Patterns, words
+from oracle.wording.phrases import polished
+from oracle.wording.tables import read_tables
 
+_SHAPES = Path(__file__).parent / "plain"
+_BOOK_TABLES = ("book", "chapters", "terms", "cases", "names", "phrases", "wordings", "checks")
 _UNSPOKEN = ("for_edition", "for_reading", "tell", "promise", "edge")
 _RUNS = ("phrase", "operand", "name", "decider", "call", "pattern")
 _CONTINUATIONS = ("else_if", "otherwise")
@@ -27,21 +34,49 @@ class Sentence:
     is_remark: bool = False
 
 
-class Paraphrase:
+def read_back(program: Program, card_name: str, lang: str, lacks: Callable[[str], None] = lambda _: None) -> list[str]:
+    """A sentence or two for each clause. What has no translation stays English, and `lacks` hears of it."""
+    if (card := program.card_named(card_name)) == ir.NO_CARD:
+        return []
+    return [_flat(sentence) for sentence in _Paraphrase(program, program.cards[card], lang, lacks).sentences()]
+
+
+def _flat(sentence: Sentence) -> str:
+    return " ".join([sentence.text, *map(_flat, sentence.then)])
+
+
+class _Paraphrase:
     """The shape of a sentence comes from the `plain` phrases, under the name of its rule in the grammar."""
 
-    def __init__(self, card: Written, name: str, language: Language) -> None:
-        self._card, self._name, self._language = card, name, language
-        self._shapes = language.table("plain")
+    def __init__(self, program: Program, card: ir.Rule, lang: str, lacks: Callable[[str], None]) -> None:
+        self._card, self._name, self._lang, self._lacks = card, card.names.get(lang, card.name), lang, lacks
+        self._source = Source(Path(card.place.path))
+        english, own = (read_tables(_SHAPES / f"{each}.toml", ("plain", "mending")) for each in ("en", lang))
+        self._shapes, self._mending = english["plain"] | own["plain"], own["mending"]
+        wordings: dict[str, str] = {}
+        for folder in dict.fromkeys(Path(rule.place.path).parent for rule in (*program.rules, card)):
+            for file in (f"plain.{lang}.toml", f"book.{lang}.toml"):
+                wordings |= read_tables(folder / file, _BOOK_TABLES)["wordings"]
+        self._wordings = Patterns(wordings)
 
     def sentences(self) -> list[Sentence]:
-        return [sentence for member in self._card.members for sentence in self._statement(member)]
+        node = next(each for each in subtrees(self._source.tree, "card") if each.meta.line == self._card.place.line)
+        return [each for member in subtrees(node) if member.data not in LABELS for each in self._statement(member)]
+
+    def _wording(self, run: Sequence[str | Known], english: str) -> str:
+        if self._lang == "en":
+            return english
+        if (translation := self._wordings.translate(run, {"{me}": self._name})) is None:
+            self._lacks(f"`{english}` under [wordings] in book.{self._lang}.toml")
+        return translation or english
 
     def _shaped(self, shape: str, *parts: str) -> str:
         return self._shapes[shape].format(*parts, me=self._name)
 
     def _sentence(self, text: str, then: tuple[Sentence, ...] = (), *, is_remark: bool = False) -> Sentence:
-        text = self._language.mended(text)
+        for broken, whole in self._mending.items():
+            text = re.sub(broken, whole, text)
+        text = polished(self._lang, text)
         return Sentence(self._shaped("opening" if then else "whole", text[:1].upper() + text[1:]), then, is_remark)
 
     def _block(self, node: Node) -> tuple[Sentence, ...]:
@@ -92,10 +127,8 @@ class Paraphrase:
         for shape in (f"{node.data} {len(parts)}", node.data):
             if shape in self._shapes:
                 return self._shaped(shape, *map(self._words, parts))
-        line = (
-            self._card.source.text(node).partition(":")[0] if subtrees(node, "block") else self._card.source.text(node)
-        )
-        return self._language.wording(words(line), line, self._name)
+        line = self._source.text(node).partition(":")[0] if subtrees(node, "block") else self._source.text(node)
+        return self._wording(words(line), line)
 
     def _run(self, children: list[Node | Token]) -> str:
         run: list[str | Known] = []
@@ -108,4 +141,4 @@ class Paraphrase:
                 text = str(tokens(child)[0] if isinstance(child, Tree) else child)
                 run += words(text)
             english += text if text.startswith("'") else f" {text}"
-        return self._language.wording(run, english.strip().replace(" * ", " × "), self._name)
+        return self._wording(run, english.strip().replace(" * ", " × "))
