@@ -15,7 +15,7 @@ from oracle.language.slips import Slip, first_slip
 
 # How many letters may be parsed again, in all, in the search for patches.
 _PATIENCE = 1_000_000
-_HEADINGS = {"rule": 'rule "lost"', "track": "track lost"}
+_HEADINGS = {"rule": 'rule "lost"', "twist": "twist lost", "track": "track lost"}
 
 
 @dataclass

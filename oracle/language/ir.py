@@ -148,6 +148,8 @@ class Rule:
     rests_on: list[Rule] = field(default_factory=list, repr=False)
     # Whether it is one of `rules/series/`, or amends one.
     of_series: bool = False
+    # A house rule with a card of its own. It is nobody's power.
+    is_twist: bool = False
 
     @property
     def shelf(self) -> int:

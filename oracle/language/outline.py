@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-ITEMS = ("card", "rule", "track", "import", "game", "edition", "reading")
+ITEMS = ("card", "rule", "twist", "track", "import", "game", "edition", "reading")
 DECLARATIONS = ("kind", "marking", "variable", "remember", "define", "action", "event", "value", "trigger")
 CLAUSES = ("when", "before", "after", "at", "instead", "modify")
 MEMBERS = (
@@ -64,7 +64,7 @@ def statement_around(lines: list[str], at: int) -> tuple[range, bool]:
     start = depth = 0
     for line, text in enumerate(lines):
         start = start if depth else line
-        if depth or first_word(text) not in ("card", "game"):
+        if depth or first_word(text) not in ("card", "twist", "game"):
             depth = max(depth + code(text).count("(") - code(text).count(")"), 0)
         if line >= at and not depth:
             return range(start, line + 1), True

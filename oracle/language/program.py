@@ -106,6 +106,11 @@ class Program:
         """Hypothesis prints a dataclass field by field unless it has this."""
         printer.text(repr(self))
 
+    @property
+    def twists(self) -> tuple[ir.Rule, ...]:
+        """The house rules that have a card of their own. They are among `rules` too."""
+        return tuple(rule for rule in self.rules if rule.is_twist)
+
     @cached_property
     def initial_state(self) -> tuple[int, ...]:
         return tuple(variable.initial for variable in self.variables for _ in range(variable.size))

@@ -36,6 +36,7 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
     """A variant keeps whatever labels it does not give anew."""
     rule = ir.Rule(title(node), source.place(tokens(node)[-1]))
     rule.of_series = base.of_series if base else source.path.parent == SERIES
+    rule.is_twist = node.data == "rule" and tokens(node)[-1].type == "TITLE"
     if base:
         rule.number, rule.names, rule.texts, rule.basis = base.number, dict(base.names), dict(base.texts), base.basis
         rule.verbs, rule.flavours, rule.art = dict(base.verbs), dict(base.flavours), base.art

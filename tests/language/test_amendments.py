@@ -65,3 +65,17 @@ def test_a_house_rule_amends_the_variant_that_is_in_force(edition):
     racers = [{"card": "Blank", "at": 3, "tripped": True}, {"card": "Blank 2", "at": 0}]
     turn = play(game(text, edition), parse_case({"racers": racers, "dice": [2]}))
     assert turn.summary()["at"]["Blank"] == 5
+
+
+def test_a_twist_is_a_rule_with_the_labels_of_a_card():
+    program = game("""
+        twist Black Ice (2nd)
+          text en "Whoever rolls 6 trips."
+          flavour en "Brr."
+          art "ice.png"
+          when a racer rolls 6: trip that racer
+    """)
+    (twist,) = program.twists
+    assert (twist.name, twist.flavours, twist.art[1]) == ("Black Ice (2nd)", {"en": "Brr."}, "ice.png")
+    assert twist in program.rules
+    assert outcome(program, {"Blank": 0, "Hare": 1}, dice=[6]).summary()["tripped"] == ["Blank"]
