@@ -89,5 +89,7 @@ def _add_what_if(app: Sphinx, name: str, template: str, context: dict[str, Any],
     script = Path(app.outdir, "_static", _GAME_SCRIPT)
     script.parent.mkdir(exist_ok=True)
     script.write_text(what_if.game_script(domain.pages.book, addresses), encoding="utf-8")
-    for file in (_GAME_SCRIPT, "oracle-race.js", "oracle-what-if.js"):
+    for file in what_if.STYLES:
+        app.add_css_file(file)
+    for file in (_GAME_SCRIPT, *what_if.SCRIPTS):
         app.add_js_file(file, loading_method="defer")

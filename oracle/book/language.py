@@ -28,8 +28,7 @@ class Language:
         """Each of the folders may translate what it holds, in a file such as `book.fr.toml`."""
         self.code = code
         self.missing: dict[str, None] = {}
-        self._english = read_tables(_PHRASES / f"{ENGLISH}.toml", _OWN_TABLES)
-        self._own = read_tables(_PHRASES / f"{code}.toml", _OWN_TABLES)
+        self._english, self._own = _own_phrases(ENGLISH), _own_phrases(code)
         self.has_phrases = bool(self._own["book"])
         if not self.has_phrases:
             self.lacks("the book's own headings and sentences")
@@ -114,6 +113,14 @@ class Language:
             self.lacks(f"`{template}` under [checks] in book.{self.code}.toml")
 
         return Translator(self.code, names, self._game["checks"], lacks)
+
+
+def _own_phrases(code: str) -> dict[str, Table]:
+    """The what-if page and the printed cards keep theirs in folders of their own."""
+    tables = read_tables(_PHRASES / f"{code}.toml", _OWN_TABLES)
+    for part in ("what-if", "print"):
+        tables["book"] = tables["book"] | read_tables(_PHRASES / part / f"{code}.toml", ("book",))["book"]
+    return tables
 
 
 def _about(label: str, rule: ir.Rule) -> str:

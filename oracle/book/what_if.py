@@ -29,6 +29,10 @@ from oracle.wording.phrases import phrases_of
 from oracle.wording.steps import rule_label
 
 _FORM = Path(__file__).parent / "templates" / "what-if.html"
+
+STYLES: tuple[str, ...] = ()
+SCRIPTS = ("oracle-race.js", "oracle-what-if.js")
+
 _READ = (*WATCHED, "winner", "runner-up", "active racer")
 
 
@@ -156,7 +160,7 @@ def _engine(program: Program, lang: str) -> dict[str, Json]:
         "laws": [{"text": law.text, "tracks": law.tracks} for law in program.laws],
         "tells": [told(tell) for tell in module.journal.tells],
         "clauses": [cited(clause.rule) for clause in module.journal.clauses],
-        "askers": [{"rule": rule and cited(rule), "subject": subject(name)} for rule, name in module.journal.askers],
+        "askers": [{"rule": rule and cited(rule), "subject": subject(name)} for rule, name, _ in module.journal.askers],
         "loopRule": cited(policies.loop_rule),
         "happeningRule": cited(policies.happening_rule),
     } | ({"capRule": cited(policies.cap_rule)} if policies.cap_rule else {})

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 from oracle.compiled.code import Code
 from oracle.compiled.expressions import Bindings, Expressions
@@ -24,7 +25,7 @@ class Entry(IntEnum):
     ENTERED = 0
     # The latest reaction or happening is over.
     LEFT = 1
-    # The address of the reaction's entry in the loop rule's chain.
+    # The reaction has begun: the address of its entry in the loop rule's chain, or 0 if it needs none.
     BEGAN = 2
     # The address of the entry in the chain that it would have repeated.
     SKIPPED = 3
@@ -42,13 +43,21 @@ class Entry(IntEnum):
     CAPPED = 9
 
 
+class Asker(NamedTuple):
+    """The rule in which a die or choice is written, and what it calls the result."""
+
+    rule: ir.Rule | None
+    name: str
+    is_roll: bool
+
+
 class Journal:
     def __init__(self, expressions: Expressions, is_kept: bool) -> None:
         self._expressions, self.is_kept = expressions, is_kept
         # What the numbers in entries stand for.
         self.clauses: dict[ir.Clause, int] = {}
         self.tells: dict[ir.Tell, int] = {}
-        self.askers: dict[tuple[ir.Rule | None, str], int] = {}
+        self.askers: dict[Asker, int] = {}
 
     def note(self, code: Code, entry: Entry, *numbers: Term) -> None:
         if self.is_kept:
@@ -77,8 +86,8 @@ class Journal:
             self.note(at.code, Entry.TOLD, number, *self._expressions.values(self.values(tell), at))
 
     def asked(self, code: Code, statement: ir.May | ir.Choose | ir.Draw) -> None:
-        rule = None if isinstance(statement, ir.Draw) else statement.rule
-        asker = rule, statement.name if isinstance(statement, ir.Choose) else ""
+        name = "" if isinstance(statement, ir.May) else statement.name
+        asker = Asker(statement.rule, name, isinstance(statement, ir.Draw) and statement.is_roll)
         self.note(code, Entry.ASKED, fixed(self.askers.setdefault(asker, len(self.askers))))
 
     def wrote(self, code: Code, variable: ir.Variable, indices: Sequence[Term], value: Term) -> None:

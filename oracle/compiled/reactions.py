@@ -130,7 +130,7 @@ class Reactions:
                 with code.when(earlier):
                     self._journal.note(code, Entry.SKIPPED, earlier)
                     replace(frame, exit=running.skip).leave()
-                self._journal.note(code, Entry.BEGAN, running.entry)
+            self._journal.note(code, Entry.BEGAN, running.entry)
             code.do(f"(global.set $firings (i32.add (global.get $firings) {YES}))")
             if self._reach.scope.is_watched and clause.rule.card != ir.NO_CARD and not clause.watching:
                 # A borrowed power is the work of its own card too.

@@ -471,6 +471,10 @@ class Draw:
     domain: Domain
     # How many lots each candidate has, from 1 to MAX_WEIGHT. It is offered to the inputs once for each.
     weight: Expression | None = None
+    # For wording it: where it is written, what that calls the result, and whether it is the game's die.
+    rule: Rule | None = field(default=None, compare=False, kw_only=True)
+    name: str = field(default="", compare=False, kw_only=True)
+    is_roll: bool = field(default=False, compare=False, kw_only=True)
     written: Written | None = field(default=None, compare=False, kw_only=True)
 
 

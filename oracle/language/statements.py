@@ -252,13 +252,16 @@ class Statements:
     def _roll(self, node: Node) -> ir.Statement:
         if (die := self.scope.vocabulary.die) is None:
             raise self.scope.source.mistake(node, "this game has no die; give it `policy die: 1 to 6`, or use `draw`")
-        return ir.Draw(ir.Domain(self.scope.declare(self._name(subtrees(node)[0]), NUMBER).slot, die(), ir.YES))
+        called = self._name(subtrees(node)[0])
+        faces = ir.Domain(self.scope.declare(called, NUMBER).slot, die(), ir.YES)
+        return ir.Draw(faces, rule=self.scope.rule, name=" ".join(called), is_roll=True)
 
     def _draw(self, node: Node) -> ir.Statement:
         name, source, *weighted = subtrees(node)
         candidates = domain(self._name(name), source, self.scope)
+        draw = ir.Draw(candidates, rule=self.scope.rule, name=" ".join(self._name(name)))
         if not weighted:
-            return ir.Draw(candidates)
+            return draw
         lots, none, most = (
             expression(weighted[0], self.scope, NUMBER),
             ir.Constant(NUMBER, 0),
@@ -266,7 +269,7 @@ class Statements:
         )
         has_lots = conjunction((candidates.condition, operation(TRUTH, Op.LESS, none, lots)))
         held = operation(NUMBER, Op.IF, operation(TRUTH, Op.LESS, lots, most), lots, most)
-        return ir.Draw(replace(candidates, condition=has_lots), held)
+        return replace(draw, domain=replace(candidates, condition=has_lots), weight=held)
 
     # ---- Control ----
 
