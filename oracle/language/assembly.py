@@ -45,6 +45,9 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
         vocabulary.expressions.add(Pattern.of("card", card.name), partial(ir.Constant, ir.CARD, index))
 
     scoped = [(node, Scope(vocabulary, source, rule)) for rule, node, source in in_force]
+    for rule, node, source in in_force:
+        if node.data == "card":
+            rule.written.append(("\n".join(source.lines), frozenset(each.meta.line for each in subtrees(node))))
     variables_written = (each for node, _ in files.items("rule") for each in subtrees(node, "variable"))
     kept = {subject_of(each) for each in variables_written if subtrees(each, "kept")}
     declarations, policy_lines = Declarations(kept=kept), PolicyLines()

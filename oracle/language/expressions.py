@@ -156,6 +156,8 @@ class Reader:
                 for reading in way(words):
                     found.setdefault(reading.type, reading)
             self._known[words] = found
+            if self.scope.rule.card != ir.NO_CARD:
+                self.scope.rule.understood += ((texts(words), reading) for reading in found.values())
         return self._known[words]
 
     def _simple(self, words: Words) -> Iterator[ir.Expression]:

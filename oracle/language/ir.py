@@ -144,6 +144,10 @@ class Rule:
     art: tuple[Place, str] | None = None
     # The words and numbers of its clauses, definitions and actions, with a line for each phrase.
     formal: str = ""
+    # For a card's read-back: each file's text, with the lines on which the members in force begin,
+    written: list[tuple[str, frozenset[int]]] = field(default_factory=list, repr=False)
+    # and each run of its words that could be read as a term.
+    understood: list[tuple[tuple[str, ...], Expression]] = field(default_factory=list, repr=False)
     # The rules whose definitions it uses.
     rests_on: list[Rule] = field(default_factory=list, repr=False)
     # Whether it is one of `rules/series/`, or amends one.

@@ -18,7 +18,6 @@ from oracle.wording.phrases import polished
 from oracle.wording.tables import read_tables
 
 _SHAPES = Path(__file__).parent / "plain"
-_BOOK_TABLES = ("book", "chapters", "terms", "cases", "names", "phrases", "wordings", "checks")
 _UNSPOKEN = ("for_edition", "for_reading", "tell", "promise", "edge")
 _RUNS = ("phrase", "operand", "name", "decider", "call", "pattern")
 _CONTINUATIONS = ("else_if", "otherwise")
@@ -56,7 +55,7 @@ class _Paraphrase:
         wordings: dict[str, str] = {}
         for folder in dict.fromkeys(Path(rule.place.path).parent for rule in (*program.rules, card)):
             for file in (f"plain.{lang}.toml", f"book.{lang}.toml"):
-                wordings |= read_tables(folder / file, _BOOK_TABLES)["wordings"]
+                wordings |= read_tables(folder / file, ("wordings",), has_others=True)["wordings"]
         self._wordings = Patterns(wordings)
 
     def sentences(self) -> list[Sentence]:

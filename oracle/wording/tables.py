@@ -12,14 +12,14 @@ from oracle.language.text import read_text
 Table = dict[str, str]
 
 
-def read_tables(path: Path, known: Collection[str]) -> dict[str, Table]:
+def read_tables(path: Path, known: Collection[str], *, has_others: bool = False) -> dict[str, Table]:
     """Every such file is a few named tables of texts. A file or a table that is not there is empty."""
     try:
         tables = tomllib.loads(read_text(path)) if path.is_file() else {}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInput(f"{path}: this is not TOML: {error}") from None
     for name, table in tables.items():
-        if name not in known:
+        if name not in known and not has_others:
             raise BadInput(f"{path}: {unknown('table', name, known)}")
         if not isinstance(table, dict) or not all(isinstance(text, str) for text in table.values()):
             raise BadInput(f'{path}: under [{name}], each line should read "name" = "text"')
