@@ -41,7 +41,7 @@ def test_the_english_book(tmp_path):
     cell = re.search(r'href="([^"]+)#([^"]+)" title="Alchemist and Gunk · ', Page(tmp_path / "interactions.html").html)
     assert cell.groups() == ("cards/alchemist.html", "example-alchemist-then-gunk")
     assert "claims nothing as proved" in Page(tmp_path / "proofs.html").text
-    assert "trip · A racer who trips is laid down" in Page(tmp_path / "glossary.html").text
+    assert "trip · A trip does not cut a move short" in Page(tmp_path / "glossary.html").text
 
 
 def test_the_french_book_is_whole(tmp_path):
