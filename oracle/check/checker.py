@@ -135,7 +135,7 @@ class _Check:
         if not (finding and evidence.is_news(finding) and evidence.cards_of(finding) <= {*subject.pool}):
             return
         if not self._is_printed_anyway(kind, suspicion, small, finding):
-            self._found(finding)
+            self._found(replace(finding, witness=small.case))
             evidence.enter(kind.finished(evidence, completed(evidence, sighting, suspicion, small, finding)))
 
     def _is_printed_anyway(self, kind: Kind, suspicion: Suspicion, outcome: Outcome, finding: Finding) -> bool:

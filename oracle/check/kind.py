@@ -108,6 +108,10 @@ class Kind:
         """What the counts of all the searches show. It may play some more."""
         return ()
 
+    def unseen(self, evidence: Evidence) -> Iterable[Finding]:
+        """What it would report of all that has not come about yet, if nothing more were played or proved."""
+        return ()
+
     def tasks(self, evidence: Evidence, is_late: bool) -> Iterable[Task]:
         """Asked once the whole games are played, and again once everything is. What is refuted needs none."""
         return ()

@@ -129,33 +129,38 @@ class DeadRules(Kind):
         is_silent(bench.survey(scope), self._points[at], obligations, f"never gets to {self._points[at].what}")
         return obligations
 
+    def unseen(self, evidence: Evidence) -> Iterator[Finding]:
+        return (self._finding(evidence, point, is_proved=False) for point in self._unreached(evidence))
+
     def after_proofs(self, evidence: Evidence) -> Iterator[Finding]:
         for point in self._unreached(evidence):
-            assert point.rule is not None
-            is_proved = evidence.proofs["dead", self._points.index(point)][0].are_discharged
-            who, turns = point.rule.name, evidence.seen.turns
-            if is_proved:
-                message = say("{who}: {what} can never run", who=who, what=point.what)
-            else:
-                message = say("{who}: {what} did not run in {count} turns", who=who, what=point.what, count=turns)
-            if point.too_late and evidence.rang(point.too_late):
-                message = say("{finding}; by then its racer has no power, so add `even off the track`", finding=message)
-            elif point.for_a_copy and evidence.rang(point.for_a_copy):
-                message = say("{finding}, except for a racer who had copied the power", finding=message)
-            cards, tracks = (
-                (point.rule.name,) * (point.rule.card != ir.NO_CARD),
-                tuple(each.name for each in evidence.program.tracks),
-            )
-            detail = point.written.text if point.what == f"`{point.written.text}`" else point.what
-            yield Finding(
-                "dead-rule",
-                "error" if is_proved else "warning",
-                cards,
-                tracks,
-                message,
-                place=place_of(point.written),
-                detail=detail,
-            )
+            yield self._finding(evidence, point, evidence.proofs["dead", self._points.index(point)][0].are_discharged)
+
+    def _finding(self, evidence: Evidence, point: _Reached, is_proved: bool) -> Finding:
+        assert point.rule is not None
+        who, turns = point.rule.name, evidence.seen.turns
+        if is_proved:
+            message = say("{who}: {what} can never run", who=who, what=point.what)
+        else:
+            message = say("{who}: {what} did not run in {count} turns", who=who, what=point.what, count=turns)
+        if point.too_late and evidence.rang(point.too_late):
+            message = say("{finding}; by then its racer has no power, so add `even off the track`", finding=message)
+        elif point.for_a_copy and evidence.rang(point.for_a_copy):
+            message = say("{finding}, except for a racer who had copied the power", finding=message)
+        cards, tracks = (
+            (point.rule.name,) * (point.rule.card != ir.NO_CARD),
+            tuple(each.name for each in evidence.program.tracks),
+        )
+        detail = point.written.text if point.what == f"`{point.written.text}`" else point.what
+        return Finding(
+            "dead-rule",
+            "error" if is_proved else "warning",
+            cards,
+            tracks,
+            message,
+            place=place_of(point.written),
+            detail=detail,
+        )
 
     def properties(self, evidence: Evidence) -> Iterator[Property]:
         unreached = self._unreached(evidence)

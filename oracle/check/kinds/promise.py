@@ -125,27 +125,24 @@ class Promises(Kind):
         return Finding(kind, "error", names, (), message, place=_place(promise), detail=promise.text)
 
     def after_play(self, evidence: Evidence) -> Iterator[Finding]:
-        for watch in self._watches:
-            promise, rule = watch.promise, watch.promise.rule
-            if not self._is_tested(evidence, watch) and (
-                rule in self.subject.examined or rule in self.subject.new or self.subject.is_the_box
-            ):
-                searches.search_further(evidence, rule)
-                if not self._is_tested(evidence, watch):
-                    message = say(
-                        "The promise “{promise}” is untested: what it waits for did not happen in {count} turns",
-                        promise=_words(promise),
-                        count=evidence.seen.turns,
-                    )
-                    yield Finding(
-                        "promise",
-                        "warning",
-                        (rule.name,) * (rule.card != ir.NO_CARD),
-                        (),
-                        message,
-                        place=_place(promise),
-                        detail=f"{promise.text} untested",
-                    )
+        for watch in self._untested(evidence):
+            searches.search_further(evidence, watch.promise.rule)
+        return self.unseen(evidence)
+
+    def _untested(self, evidence: Evidence) -> Iterator[_Broken]:
+        subject = self.subject
+        own = (each for each in self._watches if subject.is_the_box or each.rule in (*subject.examined, *subject.new))
+        return (each for each in own if not self._is_tested(evidence, each))
+
+    def unseen(self, evidence: Evidence) -> Iterator[Finding]:
+        for promise in (each.promise for each in self._untested(evidence)):
+            message = say(
+                "The promise “{promise}” is untested: what it waits for did not happen in {count} turns",
+                promise=_words(promise),
+                count=evidence.seen.turns,
+            )
+            cards, detail = (promise.rule.name,) * (promise.rule.card != ir.NO_CARD), f"{promise.text} untested"
+            yield Finding("promise", "warning", cards, (), message, place=_place(promise), detail=detail)
 
     def _is_tested(self, evidence: Evidence, watch: _Broken) -> bool:
         return evidence.rang(watch.tested) or evidence.rang(watch) or not watch.promise.reactions

@@ -54,10 +54,10 @@ _MAYBE_BACKWARDS = r"[-−–] ?\d+|less|fewer|shorter|behind|towards?|moins|der
 
 class Wording(Kind):
     def at_once(self, evidence: Evidence) -> list[Finding]:
-        return [finding for card in self.subject.cards for finding in _findings(self.subject, card)]
+        return [finding for card in self.subject.cards for finding in disagreements(self.subject, card)]
 
 
-def _findings(subject: Subject, card: ir.Rule) -> Iterator[Finding]:
+def disagreements(subject: Subject, card: ir.Rule) -> Iterator[Finding]:
     rule, tracks = _Rule(subject, card), tuple(track.name for track in subject.tracks)
     for lang, text in card.texts.items():
         faults = list(rule.number_faults(text, lang))
