@@ -8,6 +8,8 @@ from functools import cached_property
 from oracle.compiled.protocol import MOST_TURNS
 
 CHAINS_KEPT = 5
+# For so many of the featured cards, the races and the wins beside each other card are counted.
+MOST_PAIRED = 64
 # Each of these, and each clause, has a count of races and then the number of the first of them.
 OCCURRENCES = ("finished", "endless", "too_long", "past_a_limit", "with_a_cut", "unplayable")
 CARD_COUNTS = ("races", "first", "second", "bronze", "bronze_squared", "games_won")
@@ -27,6 +29,10 @@ class Counters:
     def chain_words(self) -> int:
         return CHAIN_HEADER + self.seats
 
+    @property
+    def paired(self) -> int:
+        return min(self.cards, MOST_PAIRED)
+
     @cached_property
     def sections(self) -> dict[str, slice]:
         sizes = {f"races_{name}": 2 for name in OCCURRENCES} | {
@@ -36,6 +42,7 @@ class Counters:
             # Wins, by seat from the one who starts.
             "seats": self.seats,
             "players": self.players * len(PLAYER_COUNTS),
+            "pairs": self.paired * self.cards * 2,
             "clauses_cut": 2 * self.clauses,
             "chains": CHAINS_KEPT * self.chain_words,
             "lengths": MOST_TURNS + 1,
@@ -54,6 +61,8 @@ class Counters:
         constants |= {f"CARD_{name.upper()}": 8 * at for at, name in enumerate(CARD_COUNTS)}
         constants |= {f"PLAYER_{name.upper()}": 8 * at for at, name in enumerate(PLAYER_COUNTS)}
         return constants | {
+            "PAIRED": self.paired,
+            "PAIRS_ROW": self.cards,
             "PLAYER_BYTES": 8 * len(PLAYER_COUNTS),
             "CARD_BYTES": 8 * len(CARD_COUNTS),
             "CHAIN_BYTES": 8 * self.chain_words,

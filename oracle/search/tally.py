@@ -76,6 +76,9 @@ class Tally:
     seats: Counter[int] = field(default_factory=Counter)
     # In whole games, clockwise from 0.
     players: dict[int, PlayerRecord] = field(default_factory=dict)
+    # By a featured card's place in the pool, and another card: the races that had both, and those that the first won.
+    beside: Counter[tuple[int, int]] = field(default_factory=Counter)
+    won_beside: Counter[tuple[int, int]] = field(default_factory=Counter)
     # How many finished races took each number of turns.
     lengths: Counter[int] = field(default_factory=Counter)
     chains: list[Chain] = field(default_factory=list)
@@ -111,12 +114,15 @@ class Tally:
                 if row[0]
             ],
         )
+        pairs = words[counters.sections["pairs"]]
+        for counts, numbers in (tally.beside, pairs[::2]), (tally.won_beside, pairs[1::2]):
+            counts.update({divmod(at, counters.cards): count for at, count in enumerate(numbers) if count})
         for name in OCCURRENCES:
             setattr(tally, name, occurrence(words[counters.sections[f"races_{name}"]]))
         return tally
 
     def include(self, other: Tally) -> None:
-        for name in ("turns", "lengths", "seats", *OCCURRENCES):
+        for name in ("turns", "lengths", "seats", "beside", "won_beside", *OCCURRENCES):
             setattr(self, name, getattr(self, name) + getattr(other, name))
         for clause, cut in other.cuts.items():
             self.cuts[clause] = self.cuts.get(clause, Occurrence()) + cut

@@ -21,6 +21,7 @@ from oracle.search.plan import Plan
 from oracle.search.replay import last_position
 from oracle.search.tally import CardRecord
 from oracle.simulate.columns import aligned, figures
+from oracle.simulate.partners import partners_json, partners_lines
 from oracle.simulate.seating import players_json, players_lines, seats_json, seats_lines
 from oracle.wording.steps import rule_label
 
@@ -104,7 +105,7 @@ def simulation_json(simulation: Simulation) -> dict[str, Json]:
         "turns": tally.turns,
         "seconds": simulation.seconds,
         "unfinished": tally.unfinished,
-        "cards": [_row_json(row, plan) for row in ranking(simulation)],
+        "cards": [_row_json(row, simulation) for row in ranking(simulation)],
         "seats": seats_json(simulation),
         "players": players_json(simulation),
         "games": plan.games,
@@ -138,17 +139,17 @@ def simulation_json(simulation: Simulation) -> dict[str, Json]:
     }
 
 
-def _row_json(row: Row, plan: Plan) -> dict[str, Json]:
+def _row_json(row: Row, simulation: Simulation) -> dict[str, Json]:
     counts = {name: getattr(row.record, name) for name in ("races", *row.estimates)}
     intervals = {name: [estimate.low, estimate.high] for name, estimate in row.estimates.items()}
     return {
-        "card": plan.program.card_name(row.card),
+        "card": simulation.plan.program.card_name(row.card),
         **counts,
         "rank": row.rank,
         "new": row.is_new,
         "needs_earlier_races": row.needs_earlier_races,
         "intervals": intervals,
-    }
+    } | ({"partners": partners_json(simulation, row.card)} if row.is_new else {})
 
 
 # ---- Text ----
@@ -182,7 +183,7 @@ def simulation_text(simulation: Simulation, lang: str) -> str:
         [*_table(rows, plan, lang), *closing] * has_cards,
         seats_lines(simulation),
         players_lines(simulation, lang),
-        _new_cards(rows, plan, lang),
+        _new_cards(rows, simulation, lang),
         [*_endings(simulation, lang), *_cuts(simulation, lang), *_chains(simulation, lang)],
         [f"{_counted(simulation.tally.turns, 'turn')} took {simulation.seconds:.2f} s."],
     )
@@ -213,7 +214,7 @@ def _never_won(program: Program) -> set[str]:
     return {column for column, name in columns.items() if program.variable_if_any(name) not in written}
 
 
-def _new_cards(rows: Sequence[Row], plan: Plan, lang: str) -> Iterator[str]:
+def _new_cards(rows: Sequence[Row], simulation: Simulation, lang: str) -> Iterator[str]:
     for row in rows:
         if row.is_new:
             own = row.estimates["first"]
@@ -221,8 +222,9 @@ def _new_cards(rows: Sequence[Row], plan: Plan, lang: str) -> Iterator[str]:
             best = 1 + sum(other.low > own.high for other in others)
             worst = len(rows) - sum(other.high < own.low for other in others)
             doubt = f"; the intervals allow {best} to {worst}" if best < worst else ""
-            name = plan.program.card_name(row.card, lang)
+            name = simulation.plan.program.card_name(row.card, lang)
             yield f"{name} comes first in {own.value:.1%} of its races: rank {row.rank} of {len(rows)}{doubt}."
+            yield from partners_lines(simulation, row.card, lang)
 
 
 def _endings(simulation: Simulation, lang: str) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What is counted is what happened."""
 
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import pairwise
 
 import pytest
@@ -16,7 +16,7 @@ from oracle.search.batches import simulate
 from oracle.search.estimates import rate
 from oracle.search.job import Job, module_for
 from oracle.search.plan import POLICIES
-from oracle.search.replay import race_as_case
+from oracle.search.replay import race_as_case, tapes
 from tests.search.plans import plan, records
 
 LIVELY = ["Scoocher", "Huge Baby", "Sisyphus", "Duelist", "Egg", "Mastermind", "M.O.U.T.H.", "Magician"]
@@ -62,6 +62,22 @@ def test_the_interpreter_gets_the_same_figures_from_the_same_races(policy, editi
     }
     assert tally.with_a_cut.races == len(set().union(*cuts.values()))
     assert [tuple(asdict(chain).values()) for chain in tally.chains] == sorted(longest, key=lambda each: -each[0])[:5]
+
+
+def test_the_races_and_wins_of_each_featured_card_are_counted_beside_each_other_card():
+    planned = plan(40, LIVELY, policy="random", racers=3)
+    planned = replace(planned, featured=planned.pool[:2])
+    beside, won = Counter(), Counter()
+    for number in range(planned.races):
+        (tape,) = tapes(planned, number)
+        cards = tape.ending.cards
+        winner = cards[tape.ending.read(planned.program.variable_named("winner"))]
+        for own, card in enumerate(planned.featured):
+            pairs = [(own, other) for other in cards if card in cards and other != card]
+            beside.update(pairs)
+            won.update(pairs * (winner == card))
+    tally = simulate(planned).tally
+    assert won and (tally.beside, tally.won_beside) == (beside, won)
 
 
 def test_racers_without_powers_take_as_long_as_fair_dice_say():

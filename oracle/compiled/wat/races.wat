@@ -119,9 +119,31 @@
     (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats))))
   (if (global.get $has_cut) (then (call $record_cuts)))
   (call $record_chain)
+  (if (global.get $featured) (then (call $record_pairs)))
   (if (global.get $players) (then (call $record_winner)))
   (if (global.get $in_games) (then (call $settle)))
   (global.set $race (i32.add (global.get $race) (i32.const 1))))
+
+;; For each featured card that ran: one more race beside each other card, and perhaps one more win.
+(func $record_pairs
+  (local $own i32) (local $seat i32) (local $other i32) (local $pair i32)
+  (loop $featured
+    (local.set $seat (i32.const 0))
+    (loop $seats
+      (if (i32.eq (call $card (local.get $seat)) (i32.load (call $word (global.get $pool_start) (local.get $own)))) (then
+        (local.set $other (i32.const 0))
+        (loop $others
+          (if (i32.and (i32.ne (local.get $other) (local.get $seat)) (i32.ge_s (call $card (local.get $other)) (i32.const 0))) (then
+            (local.set $pair (i32.add (global.get $PAIRS) (i32.shl
+              (i32.add (i32.mul (local.get $own) (global.get $PAIRS_ROW)) (call $card (local.get $other))) (i32.const 4))))
+            (call $add (local.get $pair) (i64.const 1))
+            (call $add (i32.add (local.get $pair) (i32.const 8)) (i64.extend_i32_u (i32.eq (call $winner) (local.get $seat))))))
+          (local.set $other (i32.add (local.get $other) (i32.const 1)))
+          (br_if $others (i32.lt_u (local.get $other) (global.get $seats))))))
+      (local.set $seat (i32.add (local.get $seat) (i32.const 1)))
+      (br_if $seats (i32.lt_u (local.get $seat) (global.get $seats))))
+    (local.set $own (i32.add (local.get $own) (i32.const 1)))
+    (br_if $featured (i32.and (i32.lt_u (local.get $own) (global.get $featured)) (i32.lt_u (local.get $own) (global.get $PAIRED))))))
 
 (func $record_cuts
   (local $at i32)
