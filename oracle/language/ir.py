@@ -139,6 +139,8 @@ class Rule:
     basis: tuple[str, ...] = ()
     # By language: the words by which players speak of what it does.
     verbs: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # By language: what else players call it.
+    synonyms: dict[str, tuple[str, ...]] = field(default_factory=dict)
     flavours: dict[str, str] = field(default_factory=dict)
     # Where a picture is named, and its file's name.
     art: tuple[Place, str] | None = None

@@ -15,6 +15,7 @@ MEMBERS = (
     "note",
     "basis",
     "verbs",
+    "synonyms",
     "flavour",
     "art",
     "word",

@@ -22,7 +22,7 @@ from oracle.language.text import name_key
 _CONVENTION = ("convention",)
 _LANGUAGE = re.compile(r"[a-z]{2,3}([-_]\w+)*")
 _KEYWORDS = {"twice": "twice", "plus": "+", "minus": "-", "roll": "roll"}
-LABELS = ("translation", "text", "note", "basis", "verbs", "flavour", "art")
+LABELS = ("translation", "text", "note", "basis", "verbs", "synonyms", "flavour", "art")
 
 
 def title(node: Node) -> str:
@@ -40,10 +40,11 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
     if base:
         rule.number, rule.names, rule.texts, rule.basis = base.number, dict(base.names), dict(base.texts), base.basis
         rule.verbs, rule.flavours, rule.art = dict(base.verbs), dict(base.flavours), base.art
+        rule.synonyms = dict(base.synonyms)
     if len(tokens(node)) > 1:
         rule.number = str(tokens(node)[0])
     given: dict[tuple[str, str], Node] = {}
-    for label in subtrees(node, "translation", "text", "note", "verbs", "flavour"):
+    for label in subtrees(node, "translation", "text", "note", "verbs", "synonyms", "flavour"):
         lang, text = tokens(label)[0].lower(), unquote(tokens(label)[1])
         if not _LANGUAGE.fullmatch(lang):
             source.note(tokens(label)[0], "a language goes by its code; write one such as `en`, `fr` or `pt-br`")
@@ -51,8 +52,8 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
             rule.notes.setdefault(lang, []).append(text)
         elif given.setdefault((label.data, lang), label) is not label:
             source.note(label, f"there is one of these in `{lang}` already; keep one, or join the two")
-        elif label.data == "verbs":
-            rule.verbs[lang] = tuple(filter(None, map(str.strip, text.split(","))))
+        elif label.data in ("verbs", "synonyms"):
+            getattr(rule, label.data)[lang] = tuple(filter(None, map(str.strip, text.split(","))))
         else:
             {"text": rule.texts, "translation": rule.names, "flavour": rule.flavours}[label.data][lang] = text
     for label in subtrees(node, "art"):
