@@ -16,8 +16,8 @@ from oracle.language.errors import BadInput
 from oracle.language.locations import rules_files, short_path
 from oracle.language.program import BLANK
 from oracle.language.text import name_key
-
-_NARROWEST_TEXT = 30
+from oracle.wording.columns import NARROWEST_TEXT, columns
+from oracle.wording.read_back import beside_its_text, read_back, text_of
 
 
 def is_path(word: str) -> bool:
@@ -67,27 +67,21 @@ class Catalogue:
             "basis": list(card.basis),
             "place": _place(card),
             "rules": self.sources.of(card).formal_text,
+            "read_back": read_back(self.program, card.name, lang),
         }
 
     def in_full(self, card: ir.Rule, lang: str, width: int) -> str:
         name = card.names.get(lang, card.name)
         notes = card.notes.get(lang) or card.notes.get("en", [])
-        prose = [text_of(card, lang), *(f"* {note}" for note in notes)]
-        lines = [line for text in prose for line in textwrap.wrap(text, max(width - 2, _NARROWEST_TEXT))]
-        body = "\n".join([*lines, "", self.sources.of(card).formal_text])
+        prose = [f"* {note}" for note in notes]
+        if not (rows := beside_its_text(self.program, card, lang)):
+            prose.insert(0, text_of(card, lang))
+        lines = [line for text in prose for line in textwrap.wrap(text, max(width - 2, NARROWEST_TEXT))]
+        body = "\n\n".join(
+            filter(None, (columns(rows, width - 2), "\n".join(lines), self.sources.of(card).formal_text))
+        )
         return f"{name} ({_place(card)})\n{textwrap.indent(body, '  ')}"
-
-
-def text_of(card: ir.Rule, lang: str) -> str:
-    return card.texts.get(lang) or card.texts.get("en") or next(iter(card.texts.values()), "")
 
 
 def _place(card: ir.Rule) -> str:
     return f"{short_path(card.place.path)}:{card.place.line}"
-
-
-def columns(pairs: Sequence[tuple[str, str]], width: int) -> str:
-    """Names on the left, and each one's text folded on the right."""
-    margin = max((len(name) for name, _ in pairs), default=0) + 2
-    folded = ((name, textwrap.wrap(text, max(width - margin, _NARROWEST_TEXT))) for name, text in pairs)
-    return "\n".join((name.ljust(margin) + f"\n{' ' * margin}".join(lines)).rstrip() for name, lines in folded)

@@ -76,7 +76,8 @@ class _Check:
         self._enter(finding for kind in kinds for finding in kind.after_proofs(evidence))
         properties = [each for kind in (*kinds[1:], kinds[0]) for each in kind.properties(evidence)]
         self._enter(_faults_of_our_own(properties))
-        return Report(self._subject.program, _one_for_each_cause(list(evidence.findings.values())), properties)
+        program, findings = self._subject.program, _one_for_each_cause(list(evidence.findings.values()))
+        return Report(program, findings, properties, tuple(each for each in program.cards if each in self._subject.new))
 
     def _enter(self, findings: Iterable[Finding]) -> None:
         tracks = tuple(track.name for track in self._subject.tracks)

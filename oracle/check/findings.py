@@ -105,6 +105,7 @@ class Report:
     program: Program
     findings: list[Finding] = field(default_factory=list)
     properties: list[Property] = field(default_factory=list)
+    new_cards: tuple[ir.Rule, ...] = ()
 
     @property
     def exit_code(self) -> int:

@@ -17,21 +17,29 @@ from oracle.proofs.scopes import tracks_text
 from oracle.proofs.verdicts import Property
 from oracle.wording.answers import outcome_text
 from oracle.wording.changes import labels
+from oracle.wording.columns import columns
 from oracle.wording.phrases import phrase
+from oracle.wording.read_back import beside_its_text, read_back, text_of
 from oracle.wording.witnesses import witness_lines
 
 _WIDTH = 110
 _MOST_ASSUMPTIONS = 8
+_MOST_READ_BACK = 3
 
 
-def report_json(report: Report) -> dict[str, Json]:
+def report_json(report: Report, lang: str = "en") -> dict[str, Json]:
     properties = [
         {"name": each.name, "verdict": each.verdict, "scope": each.scope, "methods": list(each.methods)}
         | ({"details": list(each.details)} if each.details else {})
         for each in report.properties
     ]
     assumed = {"assumed": names} if (names := _assumed(report, "en")) else {}
-    return {"findings": list(map(_finding_json, report.findings)), "properties": properties} | assumed
+    read = [
+        {"card": card.name, "text": text_of(card, lang), "paragraphs": read_back(report.program, card.name, lang)}
+        for card in report.new_cards
+    ]
+    findings = list(map(_finding_json, report.findings))
+    return {"findings": findings, "properties": properties, "read_back": read} | assumed
 
 
 def _assumed(report: Report, lang: str) -> list[str]:
@@ -68,11 +76,25 @@ def report_text(report: Report, lang: str, verbose: bool = False) -> str:
         *(_finding_lines(program, finding, lang) for finding in whole),
         (_wrapped(_in_brief(program, each), "  ") for each in others if each not in whole),
         _seating_lines(program, seating, lang, verbose),
+        _read_back_lines(report, lang, verbose),
         (line for each in report.properties for line in _claim_lines(each, verbose)),
         _assumption_lines(_assumed(report, lang), verbose),
         [] if verbose else ["--verbose gives the scope of each verdict, and a position for each finding."],
     ]
     return "\n\n".join(filter(None, ("\n".join(lines) for lines in blocks)))
+
+
+def _read_back_lines(report: Report, lang: str, verbose: bool) -> Iterator[str]:
+    if len(report.new_cards) > _MOST_READ_BACK and not verbose:
+        yield f"--verbose reads the rules of the {len(report.new_cards)} new cards back in plain words."
+        return
+    rows = []
+    for card in report.new_cards:
+        if own := beside_its_text(report.program, card, lang):
+            # The printed text goes under the card's name, to save a line.
+            text = text_of(card, lang)
+            rows += [(report.program.card_name(card.card, lang), text), *own[bool(text) :]]
+    yield from columns(rows, _WIDTH).splitlines()
 
 
 def _worth_laying_out(findings: list[Finding]) -> list[Finding]:

@@ -12,6 +12,7 @@ from oracle.engine.outcome import Outcome
 from oracle.language.program import Program
 from oracle.wording.answers import outcome_text
 from oracle.wording.board import Pawn, board_svg
+from oracle.wording.read_back import beside_its_text
 from oracle.wording.steps import Narrator
 from oracle.wording.witnesses import position_text, steps
 
@@ -37,10 +38,19 @@ def report_html(report: Report, lang: str) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1><p>{escape(conclusion(report))}</p>",
         *(part for finding in report.findings for part in _section(report.program, finding, lang)),
+        *_read_backs(report, lang),
         "<h2>What was established</h2><table>",
         *rows,
         "</table></html>\n",
     ])  # fmt: skip
+
+
+def _read_backs(report: Report, lang: str) -> Iterator[str]:
+    for card in report.new_cards:
+        if rows := beside_its_text(report.program, card, lang):
+            yield f"<h2>{escape(report.program.card_name(card.card, lang))}</h2><table>"
+            yield from (f"<tr><td><b>{escape(label)}</b><td>{escape(text)}" for label, text in rows)
+            yield "</table>"
 
 
 def _section(program: Program, finding: Finding, lang: str) -> Iterator[str]:

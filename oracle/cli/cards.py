@@ -45,7 +45,9 @@ def cards(
     as_json: AsJson = False,
 ) -> None:
     """List or show cards, or carry their names and texts to and from a spreadsheet."""
-    from oracle.authoring.catalogue import Catalogue, columns, is_path, text_of
+    from oracle.authoring.catalogue import Catalogue, is_path
+    from oracle.wording.columns import columns
+    from oracle.wording.read_back import text_of
 
     paths = [Path(word) for word in which or () if is_path(word)]
     names = [word for word in which or () if not is_path(word)]

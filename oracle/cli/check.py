@@ -98,7 +98,7 @@ def check(
         for notice in notices:
             show(notice, error=True)
         if as_json:
-            show_json(report_json(report))
+            show_json(report_json(report, lang))
         else:
             show(report_text(report, lang, verbose))
     raise typer.Exit(report.exit_code)

@@ -19,8 +19,8 @@ def cookbook(
     as_json: AsJson = False,
 ) -> None:
     """Find a short card for what you want to do."""
-    from oracle.authoring.catalogue import columns
     from oracle.authoring.cookbook import recipes_about
+    from oracle.wording.columns import columns
 
     found = recipes_about(words or [])
     if not found:

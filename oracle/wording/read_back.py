@@ -1,143 +1,193 @@
-"""Puts a card's formal text back into plain words, and spells out what it leaves unsaid."""
+"""Reads a card's rule back in plain words, with what its writer left unsaid."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import pairwise
 from pathlib import Path
 
-from lark import Token, Tree
+from lark import Tree
 
 from oracle.language import ir
+from oracle.language.parser import parse
 from oracle.language.program import Program
-from oracle.language.syntax import Node, Source, subtrees, tokens
-from oracle.language.variants import LABELS
-from oracle.wording.patterns import Known, Patterns, words
-from oracle.wording.phrases import polished
-from oracle.wording.tables import read_tables
+from oracle.language.syntax import Node, subtrees, tokens
+from oracle.language.words import POSSESSIVE, Word, Words, texts, words_of
+from oracle.wording.patterns import Catalogue, Said, catalogue_for
+from oracle.wording.plain_phrases import PlainPhrases
+from oracle.wording.plain_statements import PlainStatements
+from oracle.wording.unsaid import unsaid
 
-_SHAPES = Path(__file__).parent / "plain"
-_UNSPOKEN = ("for_edition", "for_reading", "tell", "promise", "edge")
-_RUNS = ("phrase", "operand", "name", "decider", "call", "pattern")
-_CONTINUATIONS = ("else_if", "otherwise")
-_WRAPPERS = ("type", "period")
-_LIMITS = ("once", "twice", "at_most")
-
-
-@dataclass(frozen=True)
-class Sentence:
-    text: str
-    # What it leads to.
-    then: tuple[Sentence, ...] = ()
-    is_remark: bool = False
+_TIMINGS = ("before", "after", "at")
+_DECLARATIONS = ("memory", "variable", "definition", "action", "event", "value", "trigger")
 
 
 def read_back(program: Program, card_name: str, lang: str, lacks: Callable[[str], None] = lambda _: None) -> list[str]:
-    """A sentence or two for each clause. What has no translation stays English, and `lacks` hears of it."""
-    if (card := program.card_named(card_name)) == ir.NO_CARD:
+    """A paragraph for each clause, one for the card's own words if it has any, and one for what is left unsaid.
+
+    A card with no clause has none. A phrase that has no translation is quoted, and `lacks` hears of it.
+    """
+    if (index := program.card_named(card_name)) == ir.NO_CARD:
         return []
-    return [_flat(sentence) for sentence in _Paraphrase(program, program.cards[card], lang, lacks).sentences()]
+    card = program.cards[index]
+    catalogue = catalogue_for(program, Path(card.place.path).parent, lang)
+    clauses, declared = list[Said](), list[tuple[str, Said]]()
+    for text, lines in card.written:
+        members, phrases = _members(text, lines), PlainPhrases(program, card, catalogue, text)
+        for pattern in (subtrees(each, "pattern")[0] for each in members if each.data in _DECLARATIONS):
+            phrases.declare(pattern)
+        for member in members:
+            with phrases.nested():
+                if member.data == "reaction":
+                    clauses.append(_clause(member, phrases))
+                elif member.data in _DECLARATIONS:
+                    declared.append(_gloss(member, phrases))
+    if not clauses:
+        return []
+    told = " ".join(said.text for said in (*clauses, *(gloss for _, gloss in declared)))
+    glosses = [gloss for name, gloss in declared if told.count(name) > 1]
+    for phrase in dict.fromkeys(phrase for said in (*clauses, *glosses) for phrase in said.lacking):
+        lacks(f"`{phrase}` under [wordings] in book.{lang}.toml")
+    remarks = [*unsaid(program, card, catalogue), *(r for said in (*clauses, *glosses) for r in said.remarks)]
+    paragraphs = (*([said.text] for said in clauses), [said.text for said in glosses], list(dict.fromkeys(remarks)))
+    return [_paragraph(sentences, catalogue) for sentences in paragraphs if sentences]
 
 
-def _flat(sentence: Sentence) -> str:
-    return " ".join([sentence.text, *map(_flat, sentence.then)])
+def beside_its_text(program: Program, card: ir.Rule, lang: str) -> list[tuple[str, str]]:
+    """Rows of a label and a paragraph: the printed text, then the read-back. Empty for a card with no clause."""
+    if not (paragraphs := read_back(program, card.name, lang)):
+        return []
+    shapes = catalogue_for(program, Path(card.place.path).parent, lang).shapes
+    labels = [shapes["as written"], *[""] * (len(paragraphs) - 2), shapes["left unsaid"]]
+    printed = [(shapes["printed"], text)] if (text := text_of(card, lang)) else []
+    return printed + list(zip(labels, paragraphs, strict=True))
 
 
-class _Paraphrase:
-    """The shape of a sentence comes from the `plain` phrases, under the name of its rule in the grammar."""
+def text_of(card: ir.Rule, lang: str) -> str:
+    return card.texts.get(lang) or card.texts.get("en") or next(iter(card.texts.values()), "")
 
-    def __init__(self, program: Program, card: ir.Rule, lang: str, lacks: Callable[[str], None]) -> None:
-        self._card, self._name, self._lang, self._lacks = card, card.names.get(lang, card.name), lang, lacks
-        self._source = Source(Path(card.place.path))
-        english, own = (read_tables(_SHAPES / f"{each}.toml", ("plain", "mending")) for each in ("en", lang))
-        self._shapes, self._mending = english["plain"] | own["plain"], own["mending"]
-        wordings: dict[str, str] = {}
-        for folder in dict.fromkeys(Path(rule.place.path).parent for rule in (*program.rules, card)):
-            for file in (f"plain.{lang}.toml", f"book.{lang}.toml"):
-                wordings |= read_tables(folder / file, ("wordings",), has_others=True)["wordings"]
-        self._wordings = Patterns(wordings)
 
-    def sentences(self) -> list[Sentence]:
-        node = next(each for each in subtrees(self._source.tree, "card") if each.meta.line == self._card.place.line)
-        return [each for member in subtrees(node) if member.data not in LABELS for each in self._statement(member)]
+def _members(text: str, lines: frozenset[int]) -> list[Node]:
+    return [member for card in subtrees(parse(text)) for member in subtrees(card) if member.meta.line in lines]
 
-    def _wording(self, run: Sequence[str | Known], english: str) -> str:
-        if self._lang == "en":
-            return english
-        if (translation := self._wordings.translate(run, {"{me}": self._name})) is None:
-            self._lacks(f"`{english}` under [wordings] in book.{self._lang}.toml")
-        return translation or english
 
-    def _shaped(self, shape: str, *parts: str) -> str:
-        return self._shapes[shape].format(*parts, me=self._name)
+def _paragraph(sentences: list[str], catalogue: Catalogue) -> str:
+    return " ".join(catalogue.mended(f"{sentence}.") for sentence in sentences)
 
-    def _sentence(self, text: str, then: tuple[Sentence, ...] = (), *, is_remark: bool = False) -> Sentence:
-        for broken, whole in self._mending.items():
-            text = re.sub(broken, whole, text)
-        text = polished(self._lang, text)
-        return Sentence(self._shaped("opening" if then else "whole", text[:1].upper() + text[1:]), then, is_remark)
 
-    def _block(self, node: Node) -> tuple[Sentence, ...]:
-        statements = (statement for block in subtrees(node, "block") for statement in subtrees(block))
-        sentences = tuple(sentence for statement in statements for sentence in self._statement(statement))
-        return sentences or tuple(self._sentence(self._shaped("nothing")) for _ in subtrees(node, "block"))
+# ---- Clauses ----
 
-    def _statement(self, node: Node) -> Iterator[Sentence]:
-        if node.data == "reaction":
-            yield self._reaction(node)
-        elif node.data not in _UNSPOKEN:
-            yield self._sentence(self._words(node), self._block(node))
-            for branch in subtrees(node, *_CONTINUATIONS):
-                yield from self._statement(branch)
 
-    def _reaction(self, node: Node) -> Sentence:
-        head, *options, _ = subtrees(node)
-        timing = [token for each in subtrees(head, "timing") for token in tokens(each)]
-        events = [self._run([*timing, *phrase.children]) for phrase in subtrees(head, "phrase")]
-        text = self._shaped(head.data, self._shaped("alternatives").join(events))
-        for condition in subtrees(node, "condition"):
-            text = self._shaped("provided", text, self._words(subtrees(condition)[0]))
-        remarks = [self._words(option) for option in options if option.data != "condition"]
-        if any(node.find_data("happen")):
-            remarks = [remark for remark in remarks if remark != self._shaped("quietly")]
-        remarks += [] if any(node.find_data("may")) else [self._shaped("compulsory")]
-        remarks += [] if subtrees(node, *_LIMITS) else [self._shaped("unlimited")]
-        return self._sentence(text, (*self._block(node), self._sentence("; ".join(remarks), is_remark=True)))
+def _clause(node: Node, phrases: PlainPhrases) -> Said:
+    shaped, (head, *options, block) = phrases.shaped, subtrees(node)
+    triggers = _triggers(head)
+    said = _heading(head, triggers, phrases)
+    for option in options:
+        said = _with_option(said, option, phrases)
+    statements = PlainStatements(phrases, node, triggers[0] if head.data == "modify" and len(triggers) == 1 else ())
+    steps = statements.steps(block)
+    body, lines = statements.sentences(steps), [each.data for each in subtrees(block) if each.data != "tell"]
+    is_simple = len(steps) <= 1 and not any(subtrees(each, "block") for each in subtrees(block))
+    opens_with_block = bool(steps) and steps[0].kind != "offer" and bool(subtrees(subtrees(block)[0], "block"))
+    if head.data == "instead":
+        shape = "cancelled" if set(lines) <= {"nothing"} else "replaced simply" if is_simple else "replaced"
+    else:
+        shape = "headed" if opens_with_block and steps[0].kind == "branch" else "led"
+    said = shaped(shape, said, body)
+    said = shaped("outlasting", said) if subtrees(node, "outlasting") else said
+    return shaped("quietly", said) if subtrees(node, "quietly") and not any(node.find_data("happen")) else said
 
-    def _words(self, node: Node | Token) -> str:
-        if not isinstance(node, Tree):
-            return self._shapes.get(node.lower(), str(node))
-        if node.data in _RUNS:
-            return self._run(node.children)
-        if node.data == "may":
-            decider = [self._words(each) for each in subtrees(node, "decider")]
-            offer = self._shaped("they may" if decider else "may", *decider)
-            effects = [each for each in subtrees(node) if each.data not in ("decider", "block", "otherwise")]
-            return ", ".join([offer, *map(self._words, effects)])
-        if node.data in _WRAPPERS:
-            return self._words(node.children[0])
-        parts = [
-            child
-            for child in node.children
-            if isinstance(child, Token) or (isinstance(child, Tree) and child.data not in ("block", *_CONTINUATIONS))
-        ]
-        # A statement with an optional part has a shape for each number of parts.
-        for shape in (f"{node.data} {len(parts)}", node.data):
-            if shape in self._shapes:
-                return self._shaped(shape, *map(self._words, parts))
-        line = self._source.text(node).partition(":")[0] if subtrees(node, "block") else self._source.text(node)
-        return self._wording(words(line), line)
 
-    def _run(self, children: list[Node | Token]) -> str:
-        run: list[str | Known] = []
-        english = ""
-        for child in children:
-            if isinstance(child, Tree) and child.data in ("group", "slot"):
-                text = self._shaped("group", self._words(subtrees(child)[0]))
-                run.append(Known(text))
-            else:
-                text = str(tokens(child)[0] if isinstance(child, Tree) else child)
-                run += words(text)
-            english += text if text.startswith("'") else f" {text}"
-        return self._wording(run, english.strip().replace(" * ", " × "))
+def _triggers(head: Node) -> list[Words]:
+    phrases = [words_of(phrase) for phrase in subtrees(head, "phrase")]
+    for timing in subtrees(head, "timing"):
+        phrases[0] = words_of(timing) + phrases[0]
+    return [words[1:] if len(words) > 1 and words[0].text == "when" else words for words in phrases]
+
+
+def _it(triggers: list[Words], phrases: PlainPhrases) -> Said:
+    nouns = [phrases.by_table("it", words) for words in triggers]
+    is_one = nouns[0] and all(noun and noun.text == nouns[0].text for noun in nouns)
+    return Said(nouns[0].text) if is_one and nouns[0] else phrases.shaped("it")
+
+
+def _heading(head: Node, triggers: list[Words], phrases: PlainPhrases) -> Said:
+    if head.data not in ("when", "timed", "instead", "modify"):
+        return phrases.shaped("named", Said(phrases.written(head)))
+    if head.data == "modify":
+        phrases.bind(("it",), _it(triggers, phrases))
+    parts: list[Said] = []
+    for words in triggers:
+        for before, word in pairwise(words):
+            if before.text == "called":
+                phrases.name((word,))
+        if parts and len(words) == 1 and words[0].text.isdigit():  # my main roll is 1 or 2
+            parts[-1] = phrases.shaped("either", parts[-1], Said(words[0].text))
+        else:
+            parts.append(_trigger(head.data, words, phrases))
+    return reduce(lambda left, right: phrases.shaped("alternatives", left, right), parts)
+
+
+def _trigger(kind: str, words: Words, phrases: PlainPhrases) -> Said:
+    table = {"instead": "replaced", "modify": "values"}.get(kind)
+    if table and not phrases.is_declared(words) and (said := phrases.by_table(table, words)):
+        return phrases.shaped("when", said) if kind == "instead" else said
+    if kind == "instead" and (said := phrases.by_table("triggers", words)):
+        return phrases.shaped("about to", said)
+    said = phrases.phrase("wordings" if table else "triggers", words) or phrases.verbatim(words)
+    return said if not table and words[0].text in _TIMINGS else phrases.shaped(kind if table else "when", said)
+
+
+def _with_option(heading: Said, option: Node, phrases: PlainPhrases) -> Said:
+    shaped = phrases.shaped
+    if option.data == "condition":
+        return shaped("provided", heading, phrases.expression(subtrees(option)[0]))
+    if option.data in ("once", "twice", "at_most"):
+        period = shaped(tokens(subtrees(option, "period")[0])[0].lower())
+        return shaped(option.data, heading, period, *(Said(str(int(times))) for times in tokens(option)))
+    if option.data in ("quietly", "outlasting"):
+        return heading
+    return shaped("led", heading, shaped("named", Said(phrases.written(option))))
+
+
+# ---- The card's own words ----
+
+
+def _gloss(node: Node, phrases: PlainPhrases) -> tuple[str, Said]:
+    """What a declaration means, and words by which to see whether the read-back speaks of it at all."""
+    pattern, shaped = subtrees(node, "pattern")[0], phrases.shaped
+    if node.data not in ("memory", "variable", "definition", "action"):
+        return "", shaped("declared", shaped("named", Said(phrases.written(node).partition("\n")[0])))
+    for slot in subtrees(pattern, "slot"):
+        phrases.name(words_of(subtrees(slot)[0]))
+    words = tuple(_declared_words(pattern))
+    name = phrases.own(words) or shaped("named", Said(phrases.written(pattern)))
+    is_noun = node.data == "definition" and not subtrees(pattern, "slot") and not phrases.is_test(subtrees(node)[-1])
+    return name.text if is_noun else "", _meaning(node, words, name, phrases)
+
+
+def _meaning(node: Node, words: Words, name: Said, phrases: PlainPhrases) -> Said:
+    shaped = phrases.shaped
+    if node.data == "definition":
+        body = subtrees(node)[-1]
+        return shaped("defined test" if phrases.is_test(body) else "definition", name, phrases.expression(body))
+    if node.data == "action":
+        statements = PlainStatements(phrases, node)
+        return shaped("action", phrases.effect(words), statements.sentences(statements.steps(subtrees(node)[-1])))
+    holds = words_of(subtrees(node, "type")[0])
+    shape = "memory of truth" if texts(holds) == ("truth",) else "memory"
+    said = shaped(shape, name, phrases.by_table("holds", holds) or phrases.verbatim(holds))
+    for first in subtrees(node, "initially"):
+        said = shaped("initially", said, phrases.expression(subtrees(first)[0]))
+    return shaped("per_turn", said) if subtrees(node, "per_turn") else said
+
+
+def _declared_words(pattern: Node) -> Iterator[Word]:
+    for part in pattern.children:
+        if not isinstance(part, Tree):
+            yield Word(POSSESSIVE, part)
+        elif part.data == "slot":
+            yield from words_of(subtrees(part)[0])
+        else:
+            yield from words_of(Tree("phrase", part.children[:1]))

@@ -1,4 +1,4 @@
-"""Reads the TOML files in which a game arranges and translates its book."""
+"""Reads the TOML files in which a game arranges its book, and words and translates its rules."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def read_tables(path: Path, known: Collection[str], *, has_others: bool = False)
             raise BadInput(f"{path}: {unknown('table', name, known)}")
         if not isinstance(table, dict) or not all(isinstance(text, str) for text in table.values()):
             raise BadInput(f'{path}: under [{name}], each line should read "name" = "text"')
-    return {name: tables.get(name, {}) for name in known}
+    return {name: tables.get(name, {}) for name in (*known, *tables)}
 
 
 def items(text: str) -> list[str]:

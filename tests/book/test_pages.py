@@ -50,7 +50,7 @@ def test_the_french_book_is_whole(tmp_path):
     assert broken_links(tmp_path) == []
     banana = Page(tmp_path / "cards" / "banana.html")
     assert '<html lang="fr"' in banana.html
-    assert "Chaque fois qu'un athlète" in banana.text
+    assert "Chaque fois qu'un autre athlète me dépasse, cet athlète trébuche." in banana.text
 
 
 @pytest.mark.parametrize("lang", ["fr", "de"])

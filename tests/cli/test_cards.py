@@ -9,11 +9,14 @@ def test_the_list_has_every_card_with_its_text():
 
 
 def test_a_card_is_shown_with_its_place_and_its_rules():
-    assert oracle("cards", "BANANE").out == (
-        "Banana (rules/magical-athlete/cards/banana.rules:1)\n"
-        "  Anyone who gets past me takes a fall and trips.\n\n"
-        "  card Banana\n    when a racer passes me:\n      trip that racer\n"
+    shown = " ".join(oracle("cards", "BANANE").out.split())
+    assert shown.startswith(
+        "Banana (rules/magical-athlete/cards/banana.rules:1) Printed Anyone who gets past me takes a fall and trips. "
+        "The rule says Whenever another racer passes me, that racer trips. Unsaid The power is compulsory."
     )
+    assert shown.endswith("card Banana when a racer passes me: trip that racer")
+    (card,) = oracle("cards", "banana", "--lang", "fr", "--json").json
+    assert card["read_back"][0] == "Chaque fois qu'un autre athlète me dépasse, cet athlète trébuche."
 
 
 def test_a_path_lists_its_own_cards_alone():

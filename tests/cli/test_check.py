@@ -34,6 +34,8 @@ def test_a_loop_is_told_step_by_step(card):
     run = check(card)
     lines = [" ".join(line.split()) for line in run.out.splitlines()]
     assert run.code == 1
+    assert any(line.startswith("Inch Pincher Another racer who moves") for line in lines)
+    assert "The rule says Whenever another racer moves forward exactly 1 space" in " ".join(lines)
     assert lines[:9] == [
         "Do not print this as it stands: 1 error.",
         "",
