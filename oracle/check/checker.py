@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from oracle.check import searches
@@ -12,8 +13,9 @@ from oracle.check.editions import REPLAYED, under_other_rules, with_absences
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Report, in_order
 from oracle.check.kind import Kind, Suspicion
-from oracle.check.kinds.order import compared_variables
-from oracle.check.proving import Provers, instrumented, provers
+from oracle.check.kinds.dead_rule import DeadRules
+from oracle.check.kinds.order import Seating, compared_variables
+from oracle.check.proving import KINDS, Kinds, Provers, instrumented, provers
 from oracle.check.subject import Subject
 from oracle.check.witnesses import completed, played_again
 from oracle.compiled.protocol import Trouble
@@ -36,21 +38,25 @@ def run_checks(
     progress: Progress = lambda what, done, total: None,
     scheduler: str | None = None,
     found: Callable[[Finding], None] = lambda finding: None,
+    kinds: Kinds = KINDS,
 ) -> Report:
     """`found` hears of each finding as it is made. The report may still drop one that a smaller one explains."""
-    with provers(subject, scheduler) as hired:
-        report = _Check(subject, hired, progress, found).report()
+    with provers(subject, kinds, scheduler) as hired:
+        report = _Check(subject, kinds, hired, progress, found).report()
     if subject.deep and subject.new:
-        report.findings += under_other_rules(subject, report.findings, run_checks)
+        report.findings += under_other_rules(subject, report.findings, partial(run_checks, kinds=kinds))
     return replace(report, findings=in_order(report.findings))
 
 
 class _Check:
-    def __init__(self, subject: Subject, hired: Provers, progress: Progress, found: Callable[[Finding], None]) -> None:
+    def __init__(
+        self, subject: Subject, kinds: Kinds, hired: Provers, progress: Progress, found: Callable[[Finding], None]
+    ) -> None:
         self._subject, self._provers, self._progress, self._found = subject, hired, progress, found
         progress("Playing whole games", 0, _STAGES)
-        program, self._kinds = instrumented(subject)
-        self._evidence = Evidence(subject, MonitoredEngine(program, compared_variables(subject, program)))
+        program, self._kinds = instrumented(subject, kinds)
+        engine = MonitoredEngine(program, compared_variables(subject, program) if Seating in kinds else ())
+        self._evidence = Evidence(subject, engine)
         self._kind_of = {monitor: kind for kind in self._kinds for monitor in kind.monitors}
         self._waiting: list[Sighting] = []
         self._keys: set[tuple[Kind, Hashable]] = set()
@@ -74,7 +80,8 @@ class _Check:
         self._progress("Proving", 4, _STAGES)
         self._provers.finish(evidence)
         self._enter(finding for kind in kinds for finding in kind.after_proofs(evidence))
-        properties = [each for kind in (*kinds[1:], kinds[0]) for each in kind.properties(evidence)]
+        coverage_last = sorted(kinds, key=lambda kind: isinstance(kind, DeadRules))
+        properties = [each for kind in coverage_last for each in kind.properties(evidence)]
         self._enter(_faults_of_our_own(properties))
         program, findings = self._subject.program, _one_for_each_cause(list(evidence.findings.values()))
         return Report(program, findings, properties, tuple(each for each in program.cards if each in self._subject.new))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import pickle
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from dataclasses import replace
@@ -33,24 +33,25 @@ from oracle.search.workers import cluster, cores
 
 # Coverage comes first, so that it sees the card as it was written.
 KINDS = (DeadRules, Loops, Stalls, Promises, Edges, Ranges, EmptyChoices, Seating, Conflicts, Balance, Wording)
+Kinds = Collection[type[Kind]]
 # Terms are built by recursion over the rules and the state's history.
 _RECURSION_LIMIT = 20_000
 # Each process holds its own solvers, so more would cost more memory than they save time.
 _MOST_PROCESSES = 4
 
 
-def instrumented(subject: Subject) -> tuple[Program, list[Kind]]:
+def instrumented(subject: Subject, wanted: Kinds) -> tuple[Program, list[Kind]]:
     """The same in every process."""
     instruments = Instruments(subject.program)
-    kinds: list[Kind] = [kind(subject, instruments) for kind in KINDS]
+    kinds: list[Kind] = [kind(subject, instruments) for kind in KINDS if kind in wanted]
     add_sampling(instruments)
     return instruments.program(), kinds
 
 
 def _job(packed: bytes, tasks: Sequence[tuple[int, Task]]) -> list[object]:
     sys.setrecursionlimit(_RECURSION_LIMIT)
-    subject = pickle.loads(packed)
-    program, kinds = instrumented(subject)
+    subject, wanted = pickle.loads(packed)
+    program, kinds = instrumented(subject, wanted)
     bench, results = Bench(subject, program), []
     for number, task in tasks:
         bench.allowance.steps = subject.budget.steps
@@ -72,10 +73,10 @@ def _is_installed() -> None:
 
 
 class Provers:
-    def __init__(self, subject: Subject, executor: Executor, is_own: bool) -> None:
+    def __init__(self, subject: Subject, wanted: Kinds, executor: Executor, is_own: bool) -> None:
         self._executor, self._job = executor, _job_of_a_process if is_own else _job
         # An executor would pack it in a thread of its own, while the searches add to what it has worked out.
-        self._subject = pickle.dumps(replace(subject, ruleset=None))
+        self._subject = pickle.dumps((replace(subject, ruleset=None), wanted))
         self._running: list[tuple[list[tuple[int, Task]], Future[list[object]]]] = []
 
     def begin(self, kinds: Sequence[Kind], evidence: Evidence, is_late: bool) -> None:
@@ -92,15 +93,15 @@ class Provers:
 
 
 @contextmanager
-def provers(subject: Subject, scheduler: str | None) -> Iterator[Provers]:
+def provers(subject: Subject, wanted: Kinds, scheduler: str | None) -> Iterator[Provers]:
     if scheduler is not None:
         with cluster(_is_installed, scheduler, None) as hired:
-            yield Provers(subject, hired.executor, is_own=False)
+            yield Provers(subject, wanted, hired.executor, is_own=False)
         return
     try:
         with process_pool(min(cores(), _MOST_PROCESSES), _is_installed) as pool:
             # They start now, before the searches have threads.
             pool.submit(_is_installed)
-            yield Provers(subject, pool, is_own=True)
+            yield Provers(subject, wanted, pool, is_own=True)
     except BrokenExecutor:
         raise LimitReached("the system stopped one of the checker's processes, perhaps for lack of memory") from None

@@ -74,6 +74,11 @@ class Round:
         self.scene = scene = Scene.any_seating(web, (track,), cards, racers)
         self.prover = Prover(scene, Z3(allowance))
         self._cards, self._involved = len(cards), involved
+        self._examined = {
+            (seat,)
+            for seat, card in enumerate(cards)
+            if any(each.clause.rule.card == card and involved(each, seat) for each in web.reactions)
+        }
         written = {variable for reaction in web.reactions for variable in web.footprint(reaction).writes}
         self._volatile = [
             (variable, cell)
@@ -202,16 +207,16 @@ class Round:
 
     def is_impossible(self) -> bool:
         """Whether the power in question is ruled out. Each look further back makes every question harder."""
-        self._look_back(1)
-        if not self._is_possible():
-            return True
-        for generations in range(_MOST_GENERATIONS + 1):
-            self._look_back(generations)
+        # Where its own racer can go often settles it, and the others' ways are dear to work out.
+        for generations, is_its_own in ((0, True), *((each, False) for each in range(_MOST_GENERATIONS + 1))):
+            self._look_back(max(generations, 1))
             if not self._is_possible():
                 return True
+            self._look_back(generations)
             for upwards in (False, True):
                 for band in [band for band in self._bands if band.high - band.low > 1]:
-                    self._split(band, upwards)
+                    if generations or is_its_own == (band.cell[1] in self._examined):
+                        self._split(band, upwards)
             if generations and self._prune():
                 return True
         return False

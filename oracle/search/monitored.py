@@ -150,7 +150,7 @@ class MonitoredEngine:
         memory = self.module.memory
         changing = (each for each in holdings(program) if memory.cells[each].address < memory.race_bytes)
         self._holdings = [each for each in changing if each.range.type == ir.CARD and len(each.indices) == 1]
-        self._compared = bytearray(memory.race_bytes)
+        self._compared, self._is_compared = bytearray(memory.race_bytes), bool(compared)
         for cells in (memory.cells[each] for each in compared):
             if cells.address < memory.race_bytes:
                 self._compared[cells.address : cells.address + cells.bytes] = b"\xff" * cells.bytes
@@ -231,7 +231,8 @@ class MonitoredEngine:
 
     def _prepared(self, machine: Machine, focus: Focus, settings: dict[str, int]) -> Machine:
         needed = len(focus.cards) if focus.needs_all else bool(focus.cards)
-        settings = settings | {"focus_needed": needed, "reseats": focus.reseats, "examples": focus.examples}
+        reseats = focus.reseats and self._is_compared
+        settings = settings | {"focus_needed": needed, "reseats": reseats, "examples": focus.examples}
         machine.write("burst", [int(settings.get(name, 0)) for name in SETTINGS])
         machine.write("focus", [card in focus.cards for card in range(ir.NO_CARD, len(self.program.cards))])
         machine.write("modes", list(map(_mode, self._monitors)))

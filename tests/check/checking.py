@@ -7,6 +7,17 @@ from functools import cache
 from pathlib import Path
 
 from oracle.check.checker import run_checks
+from oracle.check.kinds.balance import Balance
+from oracle.check.kinds.conflict import Conflicts
+from oracle.check.kinds.dead_rule import DeadRules
+from oracle.check.kinds.edges import Edges
+from oracle.check.kinds.empty_choice import EmptyChoices
+from oracle.check.kinds.loop import Loops
+from oracle.check.kinds.order import Seating
+from oracle.check.kinds.promise import Promises
+from oracle.check.kinds.range import Ranges
+from oracle.check.kinds.stall import Stalls
+from oracle.check.proving import KINDS
 from oracle.check.subject import Subject
 from oracle.engine.budget import Budget
 from oracle.engine.outcome import play
@@ -20,22 +31,23 @@ BRIEF = Budget(play=0.3)
 
 @dataclass(frozen=True)
 class Aspect:
-    """Some kinds of finding, and the words of the claims that they refute."""
+    """Some kinds of finding, the words of the claims that they refute, and the parts of the checker that it takes."""
 
     kinds: tuple[str, ...]
     claims: str
+    parts: tuple[type, ...]
 
 
-loop = Aspect(("loop",), "endless loop|chain")
-stall = Aspect(("stall",), "always end")
-order = Aspect(("order",), "Seating")
-conflict = Aspect(("conflict",), "replacement")
-dead_rule = Aspect(("dead-rule",), "can run")
-edges = Aspect(("zero-move", "warp"), "leave open")
-promise = Aspect(("promise",), "promise")
-ranges = Aspect(("range",), "text leaves out")
-empty_choice = Aspect(("empty-choice",), "candidate")
-balance = Aspect(("balance",), "stronger")
+loop = Aspect(("loop",), "endless loop|chain", (Loops,))
+stall = Aspect(("stall",), "always end", (Stalls,))
+order = Aspect(("order",), "Seating", (Seating,))
+conflict = Aspect(("conflict",), "replacement", (Conflicts,))
+dead_rule = Aspect(("dead-rule",), "can run", (DeadRules,))
+edges = Aspect(("zero-move", "warp"), "leave open", (Edges, Promises))
+promise = Aspect(("promise",), "promise", (Edges, Promises))
+ranges = Aspect(("range",), "text leaves out", (Ranges,))
+empty_choice = Aspect(("empty-choice",), "candidate", (EmptyChoices,))
+balance = Aspect(("balance",), "stronger", (Balance,))
 
 
 def card(*lines, name="Mine"):
@@ -57,21 +69,21 @@ def subject_of(snippet, cards="", tracks=(), edition=None, budget=BRIEF):
     return subject
 
 
-def checked(subject):
+def checked(subject, kinds=KINDS):
     """Every witness must replay."""
-    report = run_checks(subject)
+    report = run_checks(subject, kinds=kinds)
     for case in (case for each in report.findings for case in (each.witness, each.other, each.race) if case):
         assert case.expect and play(subject.program, case).differences() == {}
     return report
 
 
 @cache
-def whole_report(snippet, cards="", **options):
-    return checked(subject_of(snippet, cards, **options))
+def whole_report(snippet, cards="", kinds=KINDS, **options):
+    return checked(subject_of(snippet, cards, **options), kinds)
 
 
 def check(aspect, snippet, cards="", **options):
-    report = whole_report(snippet, cards, **options)
+    report = whole_report(snippet, cards, aspect.parts, **options)
     findings = [each for each in report.findings if each.kind in aspect.kinds]
     claims = [each for each in report.properties if re.search(aspect.claims, each.name)]
     return replace(report, findings=findings, properties=claims)

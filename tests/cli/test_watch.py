@@ -32,7 +32,7 @@ def test_each_save_is_checked(tmp_path):
         write(tmp_path / "draft", CARD).replace(card)
         assert "`words`" in report()
         words = write(tmp_path / "my cards" / "words.rules", WORDS.format(9))
-        assert "can never fire" in report()
+        assert "can never run" in report()
         write(words, WORDS.format(8))
         terminal.expect("Checking")
         write(words, WORDS.format(1))

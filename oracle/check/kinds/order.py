@@ -18,6 +18,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
@@ -28,7 +29,7 @@ from oracle.check.subject import Subject
 from oracle.check.witnesses import as_a_witness
 from oracle.compiled.protocol import Trouble
 from oracle.engine import tables
-from oracle.engine.improvising import improvise
+from oracle.engine.improvising import carried_to, improvise
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.language.footprints import holdings, is_a_borrower, of_code, of_reaction
@@ -42,6 +43,7 @@ from oracle.search.monitored import Burst, Focus, Sighting, Watched
 
 # Of the turns that need three cards or more, so many are looked into unless all sets of three are asked for.
 _MOST_CROWDED, _MOST_CROWDED_IN_THE_BOX = 2, 40
+_SHIFTS = 2
 _CLAIMED = "claimed"
 
 
@@ -61,6 +63,7 @@ class Seating(Kind):
     def instrument(self, instruments: Instruments) -> None:
         self.monitors = [Trouble.SEATING, Trouble.SEATING_AT_THE_LINE]
         self._printed: dict[tuple[frozenset[int], Watched], bool] = {}
+        self._anyway: set[frozenset[int]] = set()
         # The new cards that are themselves one of the two whose order decides.
         self._deciding: set[str] = set()
         self._lists_all = self.subject.deep or len(self.subject.powers) <= FEW_CARDS
@@ -77,7 +80,9 @@ class Seating(Kind):
         if any(evidence.cards_of(each) <= sighting.fired and each.is_slight <= is_slight for each in findings):
             return True
         if len(sighting.fired) <= 2:
-            return False
+            return sighting.fired in self._anyway
+        if any(cards <= sighting.fired for cards in self._anyway if cards):
+            return True
         if is_slight or (self._crowded >= self._most_crowded and not (self._lists_all and len(sighting.fired) == 3)):
             return True
         printed = frozenset(card for card in sighting.fired if subject.program.cards[card] not in subject.new)
@@ -94,6 +99,9 @@ class Seating(Kind):
         is_a_bystander = self.subject.is_of_cards_alone and both.deciding.isdisjoint(self.subject.new)
         if is_a_bystander and not self._lists_all and len(sighting.fired) > 2:
             return None
+        if both.deciding.isdisjoint(self.subject.new) and self._is_so_as_printed(outcome):
+            self._anyway.add(sighting.fired)
+            return None
 
         def shows(each: Outcome) -> bool:
             again = Seatings.of(each, compared)
@@ -102,6 +110,18 @@ class Seating(Kind):
         return Suspicion(
             (cards_in(outcome), both.is_at_the_line), shows, partial(self._finding, evidence, compared), tries=60
         )
+
+    def _is_so_as_printed(self, outcome: Outcome) -> bool:
+        """A house rule or a track meets every conflict of the printed cards, and shrinking each would take minutes."""
+        subject, case = self.subject, outcome.case
+        if subject.is_of_cards_alone or not (printed := subject.printed):
+            return False
+        known = {each.name for each in printed.variables}
+        racers = (replace(each, memory={k: v for k, v in each.memory.items() if k in known}) for each in case.racers)
+        case = replace(case, racers=tuple(racers), state={k: v for k, v in case.state.items() if k in known})
+        tracks = [each for each in printed.tracks if each.name == case.track] or printed.tracks
+        turns = (turn for track in tracks for turn in islice(carried_to(printed, case, track), _SHIFTS))
+        return any(Seatings.of(turn, compared_variables(subject, printed)) for turn in turns)
 
     def _concerns(self, outcome: Outcome) -> bool:
         cards = cards_in(outcome)
