@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote
 
-from oracle.book.table_fields import filled_in, table_fields
+from oracle.book.table_fields import filled_in
 from oracle.engine.cases import Answer, Case, Json
 from oracle.engine.inputs import Question
 from oracle.engine.layout import lay_out
 from oracle.engine.outcome import Outcome, play
 from oracle.engine.race import Race
 from oracle.engine.script import Script
-from oracle.engine.tables import variable_for
+from oracle.engine.tables import ACTIVE
 from oracle.language import ir
 from oracle.language.program import Program
 
@@ -25,16 +25,9 @@ class Played(Outcome):
     answers: list[Answer]
 
     @property
-    def position(self) -> dict[str, Json] | None:
-        """None where the case needs a reading, or sets something that the page has no field for."""
+    def position(self) -> dict[str, Json]:
         case, race = self.case, self.names.race
-        given = [
-            variable_for(self.names, seat, name) for seat, racer in enumerate(case.racers) for name in racer.memory
-        ]
-        given += [variable_for(self.names, None, name) for name in case.state]
-        if case.readings or not set(given) <= {field.variable for field in table_fields(race.program)}:
-            return None
-        laid_out = lay_out(race.program, case).race
+        program, laid_out = race.program, lay_out(race.program, case).race
 
         def table(seat: int | None) -> dict[str, Json]:
             return {"table": values} if (values := filled_in(laid_out, seat)) else {}
@@ -45,14 +38,16 @@ class Played(Outcome):
             | table(seat)
             for seat, (card, racer) in enumerate(zip(race.cards, case.racers, strict=True))
         ]
-        position = {"edition": race.program.edition, "track": race.track.name, "racers": racers}
-        return position | table(None) | {"answers": self.answers, "start": case.start, "turns": case.turns}
+        position = {"edition": program.edition, "track": race.track.name, "racers": racers} | table(None)
+        position |= {"readings": program.readings} if case.readings else {}
+        if plays := max(laid_out.read(program.variable_named(ACTIVE)), 0):
+            position["plays"] = plays
+        return position | {"answers": self.answers, "start": case.start, "turns": case.turns}
 
     @property
     def address(self) -> str:
-        """What follows the `#` in the page's address, if the page can show it."""
-        position = self.position
-        return quote(json.dumps(position, separators=(",", ":")), safe=":,") if position else ""
+        """What follows the `#` in the page's address."""
+        return quote(json.dumps(self.position, separators=(",", ":")), safe=":,")
 
 
 class _Answers:

@@ -1,52 +1,127 @@
-"""The what-if page's fields for what a game puts on the table: one for each number, truth, racer or kind."""
+"""The what-if page's fields: all that a position holds beside spaces, trips, bronze and the racer to move.
+
+Every variable that outlasts a turn has one, so a link can hold any position. The form shows a field that is not
+offered only once a link has set it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
+from oracle.engine.cases import Json
 from oracle.engine.race import Race
-from oracle.engine.tables import is_personal
+from oracle.engine.tables import ACTIVE, is_personal, position_variables
 from oracle.language import ir
+from oracle.language.footprints import Footprint, of_reaction, of_routine
 from oracle.language.program import Program
-
-_MOST_ENTRIES = 12
+from oracle.language.walking import nodes, nodes_with_definitions
 
 
 @dataclass(frozen=True)
 class Field:
     variable: ir.Variable
-    # Its entry in the variable's table, leaving out the racer whose it is.
-    entry: tuple[int, ...]
-
-    def label(self, program: Program, lang: str) -> str:
-        indices = zip(_indices(self.variable), self.entry, strict=True)
-        entry = (program.word(i.type.options[at], lang) if i.type.options else str(at) for i, at in indices)
-        return " · ".join([program.word(self.variable.name, lang), *entry])
+    # What a link calls it. The indices of a table's entry follow, each after a space.
+    key: str
+    is_offered: bool
+    # The cards whose powers lean on it. While one of them races, the form shows it and the outcome names its value.
+    cards: frozenset[int]
 
     @property
-    def key(self) -> str:
-        return " ".join([self.variable.name, *map(str, self.entry)])
+    def indices(self) -> tuple[ir.Range, ...]:
+        """Leaving out the racer whose it is."""
+        return self.variable.indices[is_personal(self.variable) :]
 
 
-def _indices(variable: ir.Variable) -> tuple[ir.Range, ...]:
-    return variable.indices[is_personal(variable) :]
+@lru_cache(maxsize=16)
+def table_fields(program: Program) -> tuple[Field, ...]:
+    apart = (*position_variables(program), program.variable_named(ACTIVE))
+    lasting = (each for each in program.variables if not (each.per_turn or each.is_ghost or each in apart))
+    offered, leaning = _offered(program), list(_leaning(program))
+    fields: dict[str, Field] = {}
+    for variable in sorted(lasting, key=lambda each: (not each.on_table, each.of_series)):
+        key = variable.name if variable.card == ir.NO_CARD else f"{program.card_name(variable.card)}: {variable.name}"
+        while key in fields:
+            key += "'"
+        cards = frozenset(card for card, each in leaning if each is variable and variable in offered)
+        fields[key] = Field(variable, key, variable in offered, cards)
+    return tuple(fields.values())
 
 
-def table_fields(program: Program) -> Iterator[Field]:
-    """A large table has none, nor has one that holds groups or cards."""
-    for variable in program.table_variables:
-        if variable.card != ir.NO_CARD or variable.range.type in (ir.RACERS, ir.CARD):
+def in_a_race(program: Program) -> Footprint:
+    """What the turns and the reactions can read and write."""
+    found = Footprint()
+    for part in (of_routine(program.policies.turn), *(of_reaction(each, program) for each in program.reactions)):
+        found.absorb(part)
+    return found
+
+
+def _offered(program: Program) -> set[ir.Variable]:
+    """What is on the table or in a card's memory, who is whose, and what else a race reads and players can know."""
+    racing, start = in_a_race(program), of_routine(program.policies.start)
+    worked_out = of_routine(program.policies.resume).writes | (start.writes - racing.writes)
+    worked_out |= {program.variable_named("runner-up")}
+    bodies = [each.body for each in program.reactions]
+    bodies += (action.body for action in (*racing.calls, program.policies.turn) if not _closes_the_race(action))
+    closing = racing.writes - {part.variable for part in nodes(tuple(bodies)) if isinstance(part, ir.Write)}
+    counters = {counter for each in program.reactions for counter in each.clause.counters}
+    read = (each for each in racing.reads | start.reads if not each.of_series and each not in worked_out)
+    found = {each for each in read if each.is_kept or each in counters or each not in closing}
+    found |= {each for each in program.variables if each.on_table or each.card != ir.NO_CARD}
+    return found if program.policies.player else found | {program.series.variables["owner"]}
+
+
+def _closes_the_race(action: ir.Action) -> bool:
+    return any(isinstance(statement, ir.EndRace) for statement in action.body)
+
+
+def _leaning(program: Program) -> Iterator[tuple[int, ir.Variable]]:
+    """A card leans on its memory, on what it sets for its own racer, and on what it reads of earlier races."""
+    changing, later = in_a_race(program).writes, _after_the_start(program)
+    # The counter of a before-race power says nothing once the race is on.
+    early = {each.clause for each in program.reactions} - {each.clause for each in later}
+    spent = {counter for clause in early for counter in clause.counters}
+    yield from ((each.card, each) for each in program.variables if each.card != ir.NO_CARD and each not in spent)
+    for reaction in program.reactions:
+        card, footprint = reaction.clause.rule.card, of_reaction(reaction, program)
+        if card == ir.NO_CARD:
             continue
-        if any(index.type in (ir.RACER, ir.CARD) for index in _indices(variable)):
-            continue
-        entries = list(product(*(range(index.low, index.high + 1) for index in _indices(variable))))
-        yield from (Field(variable, entry) for entry in entries if len(entries) <= _MOST_ENTRIES)
+        own = footprint.writes - footprint.writes_to_others
+        yield from ((card, each) for each in own if each.card == ir.NO_CARD and is_personal(each))
+        read = {part.variable for part in nodes_with_definitions(reaction.code) if isinstance(part, ir.Read)}
+        given = (each for each in read if each.is_kept or not (each in changing or is_personal(each)))
+        yield from ((card, each) for each in given if reaction in later)
 
 
-def filled_in(race: Race, seat: int | None) -> dict[str, int]:
+def _after_the_start(program: Program) -> set[ir.Reaction]:
+    found: set[ir.Reaction] = set()
+    raised = set(of_routine(program.policies.turn).raises)
+    while heard := {each for each in program.reactions if (each.event, each.mode) in raised} - found:
+        found |= heard
+        raised.update(*(of_reaction(each, program).raises for each in heard))
+    return found
+
+
+def written(program: Program, type: ir.Type, value: int) -> Json:
+    """A link names a card, since an expansion changes the cards' numbers."""
+    if type != ir.CARD:
+        return value
+    return None if value == ir.NO_CARD else program.card_name(value)
+
+
+def filled_in(race: Race, seat: int | None) -> dict[str, Json]:
     """A racer's fields, or with no seat the game's own, where they differ from their first value."""
-    own = (field for field in table_fields(race.program) if is_personal(field.variable) == (seat is not None))
-    values = ((field, race.read(field.variable, *([] if seat is None else [seat]), *field.entry)) for field in own)
-    return {field.key: value for field, value in values if value != field.variable.initial}
+    program, found = race.program, {}
+    for field in table_fields(program):
+        variable = field.variable
+        untouched = race.state[variable.offset : variable.offset + variable.size].count(variable.initial)
+        if is_personal(variable) != (seat is not None) or untouched == variable.size:
+            continue
+        for entry in product(*(range(index.low, index.high + 1) for index in field.indices)):
+            if (value := race.read(variable, *([] if seat is None else [seat]), *entry)) != variable.initial:
+                place = (written(program, index.type, at) for index, at in zip(field.indices, entry, strict=True))
+                key = " ".join([field.key, *("" if each is None else str(each) for each in place)])
+                found[key] = written(program, variable.range.type, value)
+    return found

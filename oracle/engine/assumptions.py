@@ -24,7 +24,12 @@ def assumed_in(outcome: Outcome) -> list[ir.Rule]:
     used += (firing.reaction.clause.rule for firing in trace.firings)
     if any(count > 1 for count in Counter(firing.parent for firing in trace.firings).values()):
         used.append(race.program.policies.order_rule)
-    seen: set[ir.Rule] = set()
+    return assumed_among(candidates, used)
+
+
+def assumed_among(candidates: Iterable[ir.Rule], rules: Iterable[ir.Rule]) -> list[ir.Rule]:
+    """Those that are one of the rules, or whose definitions these use."""
+    used, seen = list(rules), set()
     while used:
         if (rule := used.pop()) not in seen:
             seen.add(rule)

@@ -4,71 +4,58 @@
 const OracleRace = (() => {
   const game = ORACLE_GAME;
   const { Entry, Phase, Status } = game.protocol;
-  const NOBODY = -1;
+  const { NOBODY, Table, engineFor, listed, phrase, polished, racerKeys, say } = OraclePosition;
   const instances = new Map();
 
-  const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  const fill = (wording, values = {}) => wording.replace(/\{(\w+)\}/g, (_, hole) => values[hole]);
-  const phrase = (key, values) => fill(game.phrases[key], values);
-  const cardName = (key) => game.cards.find((card) => card.key === key)?.name ?? key;
-  const listed = (items) =>
-    items.length > 1 ? `${items.slice(0, -1).join(", ")} ${phrase("and")} ${items.at(-1)}` : items.join("");
-
-  function racerNames(racers) {
-    let blanks = 0;
-    return racers.map(({ card }) => (card !== game.blank ? cardName(card) : ++blanks > 1 ? `${card} ${blanks}` : card));
+  function bytesOf(base64) {
+    const letters = atob(base64);
+    const bytes = new Uint8Array(letters.length);
+    for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+    return bytes;
   }
 
-  async function load() {
-    for (const [edition, engine] of Object.entries(game.engines)) {
-      instances.set(edition, (await WebAssembly.instantiate(bytesOf(engine.wasm))).instance);
-    }
+  function exportsOf(engine) {
+    if (!instances.has(engine)) instances.set(engine, new WebAssembly.Instance(new WebAssembly.Module(bytesOf(engine.wasm))));
+    return instances.get(engine).exports;
   }
 
-  // An edition's module, with a position laid out in it.
+  // A module, with a position laid out in it.
   class Machine {
     constructor(position) {
-      const { exports } = instances.get(position.edition);
-      this.exports = exports;
-      this.engine = game.engines[position.edition];
-      this.seating = [this.engine.tracks.indexOf(position.track), position.racers.length];
-      this.bytes = new Uint8Array(exports.memory.buffer);
-      this.view = new DataView(exports.memory.buffer);
+      this.engine = engineFor(position);
+      this.exports = exportsOf(this.engine);
+      this.table = new Table(position);
+      this.seating = [this.engine.tracks.findIndex(({ key }) => key === position.track), position.racers.length];
+      this.bytes = new Uint8Array(this.exports.memory.buffer);
+      this.view = new DataView(this.exports.memory.buffer);
       const initial = bytesOf(this.engine.initial);
       this.stateBytes = initial.length;
       this.bytes.set(initial);
-      this.write("active racer", 0, 0);
+      this.write("active racer", 0, position.plays);
       position.racers.forEach((racer, seat) => {
-        this.write("cards", seat, this.engine.cards.indexOf(racer.card));
-        this.write("space", seat, racer.at ?? -1);
+        this.write("cards", seat, this.engine.cards.findIndex(({ key }) => key === racer.card));
+        this.write("space", seat, position.start ? 0 : (racer.at ?? -1));
         this.write("tripped", seat, Number(racer.tripped));
         this.write("bronze", seat, racer.bronze);
       });
-      this.eachField((field, seat) => {
-        const [address, width, stride] = field.cell;
-        const { table } = field.isPersonal ? position.racers[seat] : position;
-        this.view[`setInt${8 * width}`](address + seat * stride * width, table?.[field.key] ?? field.initial, true);
-      });
-      exports.seat(...this.seating);
+      for (const entry of this.table.everything.filter(({ isSet }) => isSet)) {
+        this.view[`setInt${8 * entry.field.cell[1]}`](this.addressOf(entry), entry.value, true);
+      }
+      this.exports.seat(...this.seating);
     }
 
-    // Racer by racer, then the game's own.
-    eachField(visit) {
-      const { fields } = this.engine;
-      const seats = Array.from({ length: this.seating[1] }, (_, seat) => seat);
-      const personal = seats.flatMap((seat) => fields.filter((each) => each.isPersonal).map((each) => visit(each, seat)));
-      return [...personal, ...fields.filter((each) => !each.isPersonal).map((each) => visit(each, 0))];
+    addressOf({ field, seat, place }) {
+      const within = (cell, { range: [low, high] }, nth) => cell * (high - low + 1) + place[nth] - low;
+      return field.cell[0] + field.indices.reduce(within, seat ?? 0) * field.cell[1];
     }
 
-    table() {
-      return this.eachField((field, seat) => {
-        const [address, width, stride] = field.cell;
-        return { field, seat, value: this.view[`getInt${8 * width}`](address + seat * stride * width, true) };
-      });
+    // These entries, with the values that they have now.
+    now(entries) {
+      return entries.map((entry) => ({ ...entry, value: this.view[`getInt${8 * entry.field.cell[1]}`](this.addressOf(entry), true) }));
     }
 
     lanes() {
-      return this.table().filter(({ field }) => field.key === game.lane).map(({ value }) => value);
+      return this.now(this.table.everything.filter(({ key }) => key === game.lane)).map(({ value }) => value);
     }
 
     toMove() {
@@ -100,23 +87,24 @@ const OracleRace = (() => {
         this.bytes.set(before);
         this.exports.seat(...this.seating);
         this.words("tape", 2 * asked.length).set(asked.flatMap((question) => [question.index, 1]));
-        const question = this.exports.run(phase, asked.length) === Status.ASKING ? this.question() : null;
+        const question = this.exports.run(phase, asked.length) === Status.ASKING ? this.question(phase) : null;
         if (question) question.index = answer(question);
+        if (question) asked.push(question);
         if (!question || question.index < 0) {
-          const journal = this.words("journal", (this.exports.journal.value - this.engine.regions.journal) / 4);
-          return { journal, asked, question };
+          return { journal: this.words("journal", (this.exports.journal.value - this.engine.regions.journal) / 4), asked, question };
         }
-        asked.push(question);
       }
     }
 
     // Its options are its candidates, then null for declining.
-    question() {
+    question(phase) {
       const site = this.engine.sites[this.exports.site.value];
       const count = this.exports.count.value;
       const listed = this.words("candidates", site.first === null ? count : 0);
       const candidates = Array.from({ length: count }, (_, at) => (site.first === null ? listed[at] : site.first + at));
-      return { site, decider: this.exports.decider.value, options: [...candidates, ...(site.isOptional ? [null] : [])] };
+      const options = [...candidates, ...(site.isOptional ? [null] : [])];
+      const decider = this.exports.decider.value;
+      return { site, options, decider, toMove: phase === Phase.TURN ? this.toMove() : NOBODY };
     }
   }
 
@@ -124,17 +112,14 @@ const OracleRace = (() => {
     constructor(machine, position) {
       const lanes = machine.lanes();
       this.engine = machine.engine;
-      this.names = racerNames(position.racers);
-      this.board = position.racers.map(({ at, tripped, bronze }, seat) => ({ space: at ?? -1, tripped, bronze, lane: lanes[seat] }));
+      this.names = machine.table.names;
+      this.value = (type, value) => machine.table.worded(type, value);
+      this.board = position.racers.map(({ tripped, bronze }, seat) => ({ space: machine.read("space", seat), tripped, bronze, lane: lanes[seat] }));
+      this.laidOut = structuredClone(this.board);
       this.steps = [];
-    }
-
-    value({ type, options }, value) {
-      if (type === "racer") return this.names[value] ?? phrase("nobody");
-      if (type === "racers") return listed(this.names.filter((_, seat) => (value >> seat) & 1)) || phrase("nobody");
-      if (type === "card") return value < 0 ? phrase("no card") : cardName(this.engine.cards[value]);
-      if (type === "truth") return phrase(value ? "yes" : "no");
-      return options[value] ?? String(value);
+      // The reactions that began, and the racers that the latest sentence spoke of.
+      this.firings = [];
+      this.spokenOf = [];
     }
 
     power({ owner, rule }) {
@@ -152,7 +137,7 @@ const OracleRace = (() => {
       if (!now.rule) now.cause ??= now.last;
     }
 
-    // The entries are described in oracle/compiled/journal.py.
+    // The entries are described in oracle/compiled/journal.py. Each question learns who asked it, and in what power.
     read({ journal, asked }, lanes) {
       const running = [{ owner: NOBODY }];
       const reactions = new Map();
@@ -165,11 +150,14 @@ const OracleRace = (() => {
         [Entry.ENTERED]: (now) => {
           const address = this.engine.regions.journal + 4 * (at - 1);
           const [clause, owner] = take(2);
-          running.push({ rule: this.engine.clauses[clause], owner, cause: latest(now), firstStep: this.steps.length });
+          running.push({ rule: this.engine.clauses[clause], owner, cause: latest(now), firstStep: this.steps.length, parent: now.firing });
           reactions.set(address, running.at(-1));
         },
         [Entry.LEFT]: () => running.pop(),
-        [Entry.BEGAN]: (now) => chain.set(take(1)[0], now),
+        [Entry.BEGAN]: (now) => {
+          chain.set(take(1)[0], now);
+          this.firings.push((now.firing = now));
+        },
         [Entry.SKIPPED]: (now) =>
           this.add({ cause: latest(now), rule: this.engine.loopRule, skipped: now, repeats: chain.get(take(1)[0]) }),
         [Entry.CAPPED]: (now) =>
@@ -178,23 +166,24 @@ const OracleRace = (() => {
         [Entry.HAPPENED]: () => {
           const power = reactions.get(take(1)[0]);
           const text = phrase("happened", { power: this.power(power) });
-          running.push({ cause: this.add({ cause: latest(power), rule: this.engine.happeningRule, text, needsEffect: true }) });
+          const cause = this.add({ cause: latest(power), rule: this.engine.happeningRule, text, needsEffect: true });
+          running.push({ cause, firing: power.firing });
         },
         [Entry.TOLD]: (now) => {
           const tell = this.engine.tells[take(1)[0]];
           const values = take(tell.values);
           const parts = tell.parts.map((part) => (typeof part === "string" ? part : this.value(part, values[part.at])));
+          this.spokenOf = tell.parts.filter((part) => part.type === "racer").map((part) => values[part.at]);
           this.note(now, tell.rule, parts.join(""));
         },
         [Entry.ASKED]: (now) => {
-          const { rule, subject } = this.engine.askers[take(1)[0]];
-          this.subject = subject;
-          if (questions === asked.length) return;
-          const { site, decider, options, index } = asked[questions++];
-          if (site.isChance || options.length === 1) return;
+          const asker = this.engine.askers[take(1)[0]];
+          const question = Object.assign(asked[questions++], { asker, rule: now.rule, owner: now.owner, spokenOf: this.spokenOf });
+          const { site, decider, options, index } = question;
+          if (index < 0 || site.isChance || options.length === 1 || !asker.isTold) return;
           const kind = options[index] === null ? "declined" : site.isOffer ? "accepted" : "chose";
           const choice = this.value(site, options[index] ?? 0);
-          this.note(now, rule, phrase(kind, { decider: this.value(this.engine.deciders, decider), choice }));
+          this.note(now, asker.rule, phrase(kind, { decider: this.value(this.engine.deciders, decider), choice }));
         },
         [Entry.WROTE]: () => {
           const [variable, seat, value] = take(3);
@@ -219,26 +208,48 @@ const OracleRace = (() => {
           const repeated = this.steps.slice(step.repeats.firstStep).find((each) => each.number)?.number ?? index;
           step.text = phrase("skipped", { power: this.power(step.skipped), step: repeated });
         }
-        if (game.elides) step.text = step.text.replace(/\bde (?=[AEIOUÂÉÈÊÎÔŒ])/g, "d'");
-        // A name that ends in a dot, at the end of a sentence.
-        step.text = step.text.replace(/([\p{L}\p{N}_]\.)\.$/u, "$1");
+        // A name may end in a dot, at the end of a sentence.
+        step.text = polished(step.text).replace(/([\p{L}\p{N}_]\.)\.$/u, "$1");
         step.number = index + 1;
         step.depth = step.cause ? step.cause.depth + 1 : 0;
       });
       return lines;
     }
 
+    // Whose die it is, or who decides. Of a die that a card or a space asks for, only `my …` says whose it is.
+    whose({ site, asker, rule, owner, decider, toMove }) {
+      if (!site.isChance) return this.value(this.engine.deciders, decider);
+      if (asker.isMine) return this.names[owner] ?? "";
+      const isOfTheTurn = !asker.rule.card && asker.rule.anchor !== rule?.anchor;
+      return isOfTheTurn && toMove !== NOBODY ? this.value(this.engine.deciders, toMove) : "";
+    }
+
+    wording(question) {
+      const { site, asker, owner } = question;
+      const rule = question.rule ?? asker.rule;
+      const racer = this.whose(question);
+      const isDie = asker.isRoll || (site.type === "number" && !rule.card);
+      const key = !site.isChance ? (site.isOffer ? (rule.card ? "use" : "offer") : "choice") : isDie ? "die" : "draw";
+      const subject = asker.subject && !(asker.isMine && asker.isRoll) ? ` (${asker.subject})` : "";
+      const asked = site.isChance && racer ? `${say(isDie ? "die of" : "draw of", { racer })} ${say(key)}` : say(key, { racer });
+      if (!rule.card) return (asker.isTold && (!site.isChance || !racer || question.rule) ? say("about", { what: rule.name, asked }) : asked) + subject;
+      const power = polished(phrase("power", { owner: rule.name }));
+      const what = owner === NOBODY || this.names[owner] === rule.name ? power : say("lent power", { power, racer: this.names[owner] });
+      return say("about", { what, asked }) + subject;
+    }
+
     outcome(machine) {
+      const { finish } = this.engine;
       const racers = this.names.map((name, seat) => {
         const space = machine.read("space", seat);
         const bronze = machine.read("bronze", seat);
         const facts = [
-          machine.read("tripped", seat) && space >= 0 && space < game.finish && phrase("tripped"),
+          machine.read("tripped", seat) && space >= 0 && space < finish && phrase("tripped"),
           bronze && phrase("bronze", { total: bronze }),
           machine.read("winner") === seat && phrase("first"),
           machine.read("runner-up") === seat && phrase("second"),
         ].filter(Boolean);
-        const where = phrase(space < 0 ? "eliminated" : space === game.finish ? "finished" : "on", { space });
+        const where = phrase(space < 0 ? "eliminated" : space === finish ? "finished" : "on", { space });
         return `${name} ${where}${facts.length ? ` (${listed(facts)})` : ""}`;
       });
       const next = this.value(this.engine.deciders, machine.toMove());
@@ -246,16 +257,30 @@ const OracleRace = (() => {
       return `${phrase("outcome", { racers: racers.join(", ") })} ${ending}`;
     }
 
-    changes(before, after) {
-      const changed = after.filter(({ value }, at) => value !== before[at].value);
-      const worded = (own) => own.map(({ field, value }) => `${field.label} = ${this.value(field, value)}`).join(", ");
-      const personal = this.names.map((name, racer) => {
-        const own = worded(changed.filter(({ field, seat }) => field.isPersonal && seat === racer));
-        return own && `${name} (${own})`;
-      });
-      const changes = [...personal, worded(changed.filter(({ field }) => !field.isPersonal))].filter(Boolean).join(", ");
-      return changes && phrase("changes", { changes });
+    // As `assumed_in` of oracle/engine/assumptions.py has it.
+    assumed(track) {
+      const hasRivals = new Set(this.firings.map(({ parent }) => parent)).size < this.firings.length;
+      const acted = [...this.steps.filter((step) => !step.needsEffect), ...this.firings].map(({ rule }) => rule);
+      const used = new Set([track, ...acted, ...(hasRivals ? [this.engine.orderRule] : [])].flatMap(({ assumes }) => assumes));
+      return this.engine.assumptions.filter((_, at) => used.has(at));
     }
+  }
+
+  function hashed(parts) {
+    let hash = 0x811c9dc5;
+    for (const letter of JSON.stringify(parts)) hash = Math.imul(hash ^ letter.codePointAt(0), 0x01000193);
+    return (hash >>> 0).toString(36);
+  }
+
+  // What tells a question and its answer from any other, in every language. The part after the dot hangs on how
+  // the steps are worded, so a link leaves it out.
+  function markOf({ site, asker, rule, owner, decider, toMove, spokenOf, options, index, turn }, position) {
+    const keys = racerKeys(position.racers);
+    const who = site.isChance ? toMove : decider;
+    const hasPlayers = engineFor(position).deciders.type !== "racer";
+    const asking = [turn, site.type, site.isChance, rule?.card || "", keys[owner], asker.rule.card && asker.name, hasPlayers ? who : keys[who]];
+    const about = site.isChance ? [] : [...new Set(spokenOf)].map((seat) => keys[seat]);
+    return `${hashed([...asking, site.type === "racer" && keys[options[index]]])}.${hashed([asker.rule.anchor, asker.name, about])}`;
   }
 
   // What the game promises of every position, and this one goes against.
@@ -265,40 +290,68 @@ const OracleRace = (() => {
     return game.laws[engine.laws.find((law, at) => applies(law) && !exports[`law ${at}`]())?.text];
   }
 
-  // Plays as far as the position's answers fit. Gives the steps, and then an open question or the outcome.
-  function play(position) {
+  function playAnswers(position, answers) {
     const machine = new Machine(position);
     const narrator = new Narrator(machine, position);
-    const before = machine.table();
+    const { table, engine } = machine;
     const answered = [];
-    const described = (question) => {
+    let turn = 0;
+    const answer = (question) => {
       const { site, options } = question;
+      if (new Set(options).size === 1) return 0;
       // A weighted draw lists a candidate once for each of its chances.
       question.answers = [...new Set(options)].map((value) => ({
         index: options.indexOf(value),
-        written: value === null ? false : site.type === "card" ? machine.engine.cards[value] : value,
-        text: value !== null ? narrator.value(site, value) : site.isOffer ? phrase("no") : game.words.decline,
+        written: value === null ? false : table.written(site, value),
+        text: value !== null ? table.worded(site, value) : site.isOffer ? phrase("no") : game.words.decline,
       }));
-      question.racer = site.isChance ? "" : narrator.value(machine.engine.deciders, question.decider);
-      return question.answers;
-    };
-    const answer = (question) => {
-      if (new Set(question.options).size === 1) return 0;
-      const given = described(question).find((each) => each.written === position.answers[answered.length]);
-      if (given) answered.push({ racer: question.racer, ...given });
-      return given?.index ?? -1;
+      question.turn = turn;
+      question.given = question.answers.find(({ written }) => written === answers[answered.length]);
+      if (question.given) answered.push(question);
+      return question.given?.index ?? -1;
     };
     let question = null;
-    for (let phase = 0; phase <= position.turns && !question; phase++) {
-      const played = machine.run(phase ? Phase.TURN : position.start ? Phase.START : Phase.RESUME, answer);
+    for (; turn <= position.turns && !question; turn++) {
+      const played = machine.run(turn ? Phase.TURN : position.start ? Phase.START : Phase.RESUME, answer);
       narrator.read(played, machine.lanes());
-      question = played.question && { ...played.question, subject: narrator.subject };
+      question = played.question;
     }
-    const outcome = question ? "" : narrator.outcome(machine);
-    const changes = question ? "" : narrator.changes(before, machine.table());
-    const isOver = machine.read("over");
-    return { steps: narrator.lines(), board: narrator.board, answered, question, outcome, changes, isOver };
+    const told = {
+      steps: narrator.lines(),
+      laidOut: narrator.laidOut,
+      board: narrator.board,
+      answered: answered.map((each) => ({
+        ...each.given, turn: each.turn, mark: markOf(each, position), isChance: each.site.isChance, racer: narrator.whose(each), wording: narrator.wording(each),
+      })),
+    };
+    if (question) {
+      const answers = question.answers.map((each) => ({ ...each, mark: markOf({ ...question, index: each.index }, position) }));
+      const text = engine.cards.find(({ key }) => key === question.rule?.card)?.text ?? "";
+      return { ...told, question: { wording: narrator.wording(question), text, answers } };
+    }
+    const shown = table.everything.filter(({ field }) => field.isOnTable);
+    const changed = machine.now(shown).filter(({ value }, at) => value !== shown[at].value);
+    // From the very start, what a racer remembers is played out and not supposed.
+    const isGranted = (each) => !each.isSet && !each.place.length && !each.field.isOnTable && !(position.start && each.seat !== null);
+    const wasUsed = ({ field, seat }) => narrator.firings.some(({ rule, owner }) => owner === seat && field.cards.includes(rule.card));
+    const granted = table.everything.filter((each) => isGranted(each) && (table.isLeantOn(each) || wasUsed(each)));
+    return {
+      ...told,
+      outcome: narrator.outcome(machine),
+      isOver: machine.read("over"),
+      changes: changed.length ? phrase("changes", { changes: table.summary(changed) }) : "",
+      granted: granted.length ? say("granted", { values: table.summary(granted) }) : "",
+      assumed: narrator.assumed(engine.tracks[machine.seating[0]]),
+    };
   }
 
-  return { load, play, brokenLaw, racerNames, cardName, phrase, fill };
+  // Plays as far as the position's answers belong to its questions. Gives the steps, then a question or the outcome.
+  function play(position) {
+    const result = playAnswers(position, position.answers);
+    const belongs = ({ mark }, at) => !position.asked || [mark, mark.split(".")[0]].includes(position.asked[at]);
+    const stray = result.answered.findIndex((answer, at) => !belongs(answer, at));
+    return stray < 0 ? result : playAnswers(position, position.answers.slice(0, stray));
+  }
+
+  return { play, brokenLaw };
 })();

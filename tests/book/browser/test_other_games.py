@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import replace
+from functools import cache
 from urllib.parse import quote
 
 import pytest
@@ -16,14 +17,13 @@ from oracle.engine.cases import Case, Entrant
 from oracle.engine.inputs import RandomInputs
 from oracle.engine.outcome import play
 from oracle.engine.script import Recorder
-from oracle.wording.answers import answer_json
-from tests.book.browser.test_in_chromium import FOLLOW, by_id, open_page, run, told
+from tests.book.browser.page import assert_links_replay, by_id, open_page, question, run, text
 from tests.book.tiny import draft
 
 LANGUAGES = {"office-tower": "fr", "jerrycan-race": "fr", "biathlon": "de"}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def books(tmp_path_factory):
     folder = tmp_path_factory.mktemp("books")
     for game, lang in LANGUAGES.items():
@@ -38,15 +38,18 @@ def random_race(program, chance):
     return played(program, replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices)))
 
 
-@pytest.mark.parametrize(("game", "lang"), LANGUAGES.items())
-def test_links_replay_every_case_and_random_races(game, lang, browser, books):
+@cache
+def linked(game):
     book, chance = Book(Request(game, with_proofs=False)), random.Random(3)
-    outcomes = [example.outcomes[0] for example in book.cases if example.shows_a_turn and not example.case.readings]
-    outcomes += [random_race(program, chance) for program in book.editions.values() for _ in range(3)]
+    outcomes = [example.outcomes[0] for example in book.cases if example.shows_a_turn]
+    return outcomes + [random_race(program, chance) for program in book.editions.values() for _ in range(2)]
+
+
+@pytest.mark.parametrize(("game", "lang"), LANGUAGES.items())
+def test_links_replay_every_case_and_random_races_and_name_their_assumptions(game, lang, browser, books):
     open_page(browser, books / game)
-    for address, outcome in {each.address: each for each in outcomes}.items():
-        assert address, outcome.case.id
-        assert run(browser, FOLLOW, address) == told(answer_json(outcome, lang), outcome, lang), outcome.case.id
+    assert_links_replay(browser, linked(game), lang)
+    assert text(browser, "assumed")
 
 
 def offered(browser):
@@ -56,10 +59,9 @@ def offered(browser):
 def test_a_tower_turn_is_two_dice_and_the_kept_face(browser, books):
     racers = [{"card": "Blank", "at": 1}, {"card": "Banana", "at": 5}]
     open_page(browser, books / "office-tower", {"edition": "", "track": "office", "racers": racers})
-    offered(browser)[2].click()
-    offered(browser)[5].click()
+    run(browser, "press('3'); press('6');")
     assert [button.text for button in offered(browser)] == ["3", "6"]
-    assert "(le dé à retenir)" in by_id(browser, "question").text
+    assert "(le dé à retenir)" in question(browser)
     offered(browser)[0].click()
     assert by_id(browser, "outcome").text.startswith("Résultat : Blank en 7 (à terre), Banane en 5.")
 
@@ -75,11 +77,10 @@ def test_lanes_are_set_in_the_form_and_a_weighted_die_shows_each_face_once(brows
     tops = {pawn.text: pawn.location["y"] for pawn in browser.find_elements(By.CSS_SELECTOR, ".pawn")}
     assert tops["W1"] < tops["S1"]
     assert [button.text for button in offered(browser)] == ["2", "3", "4", "5", "6"]
-    for at in (1, -1, -1):
-        offered(browser)[at].click()
+    run(browser, "for (const at of [1, -1, -1]) buttons('question').at(at).click();")
     assert by_id(browser, "outcome").text.startswith("Ergebnis: Weiß 1 auf 4, Schwarz 1 auf 1.")
     assert by_id(browser, "changes").text == "Jetzt: Weiß 1 (war am Zug = ja)."
 
     racers[0]["table"] = {"lane": 3}
-    run(browser, FOLLOW, quote(json.dumps(position)))
+    run(browser, "await follow(arguments[0]);", quote(json.dumps(position)))
     assert by_id(browser, "problem").text.startswith("Dieser Link enthält keine Stellung")
