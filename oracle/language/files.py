@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,12 +26,14 @@ class Files:
     consulted: list[Path] = field(default_factory=list)
     revisions: list[Source] = field(default_factory=list)
     mistakes: Mistakes = field(default_factory=Mistakes)
+    # By path: lines to read in place of a file's own.
+    rewritten: Mapping[str, list[str]] = field(default_factory=dict)
 
     def add(self, path: Path, importers: tuple[Path, ...] = (), is_assumed: bool = False) -> None:
         self.consulted.append(path)
         for file in rules_files(path):
             if (real := file.resolve()) not in self.sources and real not in importers:
-                source = Source(file, is_assumed, self.mistakes)
+                source = Source(file, is_assumed, self.mistakes, self.rewritten.get(str(file)))
                 for node in subtrees(source.tree, "import_file"):
                     try:
                         self._import(node, source, (*importers, real))

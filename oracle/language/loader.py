@@ -5,13 +5,18 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from oracle.language import cache
-from oracle.language.errors import BadInput, Mistake
+from oracle.language.errors import BadInput, Mistake, each_of
 from oracle.language.locations import game_file
 from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME, SERIES
+
+if TYPE_CHECKING:
+    from oracle.language.files import Files
 
 
 def load(
@@ -29,11 +34,34 @@ def load(
     if program := cache.recall(key, seen):
         return program
 
+    began, read = time.time(), partial(_read, main, edition, dict(readings), tuple(extra), tuple(revised))
+    try:
+        files, program = read({})
+    except BadInput as error:
+        for each in each_of(error):
+            if isinstance(each, Mistake):
+                each.reload = read
+        raise
+    fingerprint = cache.fingerprint(files.consulted)
+    # A file that was saved while it was being read must not be remembered in its older form.
+    if not any(_changed_since(path, began) for path in (*files.sources, *files.consulted)):
+        cache.remember(key, files.consulted, fingerprint, program)
+    return program
+
+
+def _read(
+    main: Path,
+    edition: str | None,
+    readings: Mapping[str, str],
+    extra: Sequence[Path],
+    revised: Sequence[Path],
+    rewritten: Mapping[str, list[str]],
+) -> tuple[Files, Program]:
     # Lark is slow to import, and is not needed when the cache answers.
     from oracle.language.assembly import assemble
     from oracle.language.files import Files
 
-    began, files = time.time(), Files()
+    files = Files(rewritten=rewritten)
     try:
         for path in (SERIES, main, *extra):
             files.add(path)
@@ -53,11 +81,7 @@ def load(
             raise BadInput("these rules nest definitions or actions too deeply to be read") from None
         raise
     files.mistakes.refuse()
-    fingerprint = cache.fingerprint(files.consulted)
-    # A file that was saved while it was being read must not be remembered in its older form.
-    if not any(_changed_since(path, began) for path in (*files.sources, *files.consulted)):
-        cache.remember(key, files.consulted, fingerprint, program)
-    return program
+    return files, program
 
 
 def _changed_since(path: Path, moment: float) -> bool:

@@ -18,8 +18,17 @@ _DECLARED = re.compile(r" *(?:kind (.*)|\w+ ((?:\([^()]*\)|[^:])*))")
 _COMMON = frozenset(("the", "a", "an", "my", "me", "s", "is", "of", "to", "on", "by", "has", "racer", "number"))
 
 
-def _words(text: str) -> set[str]:
+def words_in(text: str) -> set[str]:
     return set(re.findall(r"\w+|[+-]", fold(text)))
+
+
+def names_given(line: str) -> set[str]:
+    """The words to which this line gives a meaning."""
+    line = outline.code(line).lower()
+    names = _LOCAL.findall(line)
+    if outline.first_word(line) in outline.DECLARATIONS and (declared := _DECLARED.match(line)):
+        names.append(declared[1] or declared[2] or "")
+    return words_in(" ".join(names)) - _COMMON
 
 
 @dataclass
@@ -38,7 +47,8 @@ class Mistakes:
         self.drafts[path] = draft
         self.is_obscure |= draft.is_obscure
         for slip in draft.slips:
-            self._keep(Place(path, slip.line + 1, slip.column + 1, max(slip.width, 1)), slip.message)
+            place = Place(path, slip.line + 1, slip.column + 1, max(slip.width, 1))
+            self._keep(Mistake(place, slip.message, slip.meant if slip.width else None))
 
     @contextmanager
     def noting(self) -> Iterator[None]:
@@ -52,39 +62,37 @@ class Mistakes:
         draft = self.drafts[mistake.place.path]
         if mistake in self._found.values() or (place := draft.as_written(mistake.place)) is None:
             return
-        culprit = _words(draft.written[place.line - 1][place.column - 1 :][: place.width])
+        culprit = words_in(draft.written[place.line - 1][place.column - 1 :][: place.width])
         for words, reach in self._lost:
             if words & culprit and (reach is None or (reach[0] == place.path and place.line - 1 in reach[1])):
                 return self._lose_names(place)
-        self._keep(place, mistake.message)
+        self._keep(Mistake(place, *mistake.args[1:]))
 
     def lose(self, place: Place, names: Iterable[str]) -> None:
         """These names would have had a meaning in the block that opens at this place."""
         lines, at = self.drafts[place.path].lines, place.line - 1
         last = max([at, *outline.run_from(lines, at + 1, outline.indent(lines[at]) + 1)])
-        self._lost.append((_words(" ".join(names)) - _COMMON, (place.path, range(at, last + 1))))
+        self._lost.append((words_in(" ".join(names)) - _COMMON, (place.path, range(at, last + 1))))
 
     def refuse(self) -> None:
         """By file and by line."""
-        files = list(self.drafts)
+        files = tuple(self.drafts)
+        for mistake in self._found.values():
+            mistake.files = files
         refuse_all(
             sorted(self._found.values(), key=lambda m: (files.index(m.place.path), m.place.line, m.place.column))
         )
 
-    def _keep(self, place: Place, message: str) -> None:
-        if (place, message) not in self._found:
-            self._found[place, message] = Mistake(place, message)
-            self._lose_names(place)
+    def _keep(self, mistake: Mistake) -> None:
+        if self._found.setdefault((mistake.place, mistake.message), mistake) is mistake:
+            self._lose_names(mistake.place)
         if len(self._found) > MAX_MISTAKES:
             self.refuse()
 
     def _lose_names(self, place: Place) -> None:
         lines, at = self.drafts[place.path].written, place.line - 1
-        line = outline.code(lines[at]).lower()
-        names, is_declaration = _LOCAL.findall(line), outline.first_word(line) in outline.DECLARATIONS
-        if is_declaration and (declared := _DECLARED.match(line)):
-            names.append(declared[1] or declared[2] or "")
-        if words := _words(" ".join(names)) - _COMMON:
+        is_declaration = outline.first_word(lines[at]) in outline.DECLARATIONS
+        if words := names_given(lines[at]):
             start = next((each for each in range(at, -1, -1) if outline.opens_item(lines[each])), 0)
             end = next((each for each in range(at + 1, len(lines)) if outline.opens_item(lines[each])), len(lines))
             is_shared = is_declaration and outline.first_word(lines[start]) == "rule"

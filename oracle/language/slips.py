@@ -9,7 +9,7 @@ from typing import Literal
 from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from oracle.language import outline
-from oracle.language.errors import nearest
+from oracle.language.errors import respelt
 from oracle.language.parser import Misaligned, RunOn, keywords, parse
 from oracle.language.text import listed
 
@@ -27,6 +27,9 @@ _HABITS = (
     (r'"', "KEY", 'say which language this is in, as in `text en "…"`'),
     (r"\S", "STRING", 'a text goes in double quotes, as in `"…"`'),
     (r'"', "WORD", "only texts go in quotation marks; remove them, and write a card as `the card NAME`"),
+    (r"(?<=s)' ", "WORD", "only one racer can own something; write `another racer's` or `a racer's`"),
+    (r"(?<=\w)'\w", "WORD", "words are written in full, as in `I am` and `is not`"),
+    (r"(?<=one |ody )else\b", "", "`else` belongs to an `if`; for all but me, write `the other racers`"),
     (r"(?<==)=", "WORD", "to compare, write a single `=`"),
     (r"(?<==)[<>]|(?<=<)>|[≤≥≠]", "WORD", "the signs that compare are `<`, `<=`, `>`, `>=`, `=` and `!=`"),
     (r"//|/\*", "", "a comment starts with `#`"),
@@ -165,7 +168,7 @@ def _out_of_place(lines: list[str], at: int, column: int, expected: set[str]) ->
     if not column:
         # The parser has not yet closed the block above.
         expected = {item.upper() for item in outline.ITEMS}
-    guess = nearest(found, keywords(expected), cutoff=0.7)
+    guess = respelt(found, keywords(expected))
     if not guess or word == "whenever":
         for habit, wanted, advice in _HABITS:
             if (not wanted or wanted in expected) and re.compile(habit, re.IGNORECASE).match(line, column):

@@ -22,11 +22,13 @@ MAX_DEPTH = 80
 class Source:
     """A parsed file, which can say where each of its nodes stands."""
 
-    def __init__(self, path: Path, is_assumed: bool = False, mistakes: Mistakes | None = None) -> None:
+    def __init__(
+        self, path: Path, is_assumed: bool = False, mistakes: Mistakes | None = None, lines: list[str] | None = None
+    ) -> None:
         """Syntax errors are raised, unless `mistakes` is there to gather them."""
         self.path, self.is_assumed = path, is_assumed
         self.mistakes = Mistakes() if mistakes is None else mistakes
-        draft = Draft([plain(line) for line in read_rules(path)])
+        draft = Draft([plain(line) for line in (read_rules(path) if lines is None else lines)])
         try:
             self.tree: Node = parse("\n".join(draft.lines))
         except UnexpectedInput:

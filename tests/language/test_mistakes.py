@@ -13,8 +13,11 @@ from tests.support import game, write
 # The lines of a card, with the culprit in «», and what the message says.
 MISTAKES = [
     # Spelling
-    ("when a racer «pases» me: trip that racer", "no event `pases`; did you mean `passes`?"),
-    ("when I stop: «trp» me", "no action `trp`; did you mean `trip`?"),
+    (
+        "when a racer «pases» me: trip that racer",
+        "`a racer` and `me` are understood, but not `pases`; did you mean `passes`?",
+    ),
+    ("when I stop: «trp» me", "no action begins with `trp`, though `me` is understood; did you mean `trip`?"),
     ("when I stop, if I am «alnoe»: trip me", "did you mean `alone`?"),
     ("«whne» I stop: trip me", "did you mean `when`?"),
     ("when I stop: copy the power of the card «Bananna»", "did you mean `banana`?"),
@@ -44,8 +47,11 @@ MISTAKES = [
     ("when I stop: move me 2«.»", "ends without punctuation"),
     ("when I stop: trip «you»", "as `I`, `me` and `my`"),
     ("when a racer passes me: trip «him»", "`that racer` for the one in the trigger"),
-    ("when I stop: warp me to the «leader»", "did you mean `racers in lead`"),
-    ("when I stop: «take 1 point»", "did you mean `take (number) bronze`"),
+    ("when I stop: warp me to the «leader»", "`warp me to` is understood, but not `leader`"),
+    ("when I stop: take 1 «point»", "not `point`; `take` is used as in `take NUMBER bronze`"),
+    ("when I stop: «untrip» me", "no action begins with `untrip`, though `me` is understood"),
+    ("when I stop: «move me»", "`move me` is understood, but is not whole; a number, `back` or"),
+    ("when I stop, if I«'»m alone: trip me", "words are written in full"),
     ("when I stop: choose a racer«»", "as in `choose NAME from GROUP`"),
     ("when I stop, once per «game»: trip me", "write `race` or `turn`"),
     ("when I stop, «3» times per race: trip me", "`at most 3 times per race`"),
@@ -65,7 +71,7 @@ MISTAKES = [
     ("when I stop: trip «Huge Baby»", "write `if that racer's card is the card Huge Baby`"),
     ("when I stop: trip «that racer»", "write `a racer` in it first"),
     ("when I stop: «+1»", "only a `modify` rule can leave that out"),
-    ("modify «my roll»: +1", "`(racer)'s main move`"),
+    ("modify my «roll»: +1", "`RACER's main move`"),
     ("«instead of a racer passing me»: do nothing", "use `when`"),
     ("«when my main move»: trip me", "use `instead of`"),
     # Texts
@@ -111,7 +117,7 @@ def assert_reported(examples, path):
     lines = write(path, re.sub("[«»]", "", marked)).read_text("utf-8").split("\n")
     with pytest.raises(BadInput) as caught:
         load(extra=[path])
-    shown = mistake_text(caught.value).split("\n")
+    shown = mistake_text(caught.value, with_offers=False).split("\n")
     assert len(shown) == 3 * len(examples), "\n".join(shown)
     for at, (culprit, (_, advice)) in enumerate(zip(re.finditer("«(.*?)»", marked), examples, strict=True)):
         before = marked[: culprit.start()].split("\n")
