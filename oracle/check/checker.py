@@ -17,7 +17,7 @@ from oracle.check.kinds.dead_rule import DeadRules
 from oracle.check.kinds.order import Seating, compared_variables
 from oracle.check.proving import KINDS, Kinds, Provers, instrumented, provers
 from oracle.check.subject import Subject
-from oracle.check.witnesses import completed, played_again
+from oracle.check.witnesses import completed
 from oracle.compiled.protocol import Trouble
 from oracle.engine.improvising import carried_to
 from oracle.engine.outcome import Outcome
@@ -26,6 +26,7 @@ from oracle.language.messages import say
 from oracle.proofs.verdicts import CONTRADICTED, Property
 from oracle.search.monitored import MonitoredEngine, Sighting
 from oracle.search.shrink import shrink
+from oracle.search.sightings import played_again
 
 Progress = Callable[[str, int, int], None]
 _STAGES = 5

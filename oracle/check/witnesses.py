@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter
 
@@ -11,60 +10,20 @@ from oracle.check.findings import Finding, Frequency
 from oracle.check.kind import Suspicion
 from oracle.compiled.turns import Picks
 from oracle.engine.cases import Case
-from oracle.engine.improvising import MOST_FIRINGS, improvise, replayed, tracks_showing
+from oracle.engine.improvising import improvise, replayed, tracks_showing
 from oracle.engine.interpreter import Interpreter
 from oracle.engine.layout import case_of
-from oracle.engine.limits import LimitReached
 from oracle.engine.outcome import Outcome
-from oracle.engine.script import Recorder
-from oracle.engine.series import Phase
 from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.search.monitored import Burst, Focus, Sighting
 from oracle.search.shrink import shrink
+from oracle.search.sightings import from_start, played_again
 
 _REAL_TABLE = 5
 _RACES = 1000
 _CANDIDATES = 6
-
-
-def played_again(sighting: Sighting, lasts: bool = False) -> Iterator[Outcome]:
-    """As a position that is laid out; then, since a case cannot hold all that a race can, as its race from Start."""
-    program = sighting.before.program
-    for case in (_as_laid_out, from_start)[sighting.phase is Phase.START : 1 + sighting.is_in_a_race]:
-        try:
-            outcome = improvise(
-                program, replace(case(sighting), turns=0, dice=(), choices=()) if lasts else case(sighting)
-            )
-        except (LimitReached, StopIteration, RuntimeError):
-            continue
-        if outcome:
-            yield outcome
-
-
-def _as_laid_out(sighting: Sighting) -> Case:
-    """Once it is known who plays, teams do not matter to the turn."""
-    race, picks = sighting.before, Picks(sighting.picks)
-    program, recorder = race.program, Recorder(picks)
-    Interpreter(race, picks, Trace(with_steps=False)).run(program.series.actions["open turn"])
-    for variable in (each for each in program.variables if each.of_series):
-        race.state[variable.offset : variable.offset + variable.size] = [variable.initial] * variable.size
-    case = case_of(race)
-    Interpreter(race, recorder, Trace(with_steps=False), MOST_FIRINGS).run(program.policies.turn)
-    return replace(case, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
-
-
-def from_start(sighting: Sighting, turns: int | None = None) -> Case:
-    race, recorder, turns = (
-        sighting.opening,
-        Recorder(Picks(sighting.race_picks)),
-        sighting.turns if turns is None else turns,
-    )
-    case, interpreter = case_of(race, start=True), Interpreter(race, recorder, Trace(with_steps=False))
-    interpreter.start()
-    interpreter.play(turns)
-    return replace(case, turns=turns, dice=tuple(recorder.dice), choices=tuple(recorder.choices))
 
 
 def completed(

@@ -20,7 +20,7 @@ from itertools import combinations
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Frequency, Severity
 from oracle.check.kind import Kind
-from oracle.check.witnesses import as_a_witness, from_start
+from oracle.check.witnesses import as_a_witness
 from oracle.language import ir
 from oracle.language.kernel import SEATED, operation
 from oracle.language.messages import listing, say
@@ -28,6 +28,7 @@ from oracle.proofs.verdicts import Property, judged
 from oracle.search.estimates import rate
 from oracle.search.instruments import Instruments, Site
 from oracle.search.monitored import Burst, Focus, Sighting
+from oracle.search.sightings import from_start
 from oracle.search.tally import CardRecord
 
 # A card is measured against others only if there are some, and they have raced enough.

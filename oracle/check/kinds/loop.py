@@ -23,7 +23,6 @@ from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
 from oracle.check.kind import Bench, Kind, Suspicion, Task, proof_of
 from oracle.check.kinds.promise import chain_proof
-from oracle.check.witnesses import played_again
 from oracle.compiled.protocol import Trouble
 from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome
@@ -35,6 +34,7 @@ from oracle.proofs.scopes import MostPowers, NotAmong, Scope
 from oracle.proofs.verdicts import Obligations, Property, judged
 from oracle.search.instruments import Instruments
 from oracle.search.monitored import Burst, Focus, Sighting
+from oracle.search.sightings import played_again
 
 _MOST_CARDS = 3
 _SHARES = 2
