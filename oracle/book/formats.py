@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from oracle.book.content import Book
+from oracle.book.printed_cards import Printed, printed
 
 
 def pages_of(book: Book) -> list[str]:
@@ -12,16 +13,14 @@ def pages_of(book: Book) -> list[str]:
     return [f"{name}.html" for name in sources(book, on_screen=True)]
 
 
-def files_of(book: Book, format: str, paper: str) -> dict[str, bytes]:
-    if format == "cards":
-        from oracle.book.printed_cards import card_sheets
-
-        return {"cards.pdf": card_sheets(book, paper)}
+def made(book: Book, format: str, paper: str, *, only_new: bool = False) -> Printed:
+    if format not in ("html", "pdf"):
+        return printed(book, format, paper, only_new=only_new)
     book.prepare()
     if format == "pdf":
         from oracle.book.booklet import booklet
 
-        return {"rulebook.pdf": booklet(book, paper)}
+        return Printed({"rulebook.pdf": booklet(book, paper)})
     from oracle.book.site import html_files
 
-    return html_files(book)
+    return Printed(html_files(book))

@@ -12,6 +12,7 @@ from oracle.language.errors import BadInput, unknown
 from oracle.language.resources import DEFAULT_GAME
 
 _MAIN_FILES = {"html": "index.html", "pdf": "rulebook.pdf", "cards": "cards.pdf"}
+_MAIN_FILES |= {"card-pages": "card-pages.pdf", "leaflet": "leaflet.pdf"}
 _PAPERS = ("a4", "letter")
 
 
@@ -21,8 +22,8 @@ def book(
         str,
         typer.Option(
             metavar="NAME",
-            help="html, pdf for a booklet, or cards to cut out.",
-            autocompletion=completion.one_of("html", "pdf", "cards"),
+            help="html, pdf for a booklet, cards to cut out, card-pages for a printer, or an expansion's leaflet.",
+            autocompletion=completion.one_of(*_MAIN_FILES),
         ),
     ] = "html",
     paper: Annotated[
@@ -33,6 +34,7 @@ def book(
             autocompletion=completion.one_of("a4", "letter"),
         ),
     ] = "a4",
+    expansion: Annotated[bool, typer.Option("--expansion", help="Print only the cards of --with.")] = False,
     no_proofs: Annotated[bool, typer.Option("--no-proofs", help="A quick draft, without the verifier.")] = False,
     force: Force = False,
     game: Game = DEFAULT_GAME,
@@ -46,13 +48,17 @@ def book(
     from oracle.book.content import Book
     from oracle.book.examples import BrokenExample
     from oracle.book.folder import Folder
-    from oracle.book.formats import files_of, pages_of
+    from oracle.book.formats import made, pages_of
     from oracle.book.sources import Request
 
     format, paper = format.lower(), paper.lower()
     for what, given, known in (("format", format, _MAIN_FILES), ("paper", paper, _PAPERS)):
         if given not in known:
             raise BadInput(unknown(what, given, known))
+    if expansion and format in ("html", "pdf"):
+        raise BadInput("--expansion goes with --format cards, card-pages or leaflet")
+    if (only_new := expansion or format == "leaflet") and not extra:
+        raise BadInput(f"{'--expansion' if expansion else 'a leaflet'} needs the new cards: give --with PATH")
     folder, main = Folder(out, format, force), _MAIN_FILES[format]
     folder.refuse_foreign([main])
     rules = Selection(game, edition, readings, extra, lang).ruleset()
@@ -61,15 +67,23 @@ def book(
         with progress() as report:
             content = Book(request, report)
             folder.refuse_foreign(pages_of(content) if format == "html" else ())
-            files = files_of(content, format, paper)
+            result = made(content, format, paper, only_new=only_new)
     except BrokenExample as error:
         show(f"{error}\nThis example no longer holds, so nothing was written. Mend the rule or the case.", error=True)
         raise typer.Exit(1) from None
-    folder.write(files)
+    if result.files:
+        folder.write(result.files)
     missing = list(content.language.missing)
-    for what in missing:
-        show(f"warning: no `{lang}` translation of {what}", error=True)
+    for warning in (*(f"no `{lang}` translation of {what}" for what in missing), *result.warnings):
+        show(f"warning: {warning}", error=True)
+    for refusal in result.errors:
+        show(refusal, error=True)
+    if result.held:
+        advice = "Mend the card, accept the finding with `oracle check --accept ID`, or make a draft with --no-proofs."
+        show(advice if result.files else f"Nothing was written. {advice}", error=True)
     if as_json:
-        show_json({"open": str(out / main), "files": list(files), "missing_translations": missing})
-    else:
+        opened = {"open": str(out / main) if result.files else None, "files": list(result.files)}
+        show_json(opened | {"missing_translations": missing, "warnings": result.warnings, "not_printed": result.held})
+    elif result.files:
         show(f"Wrote {out / main}")
+    raise typer.Exit(1 if result.held else 0)

@@ -26,7 +26,7 @@ def test_every_lasting_memory_has_a_field_that_its_card_shows():
     assert not offered & {"winner", "runner-up", "stage", "has had a turn", "race closing"}
 
 
-@pytest.mark.parametrize("part", ["what-if"])
+@pytest.mark.parametrize("part", ["what-if", "print"])
 def test_the_phrases_are_all_translated(part):
     english, *others = (read_tables(PHRASES / part / f"{lang}.toml", ["book"])["book"] for lang in ("en", "fr", "de"))
     assert english and all(other.keys() == english.keys() for other in others)

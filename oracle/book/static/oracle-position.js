@@ -80,17 +80,23 @@ const OraclePosition = (() => {
       return options[value] ?? String(value);
     }
 
-    // A racer's entries, or with no seat the game's own. A field that is no table has one.
+    // A racer's entries, or with no seat the game's own. Those of a field that is neither offered nor set are left out.
     entries(seat = null) {
       const { table } = seat === null ? this.position : this.position.racers[seat];
-      return this.engine.fields.filter((field) => field.isPersonal === (seat !== null)).flatMap((field) => {
-        const widened = (rows, index) => rows.flatMap((row) => counted(...this.range(index)).map((at) => [...row, at]));
-        return field.indices.reduce(widened, [[]]).map((place) => {
-          const key = [field.key, ...place.map((at, nth) => this.written(field.indices[nth], at))].join(" ");
+      const isInUse = (field) => field.isOffered || Object.keys(table).some((key) => key.startsWith(field.key));
+      const fields = this.engine.fields.filter((field) => field.isPersonal === (seat !== null) && isInUse(field));
+      const widened = (rows, index) => rows.flatMap((row) => counted(...this.range(index)).map((at) => [...row, at]));
+      return fields.flatMap((field) =>
+        field.indices.reduce(widened, [[]]).map((place) => {
+          const key = this.keyOf(field, place);
           const value = Object.hasOwn(table, key) ? this.number(field, table[key]) : field.initial;
           return { field, seat, place, key, value, isSet: value !== field.initial };
-        });
-      });
+        }),
+      );
+    }
+
+    keyOf(field, place) {
+      return [field.key, ...place.map((at, nth) => this.written(field.indices[nth], at))].join(" ");
     }
 
     get everything() {
@@ -144,17 +150,16 @@ const OraclePosition = (() => {
     const moved = (seat) => (seat === gone ? NOBODY : seat > gone ? seat - 1 : seat);
     const reseated = ({ type }, value) =>
       type === "racer" ? moved(value) : type === "racers" ? (value % 2 ** gone) + ((value >> (gone + 1)) << gone) : value;
-    const before = new Table(position);
+    const table = new Table(position);
     const speaksOfRacers = ({ field }) => [field, ...field.indices].some(({ type }) => type.startsWith("racer"));
-    const affected = before.everything.filter((each) => each.isSet && speaksOfRacers(each));
-    affected.forEach((entry) => before.set(entry, entry.field.initial));
+    const affected = table.everything.filter((each) => each.isSet && speaksOfRacers(each));
+    affected.forEach((entry) => table.set(entry, entry.field.initial));
     position.racers.splice(gone, 1);
     position.plays = Math.max(moved(position.plays), 0);
-    const after = new Table(position);
     for (const { field, seat, place, value } of affected) {
-      const now = String(place.map((at, nth) => reseated(field.indices[nth], at)));
-      const same = after.everything.find((each) => each.field === field && each.seat === moved(seat) && String(each.place) === now);
-      if (same) after.set(same, reseated(field, value));
+      if (seat === gone || field.indices.some(({ type }, nth) => type === "racer" && place[nth] === gone)) continue;
+      const key = table.keyOf(field, place.map((at, nth) => reseated(field.indices[nth], at)));
+      table.set({ field, seat: moved(seat), key }, reseated(field, value));
     }
   }
 

@@ -22,8 +22,9 @@ def wait_for(browser, condition):
     WebDriverWait(browser, 30, 0.05).until(lambda _: condition())
 
 
-def space(browser, number):
-    return browser.find_element(By.CSS_SELECTOR, f"#board [data-space='{number}']")
+def over_space(browser, number):
+    box = browser.find_element(By.CSS_SELECTOR, f"#board [data-space='{number}'] > :first-child")
+    return ActionChains(browser, duration=0).move_to_element(box)
 
 
 def test_a_question_names_the_power_and_whose_die_it_is(browser, book):
@@ -105,11 +106,11 @@ def test_the_racer_to_move_can_be_chosen(browser, book):
 def test_a_stray_tap_on_the_board_changes_nothing_and_two_move_a_racer(browser, book):
     open_page(browser, book, SAMPLE)
     outcome = text(browser, "outcome")
-    space(browser, 12).click()
-    ActionChains(browser).double_click(space(browser, 7)).perform()
+    over_space(browser, 12).click().perform()
+    over_space(browser, 7).double_click().perform()
     assert text(browser, "outcome") == outcome and not by_id(browser, "undo").is_enabled()
     assert text(browser, "holding") == "Tap the space on which Romantic begins."
-    space(browser, 9).click()
+    over_space(browser, 9).click().perform()
     assert pawns(browser) == {"Ro": 9, "Sc": 1, "Ba": 2}
     assert text(browser, "outcome").startswith("Outcome: Romantic on 14,")
 
@@ -121,9 +122,9 @@ def test_a_double_tap_answers_one_question(pointer, phone, book):
     actions = ActionBuilder(phone, mouse=PointerInput(pointer, pointer), duration=0)
     actions.pointer_action.move_to(phone.find_element(By.CSS_SELECTOR, "#question button"))
     actions.pointer_action.pointer_down().pointer_up().pause(0.06).pointer_down().pointer_up()
-    run(phone, "window.taps = 0; addEventListener('click', () => taps++, true);")
+    run(phone, "window.taps = 0; addEventListener('click', () => window.taps++, true);")
     actions.perform()
-    wait_for(phone, lambda: run(phone, "return taps;") == 2)
+    wait_for(phone, lambda: run(phone, "return window.taps;") == 2)
     assert question(phone) == "Magician's power. Magician rolls. What does the die show?"
 
 

@@ -30,7 +30,8 @@ FILL_IN = """
         set(byId("track"), position.track);
         position.racers.forEach((racer, seat) => {
             const fields = { tripped: false, bronze: 0, ...racer, at: racer.at ?? "out" };
-            for (const name in fields) set(field(seat, name), fields[name]);
+            const held = (name) => String(field(seat, name)[name === "tripped" ? "checked" : "value"]);
+            for (const name in fields) if (held(name) !== String(fields[name])) set(field(seat, name), fields[name]);
         });
         set(byId("edition"), position.edition);
         for (const words of position.answers) press(...words);
