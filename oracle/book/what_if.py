@@ -15,6 +15,7 @@ from oracle.compiled.journal import Entry
 from oracle.compiled.protocol import Status
 from oracle.engine.cases import Json
 from oracle.engine.series import Phase
+from oracle.language.messages import of_the_game
 from oracle.language.program import BLANK
 from oracle.wording.board import PAWN_COLOURS, inks_for
 from oracle.wording.phrases import phrases_of
@@ -56,7 +57,7 @@ def game_script(book: Book, addresses: Mapping[str, str]) -> str:
         "colours": PAWN_COLOURS,
         "cardColours": {name: [colour, *inks_for(colour)] for name, colour in book.boards.colours.items()},
         "lane": book.boards.lane_name,
-        "laws": {law: book.verifier_says(law.removesuffix(".")) for law in laws},
+        "laws": {law: book.verifier_says(of_the_game(law.removesuffix("."))) for law in laws},
         "opening": _opening(book),
         "protocol": {names.__name__: {each.name: each.value for each in names} for names in (Entry, Phase, Status)},
     }
