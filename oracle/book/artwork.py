@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
+import math
 import os
 import tempfile
 import warnings
@@ -55,7 +56,7 @@ class Font(Asset):
 
 
 def pixels_for(millimetres: tuple[float, float], dpi: int) -> str:
-    return " × ".join(str(round(length * dpi / _MILLIMETRES_AN_INCH)) for length in millimetres)
+    return " × ".join(str(math.ceil(length * dpi / _MILLIMETRES_AN_INCH)) for length in millimetres)
 
 
 def _read(named_in: Path, name: str) -> bytes:
