@@ -59,7 +59,7 @@ class PlainPhrases:
         shown = self._program.word(re.sub(r"/\w+", "", key), self._catalogue.lang)
         is_translated = self._catalogue.lang == "en" or shown != re.sub(r"/\w+", "", key)
         for form in dict.fromkeys((key, re.sub(r"(?i)^my ", "", key))):
-            for entry in entries(form, self.shaped("named", Said(shown)).text):
+            for entry in entries(form, self.shaped("named with holes" if "{" in key else "named", Said(shown)).text):
                 self._declared.append(replace(entry, lacking=() if is_translated else (key,)))
 
     def _translated(self, words: Words) -> Said | None:
@@ -81,6 +81,10 @@ class PlainPhrases:
             quoted = replace(quoted, lacking=(written,))
         self.bind(texts(words), found or quoted)
         return found if found and self.is_declared(words) else quoted
+
+    @property
+    def it(self) -> Said:
+        return self._names.get(("it",)) or self.shaped("it")
 
     def bind(self, name: Name | int, said: Said) -> None:
         self._names[name] = said

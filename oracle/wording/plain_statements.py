@@ -29,6 +29,17 @@ class Step:
     decider: Said | None = None
 
 
+def _is_one_effect(node: Node) -> bool:
+    forks = (each for each in node.iter_subtrees() if each.data in ("block", "conditional"))
+    return node.data not in ("let", "may") and not any(forks)
+
+
+def _as_event(node: Node) -> Node:
+    """Under `announce:`, what looks like an action is an event."""
+    parts = [_as_event(part) if isinstance(part, Tree) else part for part in node.children]
+    return Tree("announce" if node.data == "call" else node.data, parts, node.meta)
+
+
 class PlainStatements:
     def __init__(self, phrases: PlainPhrases, whole: Node, value: Words = ()) -> None:
         """`whole` is the clause or the action, and `value` what it modifies."""
@@ -52,13 +63,10 @@ class PlainStatements:
         """An offer of several effects is told as the printed cards tell it: I may do this. If I do, that."""
         if node.data == "may" and is_last and not subtrees(node, "otherwise"):
             for block in subtrees(node, "block"):
-                if (
-                    subtrees(block)[0].data != "let"
-                    and len(steps := self.steps(block)) > 1
-                    and steps[0].kind == "plain"
-                ):
-                    decider, _ = self._decider(node)
-                    return [Step(self._shaped("may", decider, steps[0].said), "offer", decider), *steps[1:]]
+                lines = [each for each in subtrees(block) if self._is_spoken(each)]
+                if len(lines) > 1 and _is_one_effect(lines[0]):
+                    (first, *rest), (decider, _) = self.steps(block), self._decider(node)
+                    return [Step(self._shaped("may", decider, first.said), "offer", decider), *rest]
         tell: Callable[[Node], Step] = getattr(self, f"_{node.data}", self._as_written)
         return [tell(node)]
 
@@ -140,7 +148,7 @@ class PlainStatements:
             run = supplied(verb, words) + words + supplied(preposition, words) + self._value
             if said := phrases.by_table("changes", run):
                 return Step(said)
-        changed = phrases.expression(target) if target else phrases.term(supplied("it", self._value))
+        changed = phrases.expression(target) if target else phrases.it
         if verb == "set" and (answer := texts(words_of(amount))) in (("yes",), ("no",)):
             verb = f"set to {answer[0]}"
         return Step(self._shaped(verb, changed, phrases.expression(amount)))
@@ -149,6 +157,13 @@ class PlainStatements:
         name, value = subtrees(node)
         said = self._phrases.expression(value)
         return Step(self._shaped("let", self._phrases.name(words_of(name)), said))
+
+    def _announce(self, node: Node) -> Step:
+        words = words_of(node)
+        return Step(self._shaped("announce", self._phrases.phrase("triggers", words) or self._phrases.verbatim(words)))
+
+    def _moment(self, node: Node) -> Step:
+        return Step(self._shaped("together", self._inner(_as_event(subtrees(node)[0]))), "loop")
 
     def _happen(self, node: Node) -> Step:
         return Step(self._shaped(node.data))
@@ -233,7 +248,7 @@ class PlainStatements:
             group = phrases.expression(members, ir.RACERS)
             introduced = phrases.name(called)
             is_used = any(called[-1].text in normal(token) for token in block.scan_values(bool))
-            if not (is_used or test or keys) and [step.kind for step in self.steps(block)] == ["plain"]:
+            if not (is_used or test or keys) and list(map(_is_one_effect, subtrees(block))) == [True]:
                 return Step(self._shaped("for each", group, self._inner(block)))
             each = self._shaped("for each named", group, introduced)
             if test:

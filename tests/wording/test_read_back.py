@@ -1,5 +1,7 @@
+import random
 import re
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -8,6 +10,7 @@ from oracle.wording import patterns
 from oracle.wording.read_back import read_back
 from oracle.wording.tables import read_tables
 from tests.book.tiny import sack_race
+from tests.compiled.generated import NAMES, write_cards
 from tests.support import COOKBOOK, EXAMPLES, ROOT, game, write
 
 # A clause, and how it reads. A card of each is loaded in one go.
@@ -38,6 +41,11 @@ CLAUSES = [
     (
         "when I trip, if I am alone and I am tripped or not I am in the lead: stop",
         "Whenever I trip, if (I am alone on my space and I am tripped) or I am not in the lead, the rest is skipped.",
+        None,
+    ),
+    (
+        "modify my main move or my path: -1",
+        "On my main move, or whenever I am about to move, I subtract 1 from that value.",
         None,
     ),
     # A name of the card's own hides the vocabulary's.
@@ -109,7 +117,7 @@ def test_only_a_cards_own_names_are_left_in_english(folder):
         ("Cheerleader", ["All who tie for last place count"], []),
         ("Coach", ["I count as “any racer” too."], []),
         ("Sample 2", ["Where racers tie"], []),
-        ("Sample 5", [], ["tie"]),
+        ("Sample 6", [], ["tie"]),
     ],
 )
 def test_what_is_left_unsaid(card, said, unsaid):
@@ -136,6 +144,14 @@ def test_words_that_no_catalogue_has_are_kept_and_a_game_can_translate_them(tmp_
         "Chaque fois qu'Oie cacarde, j'applique «\u00a0startle me\u00a0»."
     )
     assert lacking == ["`startle me` under [wordings] in book.fr.toml"]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_cards_made_at_random_read_as_prose(seed):
+    program = game(write_cards(random.Random(seed)))
+    for name, lang in product(NAMES, ("en", "fr", "de")):
+        paragraphs = read_back(program, name, lang)
+        assert paragraphs and not re.search(r"[][{}|¤\0\1]", " ".join(paragraphs))
 
 
 def test_a_card_with_no_power_has_no_read_back():
