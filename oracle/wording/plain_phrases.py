@@ -86,6 +86,13 @@ class PlainPhrases:
     def it(self) -> Said:
         return self._names.get(("it",)) or self.shaped("it")
 
+    @property
+    def has_it(self) -> bool:
+        return ("it",) in self._names
+
+    def is_term(self, node: Node) -> bool:
+        return node.data not in _RUNS or texts(words_of(node)) in self._readings
+
     def bind(self, name: Name | int, said: Said) -> None:
         self._names[name] = said
         self._known.clear()
@@ -112,10 +119,19 @@ class PlainPhrases:
             return self.own(words)
         return self.by_table(table, words) or self.by_table("wordings", words)
 
-    def effect(self, words: Words) -> Said:
-        if said := self._translated(words) if self.is_declared(words) else self.phrase("effects", words):
+    def effect(self, words: Words, *, is_mine: bool = True) -> Said:
+        """Unless `is_mine`, another racer decides, and an order that names nobody may be meant for that one."""
+        if self.is_declared(words):
+            return self._translated(words) or self.shaped("other effect", self.own(words) or self.verbatim(words))
+        if said := self.phrase("effects", words):
             return said
-        return self.shaped("other effect", self.own(words) or self.verbatim(words))
+        written = self.verbatim(words)
+        if self._catalogue.lang != "en":
+            return self.shaped("other effect", written)
+        has_subject = written.text.partition(" ")[0].lower() in self.shaped("subjects").text.split()
+        if has_subject or any(texts(words[:end]) in self._names for end in range(1, len(words))):
+            return written
+        return self.shaped("other effect" if is_mine else "named", written)
 
     def _first(self, found: Sequence[Entry], words: Words, within: Within) -> Said | None:
         present = frozenset(texts(words))
@@ -140,6 +156,8 @@ class PlainPhrases:
             return self._card_name if said and said.person == ME else said
         if sort == "digits":
             return Said(words[0].text) if len(words) == 1 and words[0].text.isdigit() else None
+        if sort == "word":
+            return self.shaped("named", Said(words[0].text)) if len(words) == 1 and self._is_a_tag(words) else None
         if sort == "name":
             return self._names.get(texts(words))
         if sort == "card_name":
@@ -149,6 +167,9 @@ class PlainPhrases:
         if sort in self._catalogue.tables:
             return self.by_table(sort, words, within)
         return self._term(words, _TYPES.get(sort), within)
+
+    def _is_a_tag(self, words: Words) -> bool:
+        return any(name_of(tag) == texts(words) for card in self._program.cards for tag in getattr(card, "tags", ()))
 
     def _card_named(self, words: Words) -> Said | None:
         cards = (card for card in self._program.cards if name_of(card.name) == texts(words))
@@ -173,8 +194,10 @@ class PlainPhrases:
         if not types:
             return None if texts(words) in self._readings or wanted else self._names.get(texts(words))
         parts = frozenset(part for each in readings if each.type == types[0] for part in nodes(each))
-        said = self._said(words, parts) or self.verbatim(words)
-        return replace(said, person=SEVERAL) if types[0] == ir.RACERS and texts(words) != THEM else said
+        said = self._said(words, parts) or (types[0] == ir.RACER and self.by_table("one_racer", words, parts))
+        said = said or self.verbatim(words)
+        is_several = types[0] == ir.RACERS and ir.RACER not in types and texts(words) != THEM
+        return replace(said, person=SEVERAL) if is_several else said
 
     def _said(self, words: Words, parts: Within) -> Said | None:
         name = texts(words)
@@ -204,7 +227,17 @@ class PlainPhrases:
         return replace(said, text=said.denied, denied=said.text) if said.denied else self.shaped("negated", said)
 
     def term(self, words: Words, wanted: ir.Type | None = None) -> Said:
-        return self._term(words, wanted, None) or self.own(words) or self.verbatim(words)
+        # The language has not kept the words that it read through a synonym.
+        said = self._term(words, wanted, None) or self.own(words) or self.by_table("terms", words)
+        return said or self.verbatim(words)
+
+    def as_it_stands(self, first: Node | Token, last: Node | Token) -> Said:
+        """A stretch of the file, keywords and all."""
+        written = " ".join(self._text[_extent(first)[0] : _extent(last)[1]].partition("#")[0].split()).rstrip(":")
+        return Said(written) if self._catalogue.lang == "en" else self.quoted(written)
+
+    def quoted(self, written: str) -> Said:
+        return replace(self.shaped("named", Said(written)), lacking=(written,))
 
     def written(self, node: Node | Token) -> str:
         return self._text[slice(*_extent(node))]
@@ -220,7 +253,7 @@ class PlainPhrases:
             return self.shaped("run on", self.term(words[:1]), self.verbatim(words[1:]))
         written = self._as_written(words)
         if self._catalogue.lang != "en":
-            return replace(self.shaped("named", Said(written)), lacking=(written,))
+            return self.quoted(written)
         for name, said in self._names.items():
             if isinstance(name, tuple) and name not in (THEM, ("it",)):
                 written = re.sub(rf"(?i)\b(the )?{re.escape(' '.join(name))}\b", said.text.replace("\\", ""), written)
@@ -235,7 +268,8 @@ class PlainPhrases:
             return said
         if node.data == "where":
             return replace(self._where(node), person=SEVERAL)
-        parts = [self.expression(part) for part in subtrees(node)]
+        types = (ir.TRUTH, wanted, wanted) if node.data == "conditional" else (ir.TRUTH, ir.TRUTH)
+        parts = [self.expression(part, type) for part, type in zip(subtrees(node), types, strict=False)]
         if node.data == "negated":
             return self._denied(parts[0])
         if node.data == "either":
@@ -267,7 +301,7 @@ class PlainPhrases:
             return self.shaped("narrowed", source, clause)
         with self.nested():
             self.bind(THEM, Said(self.shaped("each").text, ONE, self.shaped("each as subject").text))
-            return self.shaped("where", source, self.expression(test))
+            return self.shaped("where", source, self.expression(test, ir.TRUTH))
 
     def relative(self, test: Node, names: Sequence[Name], pronoun: Said) -> Said | None:
         """A condition as a relative clause, if the thing that these names mean is the subject of each of its parts."""
@@ -276,7 +310,7 @@ class PlainPhrases:
             for name in names:
                 self.bind(name, mark)
             whole = self.by_table("terms", run) if (run := self._flat(test)) else None
-            parts = [whole] if whole else [self.expression(part) for part in _joined(test, test.data)]
+            parts = [whole] if whole else [self.expression(part, ir.TRUTH) for part in _joined(test, test.data)]
         if not all(part.text.startswith("\1") and not {"\0", "\1"} & set(part.text[1:]) for part in parts):
             return None
         joined = reduce(lambda left, right: self.shaped(test.data, left, right), parts)

@@ -27,6 +27,19 @@ class Step:
     # What follows an offer hangs on it. What follows a branch or a loop does not.
     kind: Literal["plain", "offer", "branch", "loop"] = "plain"
     decider: Said | None = None
+    # An `if I do:`, which goes on from the step before it.
+    is_sequel: bool = False
+
+
+def _lines(node: Node) -> list[Node]:
+    """The statements of a block, with those that `and` or `then` joins on one line."""
+    if node.data not in ("block", "sequence"):
+        return [node]
+    return [line for part in subtrees(node) for line in _lines(part)]
+
+
+def _describes(name: Node) -> bool:
+    return texts(words_of(name))[:1] in (("a",), ("any",), ("another",), ("one",))
 
 
 def _is_one_effect(node: Node) -> bool:
@@ -45,12 +58,13 @@ class PlainStatements:
         """`whole` is the clause or the action, and `value` what it modifies."""
         self._phrases, self._shaped, self._value = phrases, phrases.shaped, value
         self._replaces = bool(subtrees(whole, "instead"))
+        self._is_mine = not any(subtrees(each, "decider") for each in whole.find_data("may"))
         picks = (subtrees(each, "name")[0] for each in whole.iter_subtrees() if each.data in ("choose", "draw"))
         self._has_one_pick = len({texts(words_of(name)) for name in picks}) == 1
 
     def steps(self, block: Node) -> list[Step]:
         with self._phrases.nested():
-            lines = [each for each in subtrees(block) if self._is_spoken(each)]
+            lines = [each for each in _lines(block) if self._is_spoken(each)]
             return [step for line in lines for step in self._steps(line, is_last=line is lines[-1])]
 
     def _is_spoken(self, node: Node) -> bool:
@@ -61,12 +75,17 @@ class PlainStatements:
 
     def _steps(self, node: Node, is_last: bool) -> list[Step]:
         """An offer of several effects is told as the printed cards tell it: I may do this. If I do, that."""
+        if node.data == "may" and (joined := subtrees(node, "sequence")):
+            first, *rest = _lines(joined[0])
+            if first.data == "choose":
+                return [self._may(Tree("may", [node.children[0], first])), *self.steps(Tree("block", list(rest)))]
+            node = Tree("may", [node.children[0], Tree("block", [first, *rest])])
         if node.data == "may" and is_last and not subtrees(node, "otherwise"):
             for block in subtrees(node, "block"):
-                lines = [each for each in subtrees(block) if self._is_spoken(each)]
+                lines = [each for each in _lines(block) if self._is_spoken(each)]
                 if len(lines) > 1 and _is_one_effect(lines[0]):
-                    (first, *rest), (decider, _) = self.steps(block), self._decider(node)
-                    return [Step(self._shaped("may", decider, first.said), "offer", decider), *rest]
+                    (offer, *later), (decider, _) = self.steps(block), self._decider(node)
+                    return [Step(self._shaped("may", decider, offer.said), "offer", decider), *later]
         tell: Callable[[Node], Step] = getattr(self, f"_{node.data}", self._as_written)
         return [tell(node)]
 
@@ -79,7 +98,7 @@ class PlainStatements:
             elif before.kind == "offer" and (steps[at + 2 :] or any(each.kind != "plain" for each in steps[at + 1 :])):
                 shape = "after long offer"
             else:
-                shape = f"after {before.kind}"
+                shape = "after plain" if step.is_sequel else f"after {before.kind}"
             said = self._shaped(shape, said, step.said, before.decider or Said(""))
         return said
 
@@ -103,9 +122,9 @@ class PlainStatements:
         """A statement that has no words of its own here."""
         line = self._phrases.written(node).partition("\n")[0].partition("#")[0]
         if blocks := subtrees(node, "block"):
-            heading = self._shaped("named", Said(line.partition(":")[0]))
+            heading = self._phrases.quoted(line.partition(":")[0])
             return Step(self._shaped("headed", heading, self._inner(blocks[0])), "loop")
-        return Step(self._shaped("named", Said(line.strip())))
+        return Step(self._phrases.quoted(line.strip()))
 
     # ---- Effects ----
 
@@ -113,41 +132,45 @@ class PlainStatements:
         words = words_of(node)
         groups = [word.node for word in words if word.text == GROUP and isinstance(word.node, Tree)]
         if len(forks := [group for group in groups if subtrees(group, "conditional")]) != 1:
-            return Step(self._phrases.effect(words))
+            return Step(self._phrases.effect(words, is_mine=self._is_mine))
         # `move (if A then me else rival) 2` is told as two effects.
         test, *options = subtrees(subtrees(forks[0])[0])
         outcomes = []
         for option in options:
             with self._phrases.nested():
                 self._phrases.bind(id(forks[0]), self._phrases.expression(option))
-                outcomes.append(self._phrases.effect(words))
-        first = self._shaped("if", self._phrases.expression(test), outcomes[0])
+                outcomes.append(self._phrases.effect(words, is_mine=self._is_mine))
+        first = self._shaped("if", self._phrases.expression(test, ir.TRUTH), outcomes[0])
         return Step(self._shaped("otherwise", first, outcomes[1]), "branch")
 
     _queue = _call
 
     def _set(self, node: Node) -> Step:
         target, value = subtrees(node)
-        return self._change("set", "to", target, value)
+        return self._change(node, "set", "to", target, value)
 
     def _add(self, node: Node) -> Step:
         verb = _VERBS.get(node.data, node.data)
-        if len(node.children) > 2 or (node.data in _VERBS and len(subtrees(node)) > 1):
-            return self._as_written(node)
         amount, target = optional(node, 0), None if node.data in _VERBS else optional(node, 1)
         amount, target = (target, amount) if verb == "multiply" else (amount, target)
         assert amount
-        return self._change(verb, _PREPOSITIONS[verb], target, amount)
+        return self._change(node, verb, _PREPOSITIONS[verb], target, amount)
 
     _subtract = _multiply = _plus = _minus = _add
 
-    def _change(self, verb: str, preposition: str, target: Node | None, amount: Node) -> Step:
+    def _change(self, node: Node, verb: str, preposition: str, target: Node | None, amount: Node) -> Step:
         phrases = self._phrases
         is_it = target is None or texts(words_of(target)) == ("it",)
         if is_it and amount.data in ("phrase", "operand") and (words := words_of(amount)):
             run = supplied(verb, words) + words + supplied(preposition, words) + self._value
             if said := phrases.by_table("changes", run):
                 return Step(said)
+        if not all(phrases.is_term(part) for part in (target, amount) if part) or (
+            target is None and not phrases.has_it
+        ):
+            words = words_of(amount)
+            run = supplied(verb, words) + words + supplied(preposition, words) + words_of(target) if target else ()
+            return Step(said) if (said := phrases.by_table("effects", run)) else self._as_written(node)
         changed = phrases.expression(target) if target else phrases.it
         if verb == "set" and (answer := texts(words_of(amount))) in (("yes",), ("no",)):
             verb = f"set to {answer[0]}"
@@ -185,7 +208,7 @@ class PlainStatements:
         if body.data == "choose":
             return Step(self._shaped("may", decider, self._choose(body, node).said), "offer", decider)
         refusals = [self._inner(subtrees(branch)[0]) for branch in subtrees(node, "otherwise")]
-        lines = [each for each in subtrees(body) if each.data not in _UNSPOKEN] if body.data == "block" else [body]
+        lines = [each for each in _lines(body) if each.data not in _UNSPOKEN]
         is_single = len(lines) == 1 and not subtrees(lines[0], "block")
         offer = self._inner(Tree("block", list(lines)), is_closed=bool(refusals))
         said = self._shaped("may" if is_single else "may all", decider, offer)
@@ -193,13 +216,19 @@ class PlainStatements:
 
     def _choose(self, node: Node, *offers: Node) -> Step:
         decider, is_secret = self._decider(*offers, node)
-        picked = self._picked(*subtrees(node)[-2:])
+        name, *source = (each for each in subtrees(node) if each.data != "decider")
+        picked = self._picked(name, *source) if source and not _describes(name) else self._described(name, *source)
         return Step(self._shaped("choose secretly" if is_secret else "choose", decider, picked))
 
     def _draw(self, node: Node) -> Step:
         name, source, *weights = subtrees(node)
         said = self._shaped("draw", self._picked(name, source))
         return Step(self._shaped("weighted", said, self._phrases.expression(weights[0])) if weights else said)
+
+    def _described(self, name: Node, source: Node | None = None) -> Said:
+        """What is picked or gone through, where it has no name: `a racer ahead of me`."""
+        said = self._phrases.by_table("described", words_of(name)) if source is None else None
+        return said or self._phrases.as_it_stands(name, source or name)
 
     def _picked(self, name: Node, source: Node) -> Said:
         phrases, called = self._phrases, words_of(name)
@@ -219,12 +248,15 @@ class PlainStatements:
     def _about(self, name: Words, test: Node) -> Said:
         with self._phrases.nested():
             self._phrases.bind(THEM, self._phrases.term(name))
-            return self._phrases.expression(test)
+            return self._phrases.expression(test, ir.TRUTH)
 
     def _roll(self, node: Node) -> Step:
-        if len(node.children) > 1:
+        words = words_of(subtrees(node)[0])
+        if said := self._phrases.by_table("dice", words):
+            return Step(said)
+        if {"for", "dice", "again", "twice"} & set(texts(words)):
             return self._as_written(node)
-        return Step(self._shaped("roll", self._phrases.name(words_of(subtrees(node)[0]))))
+        return Step(self._shaped("roll", self._phrases.name(words)))
 
     # ---- Control ----
 
@@ -233,14 +265,20 @@ class PlainStatements:
         said, *others = self._branches(branches)
         for other in others:
             said = self._shaped("otherwise", said, other)
-        return Step(said, "branch")
+        asked = tuple(word for word in texts(words_of(branches[0][0])) if word != "not")
+        return Step(said, "branch", is_sequel=asked[-1:] in (("does",), ("so",)))
 
     def _branches(self, branches: list[list[Node]]) -> Iterator[Said]:
         for *tests, block in branches:
             body = self._inner(block, is_closed=block is not branches[-1][-1])
-            yield self._shaped("if", self._phrases.expression(tests[0]), body) if tests else body
+            yield self._shaped("if", self._phrases.expression(tests[0], ir.TRUTH), body) if tests else body
 
     def _for_each(self, node: Node) -> Step:
+        if optional(node, 1) is None:
+            each = self._shaped("for every", self._described(subtrees(node)[0]))
+            for key in subtrees(node)[1:-1]:
+                each = self._shaped("ordered", each, self._shaped("rising", self._phrases.expression(key)))
+            return Step(self._shaped("headed", each, self._inner(subtrees(node)[-1])), "loop")
         name, source, *keys, block = subtrees(node)
         phrases, called = self._phrases, words_of(name)
         members, test = subtrees(source) if source.data == "where" else (source, None)

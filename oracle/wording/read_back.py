@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 from pathlib import Path
@@ -15,7 +16,7 @@ from oracle.language.program import Program
 from oracle.language.syntax import Node, subtrees, tokens
 from oracle.language.words import POSSESSIVE, Word, Words, texts, words_of
 from oracle.wording.patterns import Catalogue, Said, catalogue_for
-from oracle.wording.plain_phrases import PlainPhrases
+from oracle.wording.plain_phrases import PlainPhrases, supplied
 from oracle.wording.plain_statements import PlainStatements
 from oracle.wording.unsaid import unsaid
 
@@ -33,6 +34,8 @@ def read_back(program: Program, card_name: str, lang: str, lacks: Callable[[str]
     card = program.cards[index]
     catalogue = catalogue_for(program, Path(card.place.path).parent, lang)
     clauses, declared = list[Said](), list[tuple[str, Said]]()
+    reactions = [each for each in program.reactions if each.clause.rule is card]
+    replacing = {each.clause.place.line for each in reactions if each.mode == "instead"}
     for text, lines in card.written:
         members, phrases = _members(text, lines), PlainPhrases(program, card, catalogue, text)
         for pattern in (subtrees(each, "pattern")[0] for each in members if each.data in _DECLARATIONS):
@@ -40,16 +43,18 @@ def read_back(program: Program, card_name: str, lang: str, lacks: Callable[[str]
         for member in members:
             with phrases.nested():
                 if member.data == "reaction":
-                    clauses.append(_clause(member, phrases))
+                    clauses.append(_clause(member, phrases, replacing))
+                elif member.data == "state":
+                    clauses += _state(member, phrases, replacing)
                 elif member.data in _DECLARATIONS:
                     declared.append(_gloss(member, phrases))
     if not clauses:
         return []
     told = " ".join(said.text for said in (*clauses, *(gloss for _, gloss in declared)))
     glosses = [gloss for name, gloss in declared if told.count(name) > 1]
-    for phrase in dict.fromkeys(phrase for said in (*clauses, *glosses) for phrase in said.lacking):
+    for phrase in dict.fromkeys(phrase for said in (*clauses, *glosses) for phrase in said.lacking if lang != "en"):
         lacks(f"`{phrase}` under [wordings] in book.{lang}.toml")
-    remarks = [*unsaid(program, card, catalogue), *(r for said in (*clauses, *glosses) for r in said.remarks)]
+    remarks = [*unsaid(program, reactions, catalogue), *(r for said in (*clauses, *glosses) for r in said.remarks)]
     paragraphs = (*([said.text] for said in clauses), [said.text for said in glosses], list(dict.fromkeys(remarks)))
     return [_paragraph(sentences, catalogue) for sentences in paragraphs if sentences]
 
@@ -79,10 +84,28 @@ def _paragraph(sentences: list[str], catalogue: Catalogue) -> str:
 # ---- Clauses ----
 
 
-def _clause(node: Node, phrases: PlainPhrases) -> Said:
+def _state(node: Node, phrases: PlainPhrases, replacing: set[int]) -> Iterator[Said]:
+    """A `while`: its lasting effects, then each clause under it."""
+    test, *lines = subtrees(node)
+    holds, effects = phrases.expression(test, ir.TRUTH), [each for each in lines if each.data != "reaction"]
+    if effects:
+        steps = PlainStatements(phrases, node).steps(Tree("block", list(effects)))
+        lasting = reduce(lambda left, right: phrases.shaped("both", left, right), (step.said for step in steps))
+        said = phrases.shaped("while", holds, lasting)
+        is_of_each = any(
+            token.lower() in ("that", "them", "they") for each in effects for token in each.scan_values(bool)
+        )
+        yield replace(said, remarks=said.remarks + (phrases.shaped("each that fits").text,) * is_of_each)
+    for clause in subtrees(node, "reaction"):
+        with phrases.nested():
+            yield phrases.shaped("only while", holds, _clause(clause, phrases, replacing))
+
+
+def _clause(node: Node, phrases: PlainPhrases, replacing: set[int]) -> Said:
+    """`replacing` has the lines of the clauses that take an event's place, however they begin."""
     shaped, (head, *options, block) = phrases.shaped, subtrees(node)
     triggers = _triggers(head)
-    said = _heading(head, triggers, phrases)
+    said = _heading(head, triggers, phrases, is_replacing=head.meta.line in replacing)
     for option in options:
         said = _with_option(said, option, phrases)
     statements = PlainStatements(phrases, node, triggers[0] if head.data == "modify" and len(triggers) == 1 else ())
@@ -90,11 +113,13 @@ def _clause(node: Node, phrases: PlainPhrases) -> Said:
     body, lines = statements.sentences(steps), [each.data for each in subtrees(block) if each.data != "tell"]
     is_simple = len(steps) <= 1 and not any(subtrees(each, "block") for each in subtrees(block))
     opens_with_block = bool(steps) and steps[0].kind != "offer" and bool(subtrees(subtrees(block)[0], "block"))
-    if head.data == "instead":
+    if head.meta.line in replacing:
         shape = "cancelled" if set(lines) <= {"nothing"} else "replaced simply" if is_simple else "replaced"
     else:
         shape = "headed" if opens_with_block and steps[0].kind == "branch" else "led"
     said = shaped(shape, said, body)
+    for stage in subtrees(node, "stage"):
+        said = shaped(f"goes {tokens(stage)[0].lower()}", said)
     said = shaped("outlasting", said) if subtrees(node, "outlasting") else said
     return shaped("quietly", said) if subtrees(node, "quietly") and not any(node.find_data("happen")) else said
 
@@ -112,41 +137,56 @@ def _it(triggers: list[Words], phrases: PlainPhrases) -> Said:
     return Said(nouns[0].text) if is_one and nouns[0] else phrases.shaped("it")
 
 
-def _heading(head: Node, triggers: list[Words], phrases: PlainPhrases) -> Said:
+def _heading(head: Node, triggers: list[Words], phrases: PlainPhrases, *, is_replacing: bool) -> Said:
     if head.data not in ("when", "timed", "instead", "modify"):
         return phrases.shaped("named", Said(phrases.written(head)))
     if head.data == "modify":
         phrases.bind(("it",), _it(triggers, phrases))
-    parts: list[Said] = []
+    kind, parts = "instead" if is_replacing else head.data, list[Said]()
+    if is_replacing:
+        triggers = [tuple(word for word in words if word.text != "would") or words for words in triggers]
+    if len(triggers) == 2 and (
+        said := _trigger(kind, triggers[0] + supplied("or", triggers[1]) + triggers[1], phrases)
+    ):
+        return said
     for words in triggers:
         for before, word in pairwise(words):
             if before.text == "called":
                 phrases.name((word,))
         if parts and len(words) == 1 and words[0].text.isdigit():  # my main roll is 1 or 2
             parts[-1] = phrases.shaped("either", parts[-1], Said(words[0].text))
+        elif said := _trigger(kind, words, phrases):
+            parts.append(said)
         else:
-            parts.append(_trigger(head.data, words, phrases))
+            # Even where one trigger ends is not known, since an `or` can be part of it.
+            written = subtrees(head)
+            return phrases.shaped(head.data, phrases.as_it_stands(written[0], written[-1]))
     return reduce(lambda left, right: phrases.shaped("alternatives", left, right), parts)
 
 
-def _trigger(kind: str, words: Words, phrases: PlainPhrases) -> Said:
+def _trigger(kind: str, words: Words, phrases: PlainPhrases) -> Said | None:
     table = {"instead": "replaced", "modify": "values"}.get(kind)
     if table and not phrases.is_declared(words) and (said := phrases.by_table(table, words)):
         return phrases.shaped("when", said) if kind == "instead" else said
     if kind == "instead" and (said := phrases.by_table("triggers", words)):
         return phrases.shaped("about to", said)
-    said = phrases.phrase("wordings" if table else "triggers", words) or phrases.verbatim(words)
+    if not (said := phrases.phrase("wordings" if table else "triggers", words)):
+        return None
     return said if not table and words[0].text in _TIMINGS else phrases.shaped(kind if table else "when", said)
 
 
 def _with_option(heading: Said, option: Node, phrases: PlainPhrases) -> Said:
     shaped = phrases.shaped
-    if option.data == "condition":
-        return shaped("provided", heading, phrases.expression(subtrees(option)[0]))
+    if option.data in ("condition", "unless"):
+        return shaped(
+            "provided" if option.data == "condition" else "unless",
+            heading,
+            phrases.expression(subtrees(option)[0], ir.TRUTH),
+        )
     if option.data in ("once", "twice", "at_most"):
         period = shaped(tokens(subtrees(option, "period")[0])[0].lower())
         return shaped(option.data, heading, period, *(Said(str(int(times))) for times in tokens(option)))
-    if option.data in ("quietly", "outlasting"):
+    if option.data in ("quietly", "outlasting", "stage"):
         return heading
     return shaped("led", heading, shaped("named", Said(phrases.written(option))))
 

@@ -11,17 +11,22 @@ from oracle.language.walking import nodes, nodes_with_definitions
 from oracle.wording.patterns import Catalogue, Said
 
 
-def unsaid(program: Program, card: ir.Rule, catalogue: Catalogue) -> Iterator[str]:
+def unsaid(program: Program, reactions: list[ir.Reaction], catalogue: Catalogue) -> Iterator[str]:
     """Whole sentences, without their full stops."""
-    reactions = [each for each in program.reactions if each.clause.rule.card == card.card]
     has_offer = any(map(_is_offer, _statements(reactions)))
     is_all_offered = all(_is_wholly_offered(each.body) for each in reactions)
     yield catalogue.shaped("optional" if is_all_offered else "partly optional" if has_offer else "compulsory").text
     if not any(each.clause.uses for each in reactions):
         yield catalogue.shaped("unlimited").text
     if ends := [Said(catalogue.ends[key]) for key in _conditions(program.policies.awake.body) if key in catalogue.ends]:
-        outlasting = {each.clause.outlasting for each in reactions}
-        shape = "ends" if outlasting == {False} else "partly ends" if len(outlasting) > 1 else "never ends"
+        is_endless = all("even off the track" in each.clause.heading.lower() for each in reactions)
+        shape = (
+            "never ends"
+            if is_endless
+            else "partly ends"
+            if any(each.clause.outlasting for each in reactions)
+            else "ends"
+        )
         yield catalogue.shaped(shape, reduce(lambda left, right: catalogue.shaped("either", left, right), ends)).text
     yield from (catalogue.shaped(shape).text for shape in (*_of_effects(reactions), *_of_picks(reactions)))
 
@@ -65,15 +70,19 @@ def _statements(reactions: list[ir.Reaction]) -> Iterator[object]:
 
 def _of_picks(reactions: list[ir.Reaction]) -> Iterator[str]:
     choices = [each for each in _statements(reactions) if isinstance(each, ir.Choose)]
-    if any(not each.optional and each.domain.condition != ir.YES for each in choices):
+    if any(each.name and not each.optional and each.domain.condition != ir.YES for each in choices):
         yield "no candidate"
+    # The language puts in a choice with no name where a wording for one racer may fit several.
+    if any(not each.name for each in choices):
+        yield "tie by choice"
     if any(_may_tie(part) for each in reactions for part in nodes_with_definitions(each.code)):
         yield "tie by seat"
 
 
 def _may_tie(part: object) -> bool:
-    is_best = isinstance(part, ir.Fold) and part.kind == "best"
-    return is_best and isinstance(part, ir.Fold) and getattr(part.value, "op", None) != ir.Op.SEATS
+    if not isinstance(part, ir.Fold) or part.kind != "best" or isinstance(part.value, ir.Constant):
+        return False
+    return not (isinstance(part.value, ir.Operation) and part.value.op == ir.Op.SEATS)
 
 
 def _conditions(test: ir.Expression, prefix: str = "") -> Iterator[str]:
