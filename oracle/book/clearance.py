@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +14,10 @@ from oracle.check.findings import Finding
 from oracle.language import ir
 from oracle.language.locations import rules_files
 from oracle.language.resources import RULES
-from oracle.language.text import listed
+from oracle.language.text import listed, read_rules
+
+# The checker reads neither, so a new one costs no check.
+_ONLY_PRINTED = re.compile(r'\s*(art|flavou?r \S+) "')
 
 
 @dataclass
@@ -53,8 +57,8 @@ def _check(book: Book, paths: Sequence[Path], cards: list[ir.Rule], homes: list[
         report = run_checks(Subject.of(program, paths, ruleset=request), book.progress)
         return report.findings, [each.name for each in report.properties if each.verdict == "undecided"]
 
-    # The checker compares texts with rules, but reads no picture and no flavour.
-    texts = [(card.names, card.texts, card.notes) for card in (*program.cards, *program.twists)]
+    lines = (line for path in book.sources.paths for line in read_rules(path))
+    texts = [line for line in lines if line.strip() and not _ONLY_PRINTED.match(line)]
     code = code_digest("check/**/*.py", "proofs/*.py", "symbolic/*.py", "search/*.py", "compiled/wat/*")
     about = [card.name for card in new_among([*program.cards, *program.rules], book)]
     findings, undecided = remembered(f"clearance {digest(book.meaning, code, texts, bool(paths), about)}", run)

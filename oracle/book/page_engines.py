@@ -6,6 +6,7 @@ import base64
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
+from math import prod
 
 from oracle.book.content import Book
 from oracle.book.links import anchor_of
@@ -42,18 +43,12 @@ def page_engines(book: Book) -> list[dict[str, Json]]:
 def _switched(book: Book) -> Iterator[Program]:
     """Each reading by itself. A small game gets every combination of editions and readings, except in a draft."""
     request, program = book.request, book.program
-    others = [
-        [(name, value) for value in values if value != program.readings[name]]
-        for name, values in program.reading_options.items()
-    ]
-    wanted = [(program.edition, dict([switch])) for switches in others for switch in switches]
-    count = len(book.editions)
-    for switches in others:
-        count *= len(switches) + 1
+    options = program.reading_options
+    wanted = [(program.edition, {name: value}) for name in options for value in options[name]]
+    wanted = [(edition, switch) for edition, switch in wanted if not switch.items() <= program.readings.items()]
+    count = len(book.editions) * prod(map(len, options.values()))
     if request.with_proofs and count * len(compile_program(program, _TRACED).binary.wasm) <= _BYTES_FOR_COMBINATIONS:
-        every = (
-            dict(zip(program.reading_options, each, strict=True)) for each in product(*program.reading_options.values())
-        )
+        every = [dict(zip(options, each, strict=True)) for each in product(*options.values())]
         wanted = list(product(book.editions, every))
     for edition, readings in wanted:
         try:

@@ -2,9 +2,13 @@
 
 import pytest
 
+from oracle.book.content import Book
+from oracle.book.page_engines import page_engines
+from oracle.book.sources import Request
 from oracle.book.table_fields import table_fields
 from oracle.wording.tables import read_tables
-from tests.support import ROOT, game
+from tests.book.tiny import sack_race
+from tests.support import ROOT, game, write
 
 PHRASES = ROOT / "oracle" / "book" / "phrases"
 
@@ -30,3 +34,12 @@ def test_every_lasting_memory_has_a_field_that_its_card_shows():
 def test_the_phrases_are_all_translated(part):
     english, *others = (read_tables(PHRASES / part / f"{lang}.toml", ["book"])["book"] for lang in ("en", "fr", "de"))
     assert english and all(other.keys() == english.keys() for other in others)
+
+
+def test_a_small_game_has_every_combination_of_readings_and_its_draft_each_by_itself(tmp_path):
+    folder = str(sack_race(tmp_path / "game"))
+    readings = write(tmp_path / "readings.rules", "reading a\n  options no, yes\nreading b\n  options no, yes\n")
+    for with_proofs, more in ((False, []), (True, [("yes", "yes")])):
+        book = Book(Request(folder, extra=(readings,), with_proofs=with_proofs))
+        built = [(engine["readings"]["a"], engine["readings"]["b"]) for engine in page_engines(book)]
+        assert sorted(built) == [("no", "no"), ("no", "yes"), ("yes", "no"), *more]
