@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from oracle.book.sources import Written
+from oracle.editing.card_source import quoted
 from oracle.engine.saving import Output
 from oracle.language.errors import BadInput
 from oracle.language.syntax import Node, Source, subtrees, tokens
@@ -42,10 +42,6 @@ def labels_of(block: Written) -> dict[Label, str]:
     """Those that the block gives itself, and not those that a variant keeps from the plain card."""
     tables = {NAME: block.labels.names, TEXT: block.labels.texts}
     return {Label(kind, lang): text for kind, table in tables.items() for lang, text in table.items()}
-
-
-def quoted(text: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
 
 
 def changed_files(changes: Iterable[Change]) -> dict[Output, bytes]:

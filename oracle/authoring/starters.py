@@ -13,8 +13,8 @@ from pathlib import Path
 from oracle.authoring.catalogue import Catalogue
 from oracle.authoring.cookbook import recipe_named, recipes
 from oracle.authoring.first_case import first_case
-from oracle.authoring.labels import quoted
 from oracle.book.sources import Written
+from oracle.editing.card_source import quoted
 from oracle.engine.cases import Json
 from oracle.engine.rulesets import Ruleset
 from oracle.language.errors import BadInput, Mistake, each_of, unknown

@@ -48,6 +48,7 @@ def simulate(
             autocompletion=completion.one_of("lookahead", "random", "always", "never"),
         ),
     ] = "lookahead",
+    tune: Annotated[bool, typer.Option("--tune", help="Also try other values for each number of a new card.")] = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the table for a spreadsheet.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw a chart: .png, .svg or .pdf.")] = None,
     force: Force = False,
@@ -64,7 +65,7 @@ def simulate(
     from oracle.engine.saving import Output, write_files
     from oracle.search import batches as run
     from oracle.search.plan import Plan
-    from oracle.simulate.files import CHART_FORMATS, chart, is_spreadsheet, spreadsheet
+    from oracle.simulate.files import CHART_FORMATS, chart, is_spreadsheet, spreadsheet, tuning_chart
     from oracle.simulate.report import simulation_json, simulation_text
     from oracle.wording.seals import is_sealed
 
@@ -80,7 +81,8 @@ def simulate(
     _check_outputs([path for path in (csv, plot) if path])
     table = csv and Output.own(csv, "a simulation's table", is_spreadsheet, force)
     picture = plot and Output.own(plot, "a simulation's chart", lambda old: is_sealed(old, chart_format), force)
-    program = Selection(game, edition, readings, extra, lang).load()
+    ruleset = Selection(game, edition, readings, extra, lang).ruleset()
+    program = ruleset.program
     planned = Plan.as_asked if games is None else partial(Plan.of, whole_games=True, drafts=draft)
     plan = planned(
         program,
@@ -92,19 +94,31 @@ def simulate(
         tracks=tuple(map(program.track_named, _names(tracks or ()))),
         policy=policy.lower(),
     )
+    if tune and not plan.featured:
+        raise BadInput("--tune tries the numbers of a new card; name its file with --with")
     with progress() as report:
         simulation = run.simulate(
             plan, workers=workers, scheduler=scheduler, progress=lambda played: report("Racing", played, plan.races)
         )
+        tunings = []
+        if tune:
+            # It needs the parser, which is slow to import.
+            from oracle.simulate import tuning
+
+            is_sized = (races, games) != (None, None)
+            tunings = tuning.tune(ruleset, plan, report, is_sized=is_sized, workers=workers, scheduler=scheduler)
     # The files come first, and neither they nor the printing can take the other down.
     try:
         files = {table: spreadsheet(simulation, lang)} if table else {}
-        write_files(files | ({picture: chart(simulation, lang, chart_format)} if picture else {}))
+        if picture:
+            drawn = partial(tuning_chart, tunings) if tunings else partial(chart, simulation)
+            files[picture] = drawn(lang, chart_format)
+        write_files(files)
     finally:
         if as_json:
-            show_json(simulation_json(simulation))
+            show_json(simulation_json(simulation) | ({"tunings": tuning.tunings_json(tunings)} if tune else {}))
         else:
-            show(simulation_text(simulation, lang))
+            show(simulation_text(simulation, lang) + (f"\n\n{tuning.tunings_text(tunings, lang)}" if tune else ""))
 
 
 def _names(lists: Sequence[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""`check --repair`: searches small edits of a card for those that remove its findings."""
