@@ -38,6 +38,8 @@ def check(
         typer.Option(metavar="ID", help="Record a finding as known, or `seating` for all of those. Repeatable."),
     ] = None,
     reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why you accept it.")] = None,
+    repair: Annotated[bool, typer.Option("--repair", help="Search small edits that remove the findings.")] = False,
+    apply: Annotated[int | None, typer.Option(metavar="N", help="Write this repair into its file.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the witnesses to this file of cases.")] = None,
     page: Annotated[Path | None, typer.Option("--report", metavar="FILE.html", help="Draw the findings.")] = None,
     force: Force = False,
@@ -58,6 +60,8 @@ def check(
     _refuse_bad_options(effort, accept, reason, page)
     if watch and (as_json or accept):
         raise BadInput("--watch goes with neither --json nor --accept")
+    if repair or apply is not None:
+        _refuse_bad_repair(paths, apply, watch, deep)
     drawn = page and Output.own(page, "a check's report", lambda old: is_sealed(old, "html"), force)
     if watch:
         _watch(ctx, game, paths, extra or [])
@@ -76,6 +80,12 @@ def check(
         acceptances.refuse_unwritable()
     if save:
         saved_cases(save)
+
+    mending = None
+    if repair or apply is not None:
+        from oracle.cli.repair import Mending
+
+        mending = Mending(subject, apply, lang)
 
     def announce(finding: "Finding") -> None:
         if finding.severity != "note" and not as_json and acceptances.applied_to(finding).accepted is None:
@@ -97,11 +107,11 @@ def check(
     finally:
         for notice in notices:
             show(notice, error=True)
-        if as_json:
-            show_json(report_json(report, lang))
-        else:
+        if not as_json and apply is None:
             show(report_text(report, lang, verbose))
-    raise typer.Exit(report.exit_code)
+        elif not mending:
+            show_json(report_json(report, lang))
+    raise typer.Exit(mending.run(report, as_json) if mending else report.exit_code)
 
 
 def _watch(ctx: typer.Context, game: str, paths: list[Path], extra: list[Path]) -> NoReturn:
@@ -122,6 +132,17 @@ def _watch(ctx: typer.Context, game: str, paths: list[Path], extra: list[Path]) 
             ]
     arguments = ["check", *options, "--", *map(str, paths)]
     run_at_each_save(arguments, [game_file(game), *extra, *paths], acceptance_files(paths))
+
+
+def _refuse_bad_repair(paths: list[Path], apply: int | None, watch: bool, deep: bool) -> None:
+    if not paths:
+        raise BadInput("--repair edits new cards; name their file, as in `oracle check my-card.rules --repair`")
+    if deep:
+        raise BadInput("a repair is held to the plain check; leave out --deep, and run it on the repaired card")
+    if apply is not None and watch:
+        raise BadInput("--watch does not go with --apply")
+    if apply is not None and apply < 1:
+        raise BadInput(f"--apply takes the number of a repair that --repair lists, from 1, not {apply}")
 
 
 def _refuse_bad_options(effort: float, accept: list[str] | None, reason: str | None, page: Path | None) -> None:
