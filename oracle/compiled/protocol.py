@@ -51,6 +51,8 @@ class Trouble(IntEnum):
     ENDLESS = 3
     DRAGS = 4
     PAST_A_LIMIT = 5
+    # No fault: the turn ends otherwise without the power of any one of some cards.
+    INTERACTION = 6
 
 
 class Fate(IntEnum):

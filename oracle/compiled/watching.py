@@ -20,7 +20,7 @@ MOST_EDITS = 256
 SETTINGS = (
     "last_trial", "most_work", "line_ups", "line_up_size", "other_cards", "fewest_seats", "most_seats",
     "is_seated_as_given", "openings", "warm_turns", "scatters", "scattered_turns", "plays_on", "centre", "spread",
-    "edits", "focus_needed", "reseats", "examples", "notes_rests",
+    "edits", "focus_needed", "reseats", "examples", "notes_rests", "must_act",
 )  # fmt: skip
 # The words that open a sighting. After them come the state as its race was seated, the state as the phase began,
 # and the index of each die and choice: since the race began, if a race got here, and else those of the phase.

@@ -29,7 +29,7 @@ Watched = ir.Monitor | Trouble
 Cell = tuple[ir.Variable, tuple[int, ...]]
 
 _COUNTS, _KEEPS, _IF_FIRED, _IF_FIRED_IN_RACE = range(4)
-_IN_A_TURN = (Trouble.LOOP, Trouble.SEATING, Trouble.SEATING_AT_THE_LINE, Trouble.PAST_A_LIMIT)
+_IN_A_TURN = (Trouble.LOOP, Trouble.SEATING, Trouble.SEATING_AT_THE_LINE, Trouble.PAST_A_LIMIT, Trouble.INTERACTION)
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,8 @@ class Focus:
     reseats: bool = True
     # For each monitor, track and set of cards that fired.
     examples: int = 1
+    # If not 0, a turn is an interaction when it ends otherwise without each of so many of the cards.
+    must_act: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -233,6 +235,7 @@ class MonitoredEngine:
         needed = len(focus.cards) if focus.needs_all else bool(focus.cards)
         reseats = focus.reseats and self._is_compared
         settings = settings | {"focus_needed": needed, "reseats": reseats, "examples": focus.examples}
+        settings["must_act"] = focus.must_act
         machine.write("burst", [int(settings.get(name, 0)) for name in SETTINGS])
         machine.write("focus", [card in focus.cards for card in range(ir.NO_CARD, len(self.program.cards))])
         machine.write("modes", list(map(_mode, self._monitors)))

@@ -21,7 +21,7 @@ from oracle.search.monitored import Sighting
 def played_again(sighting: Sighting, lasts: bool = False) -> Iterator[Outcome]:
     """As a position that is laid out; then, since a case cannot hold all that a race can, as its race from Start."""
     program = sighting.before.program
-    for case in (_as_laid_out, from_start)[sighting.phase is Phase.START : 1 + sighting.is_in_a_race]:
+    for case in (as_laid_out, from_start)[sighting.phase is Phase.START : 1 + sighting.is_in_a_race]:
         try:
             outcome = improvise(
                 program, replace(case(sighting), turns=0, dice=(), choices=()) if lasts else case(sighting)
@@ -32,7 +32,7 @@ def played_again(sighting: Sighting, lasts: bool = False) -> Iterator[Outcome]:
             yield outcome
 
 
-def _as_laid_out(sighting: Sighting) -> Case:
+def as_laid_out(sighting: Sighting) -> Case:
     """Once it is known who plays, teams do not matter to the turn."""
     race, picks = sighting.before, Picks(sighting.picks)
     program, recorder = race.program, Recorder(picks)

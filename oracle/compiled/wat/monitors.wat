@@ -110,6 +110,7 @@
       (local.set $at (i32.add (local.get $at) (i32.const 4)))
       (br $monitors))))
   (if (call $is_in_focus (global.get $fired)) (then
+    (if (i32.load (global.get $MUST_ACT)) (then (call $see_who_acts (local.get $luck))))
     (if (local.get $has_cut) (then (call $blame (global.get $LOOP) (local.get $luck))))
     (if (i32.and (i32.load (global.get $RESEATS)) (i32.gt_u (global.get $seats) (i32.const 2)))
       (then (call $blame (global.get $SEATING) (local.get $luck))))))
@@ -153,6 +154,26 @@
   (if (i32.ge_s (local.get $seen) (i32.const 0)) (then (call $sight (local.get $seen))))
   (global.set $fired (local.get $fired)))
 
+;; Plays the phase again without each power of the focus, and counts those without which it ends otherwise.
+(func $see_who_acts (param $luck i64)
+  (local $tape i32) (local $fired i32) (local $firings i32) (local $seat i32) (local $acting i32)
+  (local.set $tape (global.get $tape))
+  (local.set $fired (global.get $fired))
+  (local.set $firings (global.get $firings))
+  (call $copy_state (global.get $turn_after_start) (i32.const 0))
+  (loop $seats
+    (global.set $muted (i32.shl (i32.const 1) (local.get $seat)))
+    (if (call $count_in_focus (global.get $muted)) (then
+      (call $play_again (local.get $luck))
+      (global.set $tape (local.get $tape))
+      (local.set $acting (i32.add (local.get $acting) (call $ends_otherwise)))))
+    (br_if $seats (i32.lt_u (local.tee $seat (i32.add (local.get $seat) (i32.const 1))) (global.get $seats))))
+  (global.set $muted (i32.const 0))
+  (call $copy_state (i32.const 0) (global.get $turn_after_start))
+  (global.set $fired (local.get $fired))
+  (global.set $firings (local.get $firings))
+  (if (i32.ge_u (local.get $acting) (i32.load (global.get $MUST_ACT))) (then (call $sight (global.get $INTERACTION)))))
+
 (func $play_again (param $luck i64)
   (call $copy_state (i32.const 0) (global.get $turn_before_start))
   (if (global.get $muted) (then (call $find_holders)))
@@ -160,7 +181,7 @@
 
 ;; Plays the phase again with the waiting racers in the opposite order. Gives the trouble, or -1 if it ends alike.
 (func $reseated (param $luck i64) (result i32)
-  (local $is_placed i32) (local $places i32) (local $at i32) (local $differs v128)
+  (local $is_placed i32) (local $places i32)
   (local.set $places (call $places))
   (call $copy_state (global.get $turn_after_start) (i32.const 0))
   (call $copy_state (i32.const 0) (global.get $turn_before_start))
@@ -168,14 +189,19 @@
   (global.set $mirrored (i32.const 1))
   (call $play_again (local.get $luck))
   (global.set $mirrored (i32.const 0))
+  (if (i32.eqz (call $ends_otherwise)) (then (return (i32.const -1))))
+  (select (global.get $SEATING_AT_THE_LINE) (global.get $SEATING)
+    (i32.or (local.get $is_placed) (i32.ne (local.get $places) (call $places)))))
+
+;; Whether one of the compared variables is not as it is in `turn_after`.
+(func $ends_otherwise (result i32)
+  (local $at i32) (local $differs v128)
   (loop $vectors
     (local.set $differs (v128.or (local.get $differs) (v128.and
       (v128.load (i32.add (global.get $compared_start) (local.get $at)))
       (v128.xor (v128.load (local.get $at)) (v128.load (i32.add (global.get $turn_after_start) (local.get $at)))))))
     (br_if $vectors (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (global.get $RACE_BYTES))))
-  (if (i32.eqz (v128.any_true (local.get $differs))) (then (return (i32.const -1))))
-  (select (global.get $SEATING_AT_THE_LINE) (global.get $SEATING)
-    (i32.or (local.get $is_placed) (i32.ne (local.get $places) (call $places)))))
+  (v128.any_true (local.get $differs)))
 
 (func $places (result i32)
   (i32.add (i32.shl (call $winner) (i32.const 8)) (call $runner_up)))
