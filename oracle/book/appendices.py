@@ -29,6 +29,7 @@ from oracle.book.rule_sections import BASES, RuleSections
 from oracle.language import ir
 from oracle.wording.board import Pawn
 
+_WAYS_IN = ("first-race", "cards", "what-if")
 _OUR_CHOICES = ("assumed", "reading")
 
 
@@ -51,8 +52,8 @@ class Appendices:
             say("card count", count=len(book.cards)),
         ]
         facts += [say("in edition", edition=self._language.option(program.edition))] if program.edition else []
-        facts += [f"{name} = {option}" for name, option in book.request.readings.items()]
-        ways_in = [link("page", name, say(name), style="button") for name in ("cards", "what-if") if book.has(name)]
+        facts += [" = ".join(map(self._language.option, reading)) for reading in book.request.switched.items()]
+        ways_in = [link("page", name, say(name), style="button") for name in _WAYS_IN if book.has(name)]
         preface = [self._language.entry("book", "preface", text) for text in [book.arrangement.preface] if text]
         return section(
             "cover",
@@ -110,10 +111,11 @@ class Appendices:
                 if any(name in dict(each.readings) for each in (sources.of(rule), *sources.variants(rule)))
             ]
             choice = self._say(
-                "options", options=", ".join(map(said, options)), chosen=said(book.program.readings[name])
+                "options", options=" / ".join(map(said, options)), chosen=said(book.program.readings[name])
             )
             words = self._language.text(block.labels), " ", choice, *self._changed(switched)
             yield paragraph(span(self._language.option(name), style="strong"), " · ", *words)
+            yield paragraph(nodes.literal("", f"--reading {name}={'|'.join(options)}"), style=f"small {SCREEN_ONLY}")
 
     def proofs(self) -> nodes.Element:
         say, checks = self._say, self._book.checks
@@ -122,11 +124,22 @@ class Appendices:
         verdicts = dict.fromkeys(each.verdict for check in checks for each in check.properties)
         key = ([paragraph(span(say(each), style=f"tag {each}"), " ", say(f"{each} means"))] for each in verdicts)
         claims = [self._claims(check, number) for number, check in enumerate(checks, 1)]
-        found = [self._examples.block(example) for example in self._book.examples.findings]
+        found = list(self._findings())
         findings = [section("findings", [say("findings")], *found)] if found else []
         return page(
             "proofs", say("proofs"), paragraph(say("proofs lead")), bullets(key, style="key"), *claims, *findings
         )
+
+    def _findings(self) -> Iterator[nodes.Node]:
+        """Those about the seating are many and much alike, so the booklet only names their cards."""
+        book, seatings = self._book, []
+        for example in book.examples.findings:
+            if example.is_of_seating and not self._examples.on_screen:
+                seatings.append(self._language.listed(book.names.get(card, card) for card in example.cast))
+            else:
+                yield self._examples.block(example)
+        if seatings:
+            yield paragraph(span(self._say("seating list"), style="strong"), " ", " · ".join(seatings))
 
     def _claims(self, check: Check, number: int) -> nodes.Element:
         language, say, names = self._language, self._say, self._book.names
@@ -152,5 +165,8 @@ class Appendices:
         for term in self._book.contents.terms:
             word, anchor = term.forms[0], f"term-{term.slug}"
             words = span(word, style="strong"), " · ", self._language.text(term.rule), " ", self._links.to(term.rule)
-            entries += [index_entry(anchor, word), target(paragraph(*words, style="term"), anchor, word)]
+            entries += [
+                index_entry(anchor, self._language.filed(word)),
+                target(paragraph(*words, style="term"), anchor, word),
+            ]
         return page("glossary", self._say("glossary"), *entries)

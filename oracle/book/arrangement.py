@@ -7,7 +7,7 @@ from pathlib import Path
 from oracle.language.errors import BadInput, unknown
 from oracle.wording.tables import Table, items, read_tables
 
-_TABLES = ("book", "chapters", "terms", "examples", "phrases", "board", "stretches", "colours")
+_TABLES = ("book", "opening", "chapters", "terms", "examples", "phrases", "board", "stretches", "colours")
 _OPTIONAL_PARTS = ("assumptions", "interactions", "strength", "what-if")
 
 

@@ -22,7 +22,7 @@ def _tree(node: nodes.Node, level: int = 0) -> Json:
     if isinstance(node, nodes.raw):
         width, height = map(int, re.findall(r'viewBox="0 0 (\d+) (\d+)"', node.astext())[0])
         # At full width, it would leave no room on its page for a heading.
-        tree["is_tall"] = height > 0.9 * width and "moment" not in node.parent["classes"]
+        tree["is_tall"] = height > 0.9 * width
         # The booklet's own face is the one font that every machine is sure to have.
         return tree | {"svg": node.astext().replace('font-family="sans-serif"', 'font-family="Libertinus Serif"')}
     if isinstance(node, nodes.reference):

@@ -1,4 +1,4 @@
-"""A card's page, the gallery of all cards, and the matrix of their interactions."""
+"""A card's page, and the gallery of all cards."""
 
 from __future__ import annotations
 
@@ -8,13 +8,11 @@ from docutils import nodes
 
 from oracle.book.content import Book
 from oracle.book.example_blocks import ExampleBlocks
-from oracle.book.examples import Example
 from oracle.book.links import Links, anchor_of
 from oracle.book.markup import (
     SCREEN_ONLY,
     Inline,
     box,
-    bullets,
     index_entry,
     label,
     link,
@@ -25,20 +23,19 @@ from oracle.book.markup import (
     table,
     target,
 )
+from oracle.book.pair_page import PairPage
 from oracle.book.rule_sections import RuleSections
 from oracle.book.strength import RACES
 from oracle.language import ir
 from oracle.search.estimates import Estimate
 from oracle.wording.read_back import read_back
 
-_MOST_WORTH_KNOWING = 4
-# A cell's mark says what its colour says, for those who cannot see the colour.
-_MARKS = {"loop": "∞", "order": "⇄", "finding": "!", "example": "●"}
+_MOST_WORTH_KNOWING, _MOST_IN_PRINT = 4, 2
 
 
 class CardSections:
-    def __init__(self, book: Book, links: Links, examples: ExampleBlocks, rules: RuleSections) -> None:
-        self._book, self._links, self._examples, self._rules = book, links, examples, rules
+    def __init__(self, book: Book, links: Links, examples: ExampleBlocks, rules: RuleSections, pairs: PairPage) -> None:
+        self._book, self._links, self._examples, self._rules, self._pairs = book, links, examples, rules, pairs
         self._language, self._say = book.language, book.language.say
 
     def card(self, card: ir.Rule) -> nodes.Element:
@@ -47,15 +44,15 @@ class CardSections:
         sentences = read_back(self._book.program, card.name, self._language.code, self._language.lacks)
         plain = box(label(self._say("really says")), *map(paragraph, sentences), style="plain")
         notes = list(self._rules.notes(card))
+        notes += [paragraph(self._say("our reading"), style="small")] * bool(notes and "reading" in card.basis)
+        filed = self._language.filed(name)
         shown = section(
             anchor,
             [name],
-            index_entry(anchor, name),
-            *(index_entry(anchor, term, name) for term in self._links.terms_in(text)),
+            index_entry(anchor, filed),
+            *(index_entry(anchor, self._language.filed(term), filed) for term in self._links.terms_in(text)),
             box(face, *[plain] * bool(sentences), style="side-by-side"),
-            *self._rules.basis(card),
-            *self._rules.variants(card),
-            *self._rules.formal_text(card),
+            *self._rules.annotations(card),
             *self._part(card, "notes", notes),
             *(self._interactions(card) if self._book.has("interactions") else ()),
             *self._part(card, "strength", list(self._strength(card))),
@@ -63,21 +60,25 @@ class CardSections:
         )
         return target(shown, anchor, name)
 
-    def _part(self, card: ir.Rule, title: str, content: Sequence[nodes.Node], style: str = "") -> list[nodes.Node]:
+    def _part(self, card: ir.Rule, title: str, content: Sequence[nodes.Node]) -> list[nodes.Node]:
         anchor = f"{title.replace(' ', '-')}-of-{anchor_of(card)}"
-        return [section(anchor, [self._say(title)], *content, style=style)] if content else []
+        return [section(anchor, [self._say(title)], *content)] if content else []
 
     def _interactions(self, card: ir.Rule) -> Iterator[nodes.Node]:
-        examples, block = self._book.examples, self._examples.block
-        met = {example: sorted(pair) for pair, example in examples.meetings.items() if card.name in pair}
-        edge_cases, found = examples.edge_cases(card), examples.found_about(card)
-        worth = [*found, *(each for each in edge_cases if each in met and len(each.cast) == 2)][:_MOST_WORTH_KNOWING]
-        others = [example for example in dict.fromkeys((*found, *met)) if example not in (*worth, *edge_cases)]
-        yield from self._part(card, "worth knowing", [block(each) for each in worth])
-        yield from self._part(
-            card, "edge cases", [block(each) for each in edge_cases if each not in worth], SCREEN_ONLY
-        )
-        yield from self._part(card, "meetings", [block(each, about=met.get(each, ())) for each in others], SCREEN_ONLY)
+        book, blocks = self._book, self._examples
+        found, cases = book.examples.found_about(card), book.examples.edge_cases(card)
+        own = [each for each in cases if each.is_under(book.program)]
+        worth = [*found, *(each for each in own if len(each.cast) == 2)]
+        worth = sorted(worth, key=lambda each: each.is_of_seating)[:_MOST_WORTH_KNOWING]
+        if not blocks.on_screen:
+            # The findings have a chapter of their own.
+            yield from self._part(card, "edge cases", [blocks.block(each) for each in own[:_MOST_IN_PRINT]])
+            return
+        yield from self._part(card, "worth knowing", [blocks.block(each) for each in worth])
+        yield from self._part(card, "edge cases", [blocks.block(each) for each in own if each not in worth])
+        yield from self._part(card, "meetings", self._pairs.partners(card))
+        yield from self._part(card, "more findings", [blocks.mention(each) for each in found if each not in worth])
+        yield from self._part(card, "other rules", [blocks.block(each) for each in cases if each not in own])
 
     def _percent(self, share: float) -> str:
         return self._say("percent", figure=self._language.figure(100 * share, 1))
@@ -118,28 +119,3 @@ class CardSections:
         if not self._book.has("strength"):
             return page("cards", self._say("cards"), gallery)
         return page("cards", self._say("cards"), gallery, ranking)
-
-    def matrix(self) -> nodes.Element:
-        cards, meetings = self._book.cards, self._book.examples.meetings
-        rows: list[list[Inline]] = [[self._links.to(card)] for card in cards]
-        for row, one in zip(rows, cards, strict=True):
-            for other in cards:
-                example = meetings.get(frozenset((one.name, other.name)))
-                row.append(self._cell(example, one, other) if example else "")
-        key = [
-            paragraph(span(mark, style=f"mark {kind}"), " ", self._say(f"{kind} key")) for kind, mark in _MARKS.items()
-        ]
-        return page(
-            "interactions",
-            self._say("interactions"),
-            paragraph(self._say("matrix")),
-            bullets(([entry] for entry in key), style="key"),
-            table([self._say("card"), *map(self._links.to, cards)], rows, "matrix no-search"),
-        )
-
-    def _cell(self, example: Example, one: ir.Rule, other: ir.Rule) -> nodes.Node:
-        kind: str = example.finding.kind if example.finding else "example"
-        kind = kind if kind in _MARKS else "finding"
-        pair = self._language.listed(map(self._language.name, (one, other)))
-        tooltip = f"{pair} · {self._examples.caption(example, (one.name, other.name))}"
-        return link("example", example.slug, _MARKS[kind], style=f"mark {kind}", tooltip=tooltip)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -12,15 +14,21 @@ from oracle.book.arrangement import Arrangement
 from oracle.book.boards import Boards
 from oracle.book.contents import Contents
 from oracle.book.examples import Example, Examples, case_files, played_cases
-from oracle.book.language import Language
+from oracle.book.language import ENGLISH, Language
+from oracle.book.pairs import STAGE, Pairs, searched_pairs
 from oracle.book.sources import Request, Sources, slug
 from oracle.book.strength import Strengths, strengths
+from oracle.book.table_fields import table_fields
 from oracle.language import ir
 from oracle.language.errors import BadInput
-from oracle.language.program import Program
+from oracle.language.program import BLANK, Program
 from oracle.language.syntax import tokens
-from oracle.language.text import fold
+from oracle.language.text import fold, name_key
+from oracle.search.processes import process_pool
+from oracle.search.workers import cores
 from oracle.wording.catalogues import Translator
+
+_ASIDE = ("pairs", "strengths")
 
 
 class Book:
@@ -66,7 +74,7 @@ class Book:
     @cached_property
     def _translator(self) -> Translator:
         editions = {each: self.language.option(each) for each in self.program.editions}
-        return self.language.translator(editions | self.names)
+        return self.language.translator(editions | self.names | {BLANK: self.language.say("blank")})
 
     def verifier_says(self, message: str) -> str:
         return self.language.mended(self._translator(message))
@@ -85,6 +93,8 @@ class Book:
         rules = (*program.rules, *program.cards, *(track.rule for track in program.tracks))
         if part == "assumptions" and not any({ir.ASSUMED, "reading"} & set(rule.basis) for rule in rules):
             return False
+        if part == "first-race":
+            return bool(self.contents.opening)
         return self.arrangement.wants(part)
 
     def notes(self, rule: ir.Rule) -> list[str]:
@@ -103,11 +113,20 @@ class Book:
     def examples(self) -> Examples:
         return Examples(self.program, self.cases, (finding for check in self.checks for finding in check.findings))
 
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Each pair of cards that was searched, with its turn if one was found."""
+        is_wanted = self.request.with_proofs and self.has("interactions")
+        return searched_pairs(self.program, self.sources, self.progress) if is_wanted else {}
+
     def examples_of(self, rule: ir.Rule) -> list[Example]:
         if rule not in self.contents.examples:
             return self.examples.written_for(rule) or self.examples.citing(rule)
+        return self.chosen_examples(self.contents.examples[rule])
+
+    def chosen_examples(self, names: Sequence[str]) -> list[Example]:
         try:
-            return [self.examples.named(name) for name in self.contents.examples[rule] if self._is_in_force(name)]
+            return [self.examples.named(name) for name in names if self._is_in_force(name)]
         except BadInput as error:
             raise BadInput(f"{self.contents.file}: {error}") from None
 
@@ -139,8 +158,31 @@ class Book:
                 if self.language.code not in (key.lower() for key in tokens(tell)[::2]):
                     self.language.lacks(f"the `tell` on line {tell.meta.line} of {block.labels.name}")
 
+    def note_untranslated_words(self) -> None:
+        """Those for what a position holds, which examples and the what-if page show."""
+        counters = {counter for each in self.program.reactions for counter in each.clause.counters}
+        shown = (each.variable for each in table_fields(self.program) if each.is_offered)
+        for name in (variable.name for variable in shown if variable not in counters):
+            if self.language.code not in (ENGLISH, *self.program.words.get(name_key(name), ())):
+                self.language.lacks(f'`{name}`, by a line `word "{name}" {self.language.code} "…"`')
+
     def prepare(self) -> None:
         """The quick refusals come before the slow work."""
         self.note_untranslated_steps()
-        for part in ("contents", "boards", "cases", "checks", "strengths"):
+        self.note_untranslated_words()
+        for part in ("contents", "boards", "cases"):
             getattr(self, part)
+        if self.request.with_proofs and cores() > 1 and not vars(self).keys() & _ASIDE:
+            # The verifier leaves a core idle for much of its time.
+            with process_pool(1, gc.freeze) as pool:
+                aside = pool.submit(_worked_out, replace(self.request))
+                _ = self.examples
+                self.progress(STAGE, 0, 1)
+                vars(self).update(aside.result())
+        for part in ("checks", *_ASIDE):
+            getattr(self, part)
+
+
+def _worked_out(request: Request) -> dict[str, object]:
+    book = Book(request)
+    return {part: getattr(book, part) for part in _ASIDE}

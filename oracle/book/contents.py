@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from oracle.book.arrangement import Arrangement
@@ -15,6 +16,9 @@ from oracle.wording.tables import items
 
 # Among a chapter's rules, this word stands for the drawings of the tracks.
 TRACKS = "tracks"
+# Among the rules that show examples, this one stands for the first page.
+OPENING = "opening"
+_CITED = re.compile(r"\{([^{}]*)\}\s*$")
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,20 @@ class Chapter:
     title: str
     rules: tuple[ir.Rule, ...]
     has_tracks: bool = False
+
+    @property
+    def is_formal(self) -> bool:
+        """It tells a player nothing."""
+        return not self.has_tracks and all(map(_only_words, self.rules))
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A step of the first race, and the rules that it sums up."""
+
+    title: str
+    text: str
+    rules: tuple[ir.Rule, ...]
 
 
 @dataclass(frozen=True)
@@ -37,6 +55,10 @@ def _in_order(rule: ir.Rule) -> tuple[bool, list[int]]:
     return not rule.number, [int(part) for part in rule.number.split(".") if part]
 
 
+def _only_words(rule: ir.Rule) -> bool:
+    return not rule.number and rule.basis == ("convention",)
+
+
 class Contents:
     def __init__(self, program: Program, arrangement: Arrangement, language: Language) -> None:
         self.file, tables = arrangement.file, arrangement.tables
@@ -46,25 +68,35 @@ class Contents:
             Term(slug(forms.split("/")[0]), tuple(language.entry("terms", forms, forms).split("/")), self._named(rule))
             for forms, rule in tables["terms"].items()
         ]
-        terms = terms or [Term(slug(rule.name), (language.name(rule),), rule) for rule in self.rules]
+        stated = (rule for rule in self.rules if not _only_words(rule))
+        terms = terms or [Term(slug(rule.name), (language.name(rule),), rule) for rule in stated]
         self.terms = sorted({term.slug: term for term in terms}.values(), key=lambda term: fold(term.forms[0]))
-        self.examples = {self._named(rule): items(cases) for rule, cases in tables["examples"].items()}
+        chosen = dict(tables["examples"])
+        self.opening_examples = items(chosen.pop(OPENING, ""))
+        self.examples = {self._named(rule): items(cases) for rule, cases in chosen.items()}
+        self.opening = [self._lesson(title, text, language) for title, text in tables["opening"].items()]
+
+    def _lesson(self, title: str, english: str, language: Language) -> Lesson:
+        cited = match[1] if (match := _CITED.search(english)) else ""
+        text = language.entry("opening", title, _CITED.sub("", english).strip())
+        return Lesson(language.entry("chapters", title, title), text, tuple(map(self._named, items(cited))))
 
     def _chapters(self, table: dict[str, str], language: Language) -> list[Chapter]:
         """A rule goes to the chapter that names it, else to the one that names its section, else to the end."""
         entries = {entry: title for title, text in table.items() for entry in items(text)}
         sections = {rule.number.split(".")[0] for rule in self.rules}
         homes = {self._named(entry): title for entry, title in entries.items() if entry not in (TRACKS, *sections)}
+        formal = tuple(rule for rule in self.rules if _only_words(rule) and rule not in homes)
         for rule in self.rules:
             homes.setdefault(rule, entries.get(rule.number.split(".")[0], ""))
         chapters = []
         for number, title in enumerate((*table, "")):
-            rules = tuple(rule for rule in self.rules if homes[rule] == title)
+            rules = tuple(rule for rule in self.rules if homes[rule] == title and rule not in formal)
             shown = language.entry("chapters", title, title) if title else language.say("more" if table else "rules")
             has_tracks = entries.get(TRACKS, "") == title
             if rules or has_tracks:
                 chapters.append(Chapter(f"{number + 1}-{slug(title or 'rules')}", shown, rules, has_tracks))
-        return chapters
+        return chapters + [Chapter("formal-words", language.say("ways of speaking"), formal)] * bool(formal)
 
     def rule(self, name: str) -> ir.Rule:
         """By its number, or by its name in any language."""

@@ -89,8 +89,8 @@ class OracleDomain(Domain):
         edition, readings = config.oracle_edition, config.oracle_readings
         return Pages(Book(Request(game, edition, readings, extra, lang=lang, with_proofs=config.oracle_proofs)))
 
-    def command(self, book: Book) -> None:
-        self.pages, self.is_commanded = Pages(book), True
+    def command(self, book: Book, *, on_screen: bool) -> None:
+        self.pages, self.is_commanded = Pages(book, on_screen=on_screen, is_html=on_screen), True
 
     @property
     def is_used(self) -> bool:
@@ -131,9 +131,16 @@ class OracleDomain(Domain):
         if (docname := self.holder(anchor, fromdocname)) is None:
             return None
         if typ == "position":
-            address = f"{builder.get_relative_uri(fromdocname, docname)}#{target}"
+            address = self.address(builder, fromdocname, typ, target)
             return nodes.reference("", "", contnode, internal=True, refuri=address)
         return make_refnode(builder, fromdocname, docname, anchor, contnode, node.get("tooltip") or None)
+
+    def address(self, builder: Builder, page: str, kind: str, target: str) -> str:
+        """Of something that a page holds."""
+        anchor = WHAT_IF if kind == "position" else f"{kind}-{target}"
+        holder = self.holder(anchor, page)
+        assert holder is not None, anchor
+        return f"{builder.get_relative_uri(page, holder)}#{target if kind == 'position' else anchor}"
 
     def resolve_any_xref(self, *arguments: Any, **options: Any) -> list[tuple[str, nodes.reference]]:
         return []

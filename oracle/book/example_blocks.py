@@ -2,84 +2,157 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from docutils import nodes
 
 from oracle.book.content import Book
 from oracle.book.examples import Example
 from oracle.book.links import Links
-from oracle.book.markup import SCREEN_ONLY, Inline, box, drawing, folded, joined, label, link, paragraph, span, target
+from oracle.book.markup import Inline, box, drawing, folded, joined, label, link, paragraph, span, target, with_code
 from oracle.book.positions import Played
+from oracle.book.prewritten import prewrite
 from oracle.engine.assumptions import assumed_in
 from oracle.engine.cases import Json
 from oracle.engine.layout import entrants, lay_out
 from oracle.engine.names import Names
+from oracle.engine.outcome import Outcome
 from oracle.engine.tables import changed, memories, on_the_table, states
 from oracle.language import ir
+from oracle.language.footprints import holdings
+from oracle.language.program import BLANK, Program
 from oracle.wording.answers import outcome_text
-from oracle.wording.board import Pawn
+from oracle.wording.board import Pawn, pawn_caption
 from oracle.wording.changes import facts
 from oracle.wording.phrases import phrase
 from oracle.wording.steps import Line, Narrator
 
-_MOST_STEPS = 60
+_MOST_STEPS, _MOST_STEPS_IN_BRIEF = 60, 12
 _DEEPEST = 5
 
 
 class ExampleBlocks:
-    def __init__(self, book: Book, links: Links) -> None:
+    def __init__(self, book: Book, links: Links, *, on_screen: bool, is_html: bool) -> None:
         self._book, self._links, self._language = book, links, book.language
+        self.on_screen, self._is_html = on_screen, is_html
+        self._prewritten: dict[Example, nodes.Element] = {}
 
-    def block(self, example: Example, *, is_open: bool = False, about: Sequence[str] = ()) -> nodes.Element:
-        """`about` is the pair of cards for whose sake it is shown."""
-        say, caption = self._language.say, self.caption(example, about)
+    def quickly(self, parts: Iterable[nodes.Node]) -> list[nodes.Node]:
+        """For parts that hold no target, and link only to what is in the book."""
+        return [prewrite(parts)] if self._is_html else list(parts)
+
+    def block(self, example: Example, *, is_open: bool = False) -> nodes.Element:
+        """Paper does not fold, so there one that is not open is told in a few lines."""
+        summary = self._summary(example)
+        if not example.outcomes:
+            return target(paragraph(*summary, style="example"), f"example-{example.slug}", self.caption(example))
+        turns = self._written_once(example, is_open or self.on_screen)
+        shown = folded(summary, *turns, style="example", is_open=is_open)
+        return target(shown, f"example-{example.slug}", self.caption(example))
+
+    def _written_once(self, example: Example, is_in_full: bool) -> Iterable[nodes.Node]:
+        """An example may stand on the page of each of its cards."""
+        if not self._is_html:
+            return self._turns(example, is_in_full)
+        if example not in self._prewritten:
+            self._prewritten[example] = prewrite(self._turns(example, is_in_full))
+        return [self._prewritten[example].copy()]
+
+    def _turns(self, example: Example, is_in_full: bool) -> Iterator[nodes.Node]:
+        for at, outcome in enumerate(example.outcomes):
+            yield from [label(self._language.say("reseated"))] * at
+            yield from self.turn(outcome) if is_in_full else [self._in_brief(outcome)]
+
+    def mention(self, example: Example) -> nodes.Element:
+        words = with_code(self.caption(example)) if example.finding else [self.caption(example)]
+        return paragraph(self._tag(example), " ", link("example", example.slug, *words))
+
+    def caption(self, example: Example) -> str:
+        if example.finding:
+            return self._book.verifier_says(example.finding.message).removesuffix(".") + "."
+        return self._language.entry("cases", example.case.id, example.point) if example.why else example.case.id
+
+    def _tag(self, example: Example) -> nodes.Node:
         kind = example.finding.kind if example.finding else "example"
-        tag = span(say(kind if self._language.can_say(kind) else "finding"), style=f"tag {kind}")
-        summary: list[Inline] = [tag, " ", caption]
+        return span(self._language.say(kind if self._language.can_say(kind) else "finding"), style=f"tag {kind}")
+
+    def _summary(self, example: Example) -> list[Inline]:
+        caption = self.caption(example)
+        summary: list[Inline] = [self._tag(example), " "]
+        if other_rules := example.outcomes and self._other_rules(example.program):
+            summary += [span(" · ".join(other_rules), style="tag other-rules"), " "]
+        summary += with_code(caption) if example.finding else [caption]
         cast = [self._book.names.get(card, card) for card in example.cast if self._book.has("interactions")]
         if (example.why or example.finding) and not all(name in caption for name in cast):
             summary += [" ", span(f"({', '.join(cast)})", style="cast")]
         if any(map(self._assumed, example.outcomes)):
-            summary += [" ", span(say("assumed"), style="tag assumed")]
-        children: list[nodes.Node] = []
-        for at, outcome in enumerate(example.outcomes):
-            children += [label(say("reseated"))] * at
-            children += self._turn(outcome)
-        if not children:
-            return paragraph(*summary, style="example")
-        return target(folded(summary, *children, style="example", is_open=is_open), f"example-{example.slug}", caption)
+            summary += [" ", span(self._language.say("assumed"), style="tag assumed")]
+        return summary
 
-    def caption(self, example: Example, about: Sequence[str] = ()) -> str:
-        language, names = self._language, self._book.names
-        if example.finding:
-            return self._book.verifier_says(example.finding.message).removesuffix(".") + "."
-        if example.why:
-            return language.entry("cases", example.case.id, example.point)
-        pairs = (pair for pair in example.knock_ons if not about or set(pair) == set(about))
-        if pair := next(pairs, None):
-            return language.mended(language.say("sets off", one=names[pair[0]], other=names[pair[1]]))
-        return example.case.id
+    def _other_rules(self, program: Program) -> list[str]:
+        """How these differ from the book's own. An edition brings its readings with it."""
+        say, said, usual = self._language.say, self._language.option, self._book.editions[program.edition]
+        editions = [say("in edition", edition=said(program.edition))] if usual is not self._book.program else []
+        switched = ((name, option) for name, option in program.readings.items() if usual.readings[name] != option)
+        return editions + [f"{said(name)} = {said(option)}" for name, option in switched]
 
-    def _turn(self, outcome: Played) -> Iterator[nodes.Node]:
-        language, race = self._language, outcome.names.race
-        narrator, say = Narrator(outcome, language.code), language.say
-        setting = [say("on track", track=language.name(race.track.rule))]
-        program, usual = race.program, self._book.program
-        if program.edition != usual.edition:
-            setting.append(say("in edition", edition=language.option(program.edition)))
-        setting += [f"{language.option(name)} = {language.option(option)}" for name, option in outcome.case.readings]
-        yield paragraph(", ".join(setting), style="setting")
-        yield box(*self._moments(outcome, narrator.racers), style="boards")
+    def _setting(self, before: Names, narrator: Narrator) -> str:
+        """What the board does not show."""
+        say, race = self._language.say, before.race
+        said = [say("on track", track=self._language.name(race.track.rule)) + "."]
+        if ir.NO_CARD in race.cards:
+            said.append(say("blank means", blank=say("blank")))
+        for variable in _remembered(race.program):
+            for seat, racer in enumerate(narrator.racers):
+                if (value := race.read(variable, seat)) != variable.initial:
+                    words = narrator.part(ir.Constant(variable.range.type, value))
+                    name = race.program.word(variable.name, self._language.code)
+                    is_a_power = variable.card == ir.NO_CARD
+                    said.append(
+                        say("has the power", racer=racer, card=words) if is_a_power else f"{racer} · {name} = {words}."
+                    )
+        return self._language.mended(" ".join(said).replace("..", "."))
+
+    def turn(self, played: Played, *, shows_the_end: bool = True) -> Iterator[nodes.Node]:
+        """The outcome says where everyone ends, so a second board is left out where room is short, as on paper."""
+        outcome, before = self._worded(played)
+        language, narrator = self._language, Narrator(outcome, self._language.code)
+        yield paragraph(self._setting(before, narrator), style="setting")
+        yield box(*self._moments(outcome, before, narrator.racers, shows_the_end and self.on_screen), style="boards")
         lines = narrator.lines()
         yield nodes.enumerated_list("", *map(self._step, lines[:_MOST_STEPS]), classes=["steps", "no-search"])
         if len(lines) > _MOST_STEPS:
-            yield paragraph(say("more steps", count=len(lines) - _MOST_STEPS), style="small")
+            yield paragraph(language.say("more steps", count=len(lines) - _MOST_STEPS), style="small")
         yield paragraph(outcome_text(outcome, language.code), style="outcome no-search")
-        if assumed := self._assumed(outcome):
-            yield paragraph(say("rests on"), " ", *joined(map(self._mention, assumed), ", "), style="small no-search")
-        if self._book.has("what-if") and (address := outcome.address):
-            yield paragraph(link("position", address, say("try it")), style=f"try no-search {SCREEN_ONLY}")
+        if assumed := self._assumed(played):
+            cited = joined(map(self._mention, assumed), ", ")
+            yield paragraph(language.say("rests on"), " ", *cited, style="small no-search")
+        yield from self.invitation(played, language.say("try it"))
+
+    def invitation(self, played: Played | None, words: str) -> Iterator[nodes.Node]:
+        if played and self.on_screen and self._book.has("what-if"):
+            yield paragraph(link("position", played.address, words), style="try no-search")
+
+    def _worded(self, played: Played) -> tuple[Outcome, Names]:
+        """The turn, and the position before it."""
+        before = lay_out(played.names.race.program, played.case)
+        blank = self._language.say("blank")
+        return Outcome(played.case, with_blanks_called(played.names, blank), played.trace), with_blanks_called(
+            before, blank
+        )
+
+    def _in_brief(self, played: Played) -> nodes.Node:
+        outcome, before = self._worded(played)
+        say, code = self._language.say, self._language.code
+        narrator, finish = Narrator(outcome, code), before.race.program.variable_named("space").range.high
+        racers = zip(narrator.racers, outcome.case.racers, strict=True)
+        position = "; ".join(pawn_caption(Pawn(name, racer.at, racer.tripped), finish, code) for name, racer in racers)
+        steps = [line.text for line in narrator.lines()]
+        if len(steps) > _MOST_STEPS_IN_BRIEF:
+            steps[_MOST_STEPS_IN_BRIEF:] = [say("more steps", count=len(steps) - _MOST_STEPS_IN_BRIEF)]
+        told = [self._setting(before, narrator), f"{position}.", *steps]
+        return paragraph(" ".join(told), " ", span(outcome_text(outcome, code), style="strong"), style="small")
 
     def _assumed(self, outcome: Played) -> list[ir.Rule]:
         rules = assumed_in(outcome) if self._book.has("assumptions") else []
@@ -90,23 +163,25 @@ class ExampleBlocks:
             return phrase(self._language.code, "track", track=self._language.name(rule))
         return self._links.to(rule, rule.number)
 
-    def _moments(self, outcome: Played, shown: Sequence[str]) -> Iterator[nodes.Node]:
+    def _moments(self, outcome: Outcome, before: Names, shown: Sequence[str], draws_both: bool) -> Iterator[nodes.Node]:
         race, boards = outcome.names.race, self._book.boards
-        moments = {"before": lay_out(race.program, outcome.case), "after": outcome.names}
+        moments = {"before": before, "after": outcome.names}
         racers = {"before": outcome.case.racers, "after": entrants(race, memory=False)}
         occupied = [racer.at for each in racers.values() for racer in each if racer.at is not None]
         telling = {key for names in moments.values() for key in facts(outcome, _disturbed(names), self._language.code)}
         colours = [boards.colours.get(race.program.card_name(card), "") for card in race.cards]
         for moment, names in moments.items():
-            pawns = [
-                Pawn(shown[seat], racer.at, racer.tripped, boards.lane(names.race, seat), colours[seat])
-                for seat, racer in enumerate(racers[moment])
-            ]
-            svg = boards.around(race.program, race.track, pawns, occupied)
-            table = self._table(outcome, names, telling)
-            yield box(label(self._language.say(moment)), drawing(svg), *table, style="moment")
+            parts = list(self._table(outcome, names, telling))
+            if draws_both or moment == "before":
+                pawns = [
+                    Pawn(shown[seat], racer.at, racer.tripped, boards.lane(names.race, seat), colours[seat])
+                    for seat, racer in enumerate(racers[moment])
+                ]
+                parts.insert(0, drawing(boards.around(race.program, race.track, pawns, occupied)))
+            if parts:
+                yield box(label(self._language.say(moment)), *parts, style="moment")
 
-    def _table(self, outcome: Played, names: Names, telling: set[tuple[str, str]]) -> Iterator[nodes.Node]:
+    def _table(self, outcome: Outcome, names: Names, telling: set[tuple[str, str]]) -> Iterator[nodes.Node]:
         """What else is on the table, racer by racer."""
         by_owner: dict[str, list[str]] = {}
         for (owner, name), value in facts(outcome, on_the_table(names), self._language.code).items():
@@ -121,6 +196,20 @@ class ExampleBlocks:
         cause = self._language.say("after step", step=line.cause) if line.depth > _DEEPEST else ""
         words = paragraph(cause, line.text, " ", span(self._links.to(rule, rule.number), style="cited"))
         return nodes.list_item("", words, classes=[f"depth-{depth}"], depth=depth)
+
+
+def with_blanks_called(names: Names, blank: str) -> Names:
+    seats = zip(names.racers, names.race.cards, strict=True)
+    return Names(names.race, [name.replace(BLANK, blank) if card == ir.NO_CARD else name for name, card in seats])
+
+
+@lru_cache(maxsize=8)
+def _remembered(program: Program) -> list[ir.Variable]:
+    """The powers that a racer has come by, and what its card remembers."""
+    counters = {counter for each in program.reactions for counter in each.clause.counters}
+    powers = {each for each in holdings(program) if each.range.type == ir.CARD}
+    own = (each for each in program.variables if len(each.indices) == 1 and each not in counters)
+    return [each for each in own if each in powers or each.card != ir.NO_CARD]
 
 
 def _disturbed(names: Names) -> dict[str, Json]:

@@ -19,7 +19,6 @@ from oracle.language.program import Program
 from oracle.language.text import name_key
 from oracle.wording.answers import failure_text
 
-_LARGEST_PLAIN_CAST = 3
 # A case's `why` may open with the rules that it is written for, as in "4.4, 4.5: …".
 _RULE_NUMBERS = re.compile(r"(\d+\.\d+(?:, \d+\.\d+)*): ")
 
@@ -60,30 +59,26 @@ class Example:
         return set(self.case.expect) != {"terms"}
 
     @property
+    def is_of_seating(self) -> bool:
+        return self.finding is not None and self.finding.kind == "order"
+
+    @property
     def length(self) -> int:
         return len(self.outcomes[0].trace.steps)
 
     @cached_property
     def cast(self) -> tuple[str, ...]:
-        """The cards that it is about. In a crowd, those are the ones that act or that its `why` names."""
+        """The cards that it is about: the one whose turn it is, and those that act or that its `why` names."""
         if self.finding:
             return self.finding.cards
-        cards = [self.program.cards[card] for card in self.outcomes[0].names.race.cards if card != ir.NO_CARD]
-        acting = {step.rule for step in self.outcomes[0].trace.steps}
-        is_small = len(cards) <= _LARGEST_PLAIN_CAST
-        return tuple(card.name for card in cards if is_small or card in acting or card.name in self.why)
+        cards = self.outcomes[0].names.race.cards
+        acting = {cards[0], *(each.reaction.clause.rule.card for each in self.outcomes[0].trace.firings)}
+        acting |= {cards[each.owner] for each in self.outcomes[0].trace.firings if each.owner != ir.NOBODY}
+        names = ((card, self.program.card_name(card)) for card in cards if card != ir.NO_CARD)
+        return tuple(name for card, name in names if card in acting or name in self.why)
 
-    @cached_property
-    def knock_ons(self) -> list[tuple[str, str]]:
-        """Each pair of cards of which the first sets the second off."""
-        pairs: dict[tuple[str, str], None] = {}
-        for step in self.outcomes[0].trace.steps:
-            cause = step.cause
-            while cause and cause.rule.card == ir.NO_CARD:
-                cause = cause.cause
-            if cause and step.rule.card not in (ir.NO_CARD, cause.rule.card):
-                pairs[cause.rule.name, step.rule.name] = None
-        return list(pairs)
+    def is_under(self, program: Program) -> bool:
+        return (self.program.edition, self.program.readings) == (program.edition, program.readings)
 
 
 def case_files(request: Request) -> list[Path]:
@@ -148,9 +143,9 @@ class Examples:
         raise BadInput(unknown("case", name, [example.case.id for example in self.cases]))
 
     def written_for(self, rule: ir.Rule) -> list[Example]:
-        """Those that name the rule first lead, and of them those under the book's own edition and readings."""
+        """Those that name the rule first lead, and of them the shortest."""
         cases = (each for each in self.cases if rule.number in each.rule_numbers and each.shows_a_turn)
-        return sorted(cases, key=lambda each: (each.rule_numbers[0] != rule.number, each.program is not self._program))
+        return sorted(cases, key=lambda each: (each.rule_numbers[0] != rule.number, each.length))
 
     def citing(self, rule: ir.Rule) -> list[Example]:
         """The shortest explained case in which the rule acts, and that is not written for another."""
@@ -166,13 +161,14 @@ class Examples:
         cases = (
             example for example in self.cases if example.why and example.shows_a_turn and card.name in example.cast
         )
-        return sorted(cases, key=lambda example: len(example.cast))
+        return sorted(cases, key=lambda example: (len(example.cast), example.length))
 
     @cached_property
-    def meetings(self) -> dict[frozenset[str], Example]:
-        """For each pair of cards that has one, the example that says most: a finding, then an explained case."""
-        cases = sorted((each for each in self.cases if each.program is self._program), key=lambda each: each.length)
-        pairs = [(each.cast, each) for each in (*self.findings, *cases) if each.finding or each.why]
-        explained_first = sorted(cases, key=lambda each: not each.why)
-        pairs += [(pair, each) for each in explained_first for pair in each.knock_ons]
-        return {frozenset(cards): example for cards, example in reversed(pairs) if len(cards) == 2}
+    def of_pairs(self) -> dict[frozenset[str], list[Example]]:
+        """The findings, then the explained cases, that are about two cards and hold under the book's own rules."""
+        cases = (each for each in self.cases if each.why and each.shows_a_turn and each.is_under(self._program))
+        pairs: dict[frozenset[str], list[Example]] = {}
+        for example in (*self.findings, *sorted(cases, key=lambda each: each.length)):
+            if len(set(example.cast)) == 2:
+                pairs.setdefault(frozenset(example.cast), []).append(example)
+        return pairs

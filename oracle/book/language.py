@@ -14,13 +14,13 @@ from oracle.language.text import listed
 from oracle.wording.catalogues import Translator
 from oracle.wording.patterns import filled
 from oracle.wording.phrases import polished
-from oracle.wording.tables import Table, read_tables
+from oracle.wording.tables import Table, items, read_tables
 
 ENGLISH = "en"
 
 _PHRASES = Path(__file__).parent / "phrases"
 _OWN_TABLES = ("book", "mending")
-_GAME_TABLES = ("book", "chapters", "terms", "cases", "names", "phrases", "wordings", "checks")
+_GAME_TABLES = ("book", "opening", "chapters", "terms", "cases", "names", "phrases", "wordings", "checks")
 
 
 class Language:
@@ -103,8 +103,17 @@ class Language:
         return self.entry("names", english, english)
 
     def option(self, key: str) -> str:
-        """An edition, a reading or one of its options, which may go by one key in every language."""
-        return self._game["names"].get(key, key)
+        """An edition, a reading or one of its options. A year, a number or this language's code needs no other name."""
+        is_a_word = key != self.code and any(map(str.isalpha, key))
+        return self.named(key) if is_a_word else self._game["names"].get(key, key)
+
+    def filed(self, name: str) -> str:
+        """As an index has it: "Finish, the"."""
+        for article in items(self.say("articles")):
+            opening = article if article.endswith("'") else f"{article} "
+            if name.lower().replace("’", "'").startswith(opening) and (rest := name[len(opening) :]):
+                return f"{rest[0].upper()}{rest[1:]}, {article}"
+        return name
 
     def translator(self, names: Mapping[str, str]) -> Translator:
         """For the checker's messages. `names` has what stands in them and is no English."""

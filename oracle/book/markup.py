@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from docutils import nodes
@@ -33,6 +34,11 @@ def paragraph(*parts: Inline, style: str = "") -> nodes.paragraph:
 
 def span(*parts: Inline, style: str) -> nodes.inline:
     return nodes.inline("", "", *_inline(parts), classes=style.split())
+
+
+def with_code(message: str) -> list[Inline]:
+    """The checker quotes formal text between backticks."""
+    return [nodes.literal("", part) if at % 2 else part for at, part in enumerate(re.split("`([^`]+)`", message))]
 
 
 def box(*children: nodes.Node, style: str) -> nodes.container:

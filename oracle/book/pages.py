@@ -14,18 +14,22 @@ from oracle.book.content import Book
 from oracle.book.example_blocks import ExampleBlocks
 from oracle.book.links import Links
 from oracle.book.markup import page, paragraph
+from oracle.book.pair_page import PairPage
 from oracle.book.rule_sections import RuleSections
+from oracle.book.search_page import search_page
 from oracle.book.sources import slug
 from oracle.language.errors import BadInput, unknown
 from oracle.language.text import name_key
 
 
 class Pages:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, *, on_screen: bool = True, is_html: bool = False) -> None:
+        """`is_html` promises that all of the book's pages are written, and as HTML."""
         self.book, self._links = book, Links(book)
-        self._examples = ExampleBlocks(book, self._links)
+        self._examples = ExampleBlocks(book, self._links, on_screen=on_screen, is_html=is_html)
         self._rules = RuleSections(book, self._links, self._examples)
-        self._cards = CardSections(book, self._links, self._examples, self._rules)
+        self._pairs = PairPage(book, self._links, self._examples)
+        self._cards = CardSections(book, self._links, self._examples, self._rules, self._pairs)
         self._appendices = Appendices(book, self._links, self._examples, self._rules)
 
     def build(self, kind: str, name: str) -> nodes.Element:
@@ -50,12 +54,14 @@ class Pages:
     def _page(self, name: str) -> nodes.Element:
         pages = {
             "cover": self._appendices.cover,
+            "first-race": self._rules.opening,
             "cards": self._cards.gallery,
-            "interactions": self._cards.matrix,
+            "interactions": self._pairs.page,
             "what-if": self._what_if,
             "assumptions": lambda: assumption_page(self.book, self._links),
             "editions": self._appendices.editions,
             "proofs": self._appendices.proofs,
+            "search": lambda: search_page(self.book),
             "glossary": self._appendices.glossary,
         }
         if name not in pages:

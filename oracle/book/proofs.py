@@ -73,6 +73,22 @@ def _plain(nodes: Sequence[object]) -> list[object]:
     return [(str(node.data), _plain(node.children)) if isinstance(node, Tree) else str(node) for node in nodes]
 
 
+def blocks_in_force(program: Program, sources: Sources) -> list[Written]:
+    parts = (part for rule in (*program.rules, *program.cards) for part in sources.parts(rule))
+    return [sources.game, *sources.blocks("track"), *parts]
+
+
+def meanings(program: Program, sources: Sources, cards: Sequence[Written]) -> tuple[str, dict[str, str]]:
+    """Of all that these cards have in common, and of each of them by its name."""
+    own = {
+        name: meaning(program, (card for card in cards if card.labels.name == name))
+        for name in (card.labels.name for card in cards)
+    }
+    shared = [member for card in cards for member in card.members if member.data not in _PRIVATE]
+    others = meaning(program, (block for block in blocks_in_force(program, sources) if block not in cards))
+    return digest(others, _plain(shared)), own
+
+
 def checks(request: Request, progress: Progress) -> list[Check]:
     """The box, then what the expansion adds to it."""
     box = _checks(replace(request, extra=()), (), progress)
@@ -82,24 +98,16 @@ def checks(request: Request, progress: Progress) -> list[Check]:
 def _checks(request: Request, paths: Sequence[Path], progress: Progress) -> list[Check]:
     program, sources = request.program, Sources(request)
     files = {file.resolve() for path in paths for file in rules_files(path)}
-    parts = (part for rule in (*program.rules, *program.cards) for part in sources.parts(rule))
-    blocks = [sources.game, *sources.blocks("track"), *parts]
-    examined = [block for block in blocks if not paths or block.source.path.resolve() in files]
+    examined = [
+        block for block in blocks_in_force(program, sources) if not paths or block.source.path.resolve() in files
+    ]
     if not examined:
         return []
-    cards = [block for block in examined if block.node.data == "card"]
-    now = {
-        name: meaning(program, (card for card in cards if card.labels.name == name))
-        for name in (card.labels.name for card in cards)
-    }
-    shared = [member for card in cards for member in card.members if member.data not in _PRIVATE]
-    others = meaning(program, (block for block in blocks if block not in cards))
-    setting = digest(
-        code_digest("check/**/*.py", "proofs/*.py", "symbolic/*.py", "search/*.py", "compiled/wat/*", "book/proofs.py"),
-        others,
-        _plain(shared),
-        bool(paths),
+    common, now = meanings(program, sources, [block for block in examined if block.node.data == "card"])
+    code = code_digest(
+        "check/**/*.py", "proofs/*.py", "symbolic/*.py", "search/*.py", "compiled/wat/*", "book/proofs.py"
     )
+    setting = digest(code, common, bool(paths))
     about = tuple(block.labels.name for block in examined) if paths else ()
 
     def run(only: Sequence[str] = ()) -> Check:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from docutils import nodes
 
 from oracle.book.content import Book
 from oracle.book.contents import Chapter
 from oracle.book.example_blocks import ExampleBlocks
+from oracle.book.examples import Example
 from oracle.book.links import Links, anchor_of
 from oracle.book.markup import (
-    SCREEN_ONLY,
     Inline,
     box,
     drawing,
@@ -20,18 +20,27 @@ from oracle.book.markup import (
     joined,
     label,
     link,
+    page,
     paragraph,
     section,
     span,
     target,
 )
-from oracle.book.sources import Written
+from oracle.book.sources import Written, slug
 from oracle.language import ir
 from oracle.language.program import Track
 
 LEXER = "rules"
 # Any other basis names a source.
 BASES = ("ruling", "reading", "assumed", "convention")
+
+
+def track_anchor(rule: ir.Rule) -> str:
+    return f"track-{slug(rule.name)}"
+
+
+def note_anchor(rule: ir.Rule, number: int) -> str:
+    return f"note-{number}-of-{anchor_of(rule)}"
 
 
 class RuleSections:
@@ -46,34 +55,74 @@ class RuleSections:
             rules.append(section("tracks", [self._say("tracks")], *tracks))
         return section(f"chapter-{chapter.slug}", [chapter.title], *rules, style="chapter")
 
+    def opening(self) -> nodes.Element:
+        """The goal and a first race, on one page."""
+        book = self._book
+        lessons = (
+            paragraph(
+                span(lesson.title, style="strong"),
+                " · ",
+                *self._links.running(lesson.text),
+                " ",
+                span(*joined((self._links.to(rule, rule.number) for rule in lesson.rules), ", "), style="cited"),
+                style="lesson",
+            )
+            for lesson in book.contents.opening
+        )
+        examples = (
+            self._examples.block(each, is_open=True) for each in book.chosen_examples(book.contents.opening_examples)
+        )
+        return page("first-race", self._say("first-race"), *lessons, *examples)
+
     def rule(self, rule: ir.Rule) -> nodes.Element:
-        name, anchor, examples = self._language.name(rule), anchor_of(rule), self._book.examples_of(rule)
+        book, name, anchor = self._book, self._language.name(rule), anchor_of(rule)
+        examples = book.examples_of(rule)
+        own = [example for example in examples if example.is_under(book.program)]
+        # A rule that reads the same everywhere may come into play only in another edition.
+        if not own and not book.sources.variants(rule):
+            own = examples
         # One that is written for several rules lies open under the first of them.
-        is_own = rule in self._book.contents.examples or all(
-            example.rule_numbers[:1] in ([], [rule.number]) for example in examples[:1]
+        is_open = rule in book.contents.examples or all(
+            each.rule_numbers[:1] in ([], [rule.number]) for each in own[:1]
         )
         shown = section(
             anchor,
             [span(rule.number, style="number"), " ", name] if rule.number else [name],
-            index_entry(anchor, name),
+            index_entry(anchor, self._language.filed(name)),
             paragraph(*self._links.running(self._language.text(rule), rule), style="rule-text"),
-            *self.notes(rule),
-            *self.basis(rule),
-            *self.variants(rule),
-            *(self._examples.block(example, is_open=True) for example in examples[:is_own]),
-            box(*map(self._examples.block, examples[is_own:]), style=SCREEN_ONLY),
-            *self.formal_text(rule),
+            *(self._examples.block(example, is_open=True) for example in own[:is_open]),
+            *self.on_screen(own[is_open:]),
+            *self.annotations(rule, *self.notes(rule), examples=[each for each in examples if each not in own]),
             style="rule",
         )
         return target(shown, anchor, self._links.title(rule))
 
+    def on_screen(self, examples: Sequence[Example]) -> list[nodes.Node]:
+        return [self._examples.block(example) for example in examples if self._examples.on_screen]
+
+    def annotations(self, rule: ir.Rule, *notes: nodes.Node, examples: Sequence[Example] = ()) -> list[nodes.Node]:
+        """All that a player can do without. The `examples` are of other editions and readings."""
+        variants = list(self.variants(rule))
+        parts = [*notes, *self.basis(rule), *variants, *self.on_screen(examples), *self.formal_text(rule)]
+        if not self._examples.on_screen or not parts:
+            return [box(*parts, style="annotations")] * bool(parts)
+        flags = [key for key in ("assumed", "reading") if key in rule.basis] + ["differs"] * bool(variants)
+        summary: list[Inline] = [
+            self._say("annotations"),
+            *(span(self._say(key), style="tag assumed") for key in flags),
+        ]
+        return [folded(joined(summary, " "), *parts, style="annotations")]
+
     def track(self, track: Track) -> nodes.Element:
         caption = span(self._language.name(track.rule), style="strong"), " · ", self._language.text(track.rule)
         svg = self._book.boards.whole(track)
-        return box(paragraph(*caption), drawing(svg), *self.basis(track.rule), style="track")
+        shown = box(paragraph(*caption), drawing(svg), *self.basis(track.rule), style="track")
+        return target(shown, track_anchor(track.rule), self._language.name(track.rule))
 
     def notes(self, rule: ir.Rule) -> Iterator[nodes.Node]:
-        return (paragraph(*self._links.running(note, rule), style="note") for note in self._book.notes(rule))
+        for number, note in enumerate(self._book.notes(rule), 1):
+            shown = paragraph(*self._links.running(note, rule), style="note")
+            yield target(shown, note_anchor(rule, number), self._links.title(rule))
 
     def basis(self, rule: ir.Rule) -> Iterator[nodes.Node]:
         if rule.basis:
@@ -86,9 +135,9 @@ class RuleSections:
         sources = self._book.sources
         for variant in sources.variants(rule):
             words: list[Inline] = self._links.running(self._language.text(variant.labels), rule)
-            yield box(
-                label(self.condition(variant, rule)), paragraph(*words), *self.basis(variant.labels), style="variant"
-            )
+            notes = [] if variant.source.is_assumed else self._language.notes(variant.labels)
+            parts = paragraph(*words), *(paragraph(note, style="note") for note in notes), *self.basis(variant.labels)
+            yield box(label(self.condition(variant, rule)), *parts, style="variant")
 
     def condition(self, variant: Written, rule: ir.Rule) -> str:
         """When this block holds."""
@@ -124,6 +173,6 @@ class RuleSections:
         amendments = [block for block in amendments if block.members[1:]]
         texts = [first.formal_text_under(amendments)] if first.members else []
         texts += [block.formal_text for block in (*amendments, *sources.variants(rule)) if block.members]
-        if text := "\n\n".join(texts):
+        if self._examples.on_screen and (text := "\n\n".join(texts)):
             code = nodes.literal_block(text, text, language=LEXER)
-            yield folded([self._say("formal text")], code, style=f"formal no-search {SCREEN_ONLY}")
+            yield folded([self._say("formal text")], code, style="formal no-search")

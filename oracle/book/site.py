@@ -11,6 +11,7 @@ from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from oracle.book.content import Book
@@ -19,18 +20,15 @@ from oracle.book.extension import THEME
 from oracle.book.markup import SCREEN_ONLY
 from oracle.book.sources import slug
 
-_LEFT_OUT = (".buildinfo", ".buildinfo.bak")
+_LEFT_OUT = (".buildinfo", ".buildinfo.bak", "searchtools.js", "language_data.js")
 _CONFIGURATION = {
     "extensions": ["oracle.book"],
     "html_theme": THEME,
-    "nitpicky": True,
     "smartquotes": False,
     # Or Sphinx copies a script from `locales/` in the current folder into the book.
     "locale_dirs": [],
     "html_copy_source": False,
     "html_permalinks_icon": "§",
-    # Summaries are fetched, which a page that is opened as a file cannot do.
-    "html_show_search_summary": False,
 }
 
 
@@ -45,17 +43,24 @@ def _contents(caption: str, names: Sequence[str], *options: str) -> str:
 
 def sources(book: Book, *, on_screen: bool) -> dict[str, str]:
     """The pages in reading order. They hold directives and slugs, and no word of a user's."""
-    chapters = {f"rules/{each.slug}": f".. oracle:chapter:: {each.slug}" for each in book.contents.chapters}
+
+    def chapters_that(are_formal: bool) -> dict[str, str]:
+        chosen = (each for each in book.contents.chapters if each.is_formal == are_formal)
+        return {f"rules/{each.slug}": f".. oracle:chapter:: {each.slug}" for each in chosen}
+
+    opening = {"first-race": ".. oracle:page:: first-race"} if book.has("first-race") else {}
+    chapters, formal = opening | chapters_that(False), chapters_that(True) if on_screen else {}
     cards = {f"cards/{slug(card.name)}": f".. oracle:card:: {slug(card.name)}" for card in book.cards}
     at_table = list(filter(book.has, ["cards", *["interactions", "what-if"] * on_screen]))
     reference = list(filter(book.has, ["assumptions", "editions", "proofs", "glossary"]))
     pages = {name: f".. oracle:page:: {name}" for name in (*at_table, *reference)}
     pages["cards"] += _contents("", list(cards), ":hidden:")
-    parts = {"learn": list(chapters), "at the table": at_table, "look up": reference}
+    parts = {"learn": list(chapters), "at the table": at_table, "look up": [*reference, *formal]}
     cover = ".. oracle:page:: cover" + "".join(
         _contents(book.language.say(part), names) for part, names in parts.items()
     )
-    return {"index": cover} | chapters | {"cards": pages["cards"]} | cards | pages
+    search = {"search": ":orphan:\n\n.. oracle:page:: search"} if on_screen else {}
+    return {"index": cover} | chapters | {"cards": pages["cards"]} | cards | pages | formal | search
 
 
 def _drop_screen_only(app: Sphinx, tree: nodes.document) -> None:
@@ -84,9 +89,14 @@ def built(book: Book, pages: dict[str, str], *, on_screen: bool) -> Iterator[Sph
         words = {key: book.language.say(key) for key in ("contents", "skip", "rulebook", "colophon")}
         lang = book.language.code if book.language.has_phrases else "en"
         settings = _CONFIGURATION | {"project": book.title, "language": lang, "html_context": {"words": words}}
+        # The booklet leaves pages out, and a link to one of those is only its words.
+        settings["nitpicky"] = on_screen
         warnings, builder = io.StringIO(), "html" if on_screen else "dummy"
         app = Sphinx(source, None, out, trees, builder, settings, status=None, warning=warnings, freshenv=True)
-        domain_of(app.env).command(book)
+        domain_of(app.env).command(book, on_screen=on_screen)
+        if isinstance(app.builder, StandaloneHTMLBuilder):
+            # The book has a search page of its own.
+            app.builder.search = False
         done: list[str] = []
 
         def advance(_: Sphinx, name: str, *rest: object) -> None:

@@ -6,7 +6,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -29,6 +29,7 @@ class Request(Ruleset):
     with_proofs: bool = True
 
 
+@lru_cache(maxsize=4096)
 def slug(name: str) -> str:
     """Safe in an address and as a file's name. Names that the language keeps apart get different ones."""
     plain = "-".join(re.findall("[a-z0-9]+", fold(name)))[:_LONGEST_SLUG].strip("-")

@@ -50,7 +50,7 @@ def game_script(book: Book, addresses: Mapping[str, str]) -> str:
         ],
         "readings": [_reading(book, name, options) for name, options in book.program.reading_options.items()],
         "addresses": addresses,
-        "phrases": phrases_of(language.code),
+        "phrases": phrases_of(language.code) | {"blank": language.say("blank")},
         "words": language.table("book"),
         "elides": language.code == "fr",
         "blank": BLANK,

@@ -67,7 +67,7 @@ def framed(
 ) -> str:
     """A whole drawing, with the key below what is drawn."""
     finish, shapes = program.variable_named("space").range.high, list(drawn)
-    captions = [_caption(pawn, finish, lang) for pawn in pawns]
+    captions = [pawn_caption(pawn, finish, lang) for pawn in pawns]
     for seat, caption in enumerate(captions):
         x, y = GAP + 10 + seat % 2 * width // 2, bottom + 12 + seat // 2 * _KEY_LINE
         shapes.append(_pawn(pawns, seat, x, y, 9) + text_shape(x + 15, y + 5, 14, caption, width // 2 - 34, "start"))
@@ -148,8 +148,9 @@ def _face(space: int, finish: int, fill: str, words: str) -> str:
             f'<rect x="{4 + 6 * at}" y="{4 + at % 2 * 6}" width="6" height="6"/>' for at in range(CARD_WIDTH // 6 - 1)
         )
     lines = wrap(words, max(len(words) * 2 // 3, _LABEL_LETTERS))
+    size = 11 if len(words) <= _LABEL_LETTERS * 2 // 3 else 9
     label = "".join(
-        text_shape(CARD_WIDTH // 2, CARD_HEIGHT - 4 - 9 * (len(lines) - 1 - at), 9, line, CARD_WIDTH - 4)
+        text_shape(CARD_WIDTH // 2, CARD_HEIGHT - 4 - size * (len(lines) - 1 - at), size, line, CARD_WIDTH - 4)
         for at, line in enumerate(lines)
     )
     return box + text_shape(5, 14, 12, str(space), CARD_WIDTH, "start") + label
@@ -190,7 +191,7 @@ def inks_for(colour: str) -> tuple[str, str]:
     return (INK, INK) if 0.3 * red + 0.59 * green + 0.11 * blue > 140 else (colour, "#fff")
 
 
-def _caption(pawn: Pawn, finish: int, lang: str) -> str:
+def pawn_caption(pawn: Pawn, finish: int, lang: str) -> str:
     where = phrase(lang, "eliminated" if pawn.at is None else "finished" if pawn.at == finish else "on", space=pawn.at)
     return f"{pawn.name} {where}" + (f", {phrase(lang, 'tripped')}" if pawn.tripped else "")
 

@@ -72,8 +72,8 @@ def test_an_example_shows_the_table_and_its_assumptions():
 def test_a_rule_shows_the_cases_that_are_written_for_it():
     biathlon = pages("biathlon")
     examples = biathlon.book.examples_of(biathlon.book.contents.rule("5.4"))
-    assert [each.case.id for each in examples] == ["no-blockade", "blockade", "going-round"]
-    assert "Course: stadium, easy mode, competition = on" in biathlon.build("example", "a-second-deck").astext()
+    assert [each.case.id for each in examples] == ["blockade", "going-round", "no-blockade"]
+    assert "easy mode · competition = on" in biathlon.build("example", "a-second-deck").astext()
     modes = biathlon.build("page", "editions").astext()
     assert all(f"{name} · " in modes for name in ("easy", "medium", "hard", "competition"))
 

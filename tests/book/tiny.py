@@ -83,6 +83,15 @@ def sack_race(folder):
     return folder
 
 
+def with_four_real_cards(folder):
+    """In place of its own, which keeps the verifier's work small."""
+    game = sack_race(folder) / "game.rules"
+    imports = (f'import "magical-athlete/cards/{name}"' for name in ("gunk", "coach", "suckerfish", "banana"))
+    edit(game, 'import "cards"', "\n".join(imports))
+    (folder / "cases" / "cases.json").unlink()
+    return folder
+
+
 def draft(out, *options):
     return oracle("book", "--out", out, "--no-proofs", *options)
 

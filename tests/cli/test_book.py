@@ -79,6 +79,17 @@ def test_what_does_not_fit_on_a_card_is_refused_by_name(card, problem, folder, t
     assert not (tmp_path / "out").exists()
 
 
+def test_the_booklet_has_no_caption_without_its_turn_and_no_stub(folder, tmp_path):
+    further = CASE | {"id": "further", "why": "Rake has no say.", "dice": [2], "expect": {"at": {"Frog": 3}}}
+    write(folder / "cases" / "more.json", json.dumps(further))
+    write(folder / "book.toml", '[opening]\n"The goal" = "Hop home first. {The finish}"\n')
+    assert draft(tmp_path / "out", "--game", folder, "--format", "pdf").code == 0
+    printed = pdf_text(tmp_path / "out" / "rulebook.pdf")
+    assert "The goal · Hop home first. 3.2" in printed
+    assert printed.count("Frog hops too far.") + printed.count("Rake has no say.") == printed.count("Outcome:") > 2
+    assert "Everyday ways" not in printed and "Try this" not in printed
+
+
 def test_an_example_that_no_longer_holds_fails_the_build(folder, tmp_path):
     edit(folder / "cards" / "frog.rules", "move: +1", "move: +2")
     run = draft(tmp_path / "out", "--game", folder)
@@ -89,14 +100,15 @@ def test_an_example_that_no_longer_holds_fails_the_build(folder, tmp_path):
 
 
 def test_an_expansion_brings_its_cases_and_its_missing_translations_are_reported(folder, tmp_path):
-    toad = write(tmp_path / "toad.rules", 'card Toad\n  text en "I am slow."\n  when a racer arrives: take 1 bronze\n')
+    power = "define it is damp: yes\n  when I stop, if it is damp: take 1 bronze"
+    toad = write(tmp_path / "toad.rules", f'card Toad\n  text en "I am slow."\n  {power}\n')
     racers = [{"card": "Toad", "at": 0}, {"card": "Blank", "at": 0}]
     case = CASE | {"id": "slow", "why": "Its own arrival pays.", "racers": racers, "expect": {"at": {"Toad": 1}}}
     write(tmp_path / "toad.json", json.dumps(case))
     write(tmp_path / "book.fr.toml", '[cases]\nslow = "Sa propre arrivée rapporte."\n')
     run = draft(tmp_path / "out", "--game", folder, "--with", toad, "--lang", "fr")
     assert run.code == 0
-    lacking = ["the `name` of Toad", "the `text` of Toad", "`a racer arrives` under", "`over-the-rake` under [cases]"]
+    lacking = ["the `name` of Toad", "the `text` of Toad", "`it is damp` under", "`over-the-rake` under [cases]"]
     assert [what for what in lacking if f"warning: no `fr` translation of {what}" not in run.err] == []
     assert len(run.err.splitlines()) == len(lacking)
     page = Page(tmp_path / "out" / "cards" / "toad.html").text
@@ -127,6 +139,7 @@ def test_a_second_build_is_the_same_and_drops_only_its_own_stale_page(folder, tm
         ("game/book.toml", "[chapters]\nA = 1", (), "each line should read"),
         ("game/book.toml", '[chapters]\nA = "Pasing"', (), "book.toml: no rule `Pasing`; did you mean `Passing`?"),
         ("game/book.toml", '[examples]\nPassing = "over-the-lake"', (), "did you mean `over-the-rake`?"),
+        ("game/book.toml", '[opening]\nGo = "Hop. {Pasing}"', (), "did you mean `Passing`?"),
         ("other", "", ("--format", "epub"), "no format `epub`"),
         ("other", "", ("--paper", "b5"), "no paper `b5`"),
         ("other", "", ("--lang", "it"), "no language `it`"),

@@ -17,7 +17,7 @@
   small: body => block(above: .6em, text(8pt, fill: soft, body)),
   setting: body => block(sticky: true, spacing: .6em, text(7.5pt, fill: soft, body)),
   note: body => block(stroke: (left: 1.5pt + rule), inset: (left: 6pt, y: 1pt), emph(body)),
-  outcome: body => block(strong(body)),
+  outcome: body => block(par(justify: false, strong(body))),
   on-table: body => block(above: .5em, par(justify: false, text(7pt, fill: soft, body))),
   card-name: body => [],
   tagline: body => block(text(14pt, emph(body))),
@@ -35,8 +35,9 @@
 
 #let panel = block.with(width: 100%, inset: 7pt, radius: 3pt)
 #let boxes = (
-  variant: parts => panel(fill: rgb("#eaf0f3"), breakable: false, text(9pt, parts.join())),
-  boards: parts => block(breakable: false, grid(columns: (1fr, 1fr), gutter: 8pt, ..parts)),
+  variant: parts => panel(fill: rgb("#eaf0f3"), breakable: false, parts.join()),
+  boards: parts => block(breakable: false, stack(spacing: 6pt, ..parts)),
+  annotations: parts => block(text(8.5pt, parts.join())),
   side-by-side: parts => block(breakable: false, grid(columns: (38%, 1fr), gutter: 10pt, ..parts)),
   card-face: parts => panel(fill: tint, stroke: .7pt + accent, radius: 5pt, align(center, par(justify: false, parts.last()))),
   plain: parts => { set par(justify: false); set list(marker: ([], [›]), indent: 0pt, body-indent: 3pt); text(9pt, parts.join()) },
@@ -60,7 +61,6 @@
       table.header(..rows.first().map(strong)), ..rows.slice(1).flatten(),
     ))
   }
-  if node.tag == "fold" and not node.is_open { return block(above: .8em, text(9pt, render(node.children.first(), bare: true))) }
   let parts = node.children.map(child => render(child, bare: node.tag == "container" and "card-face" in node.styles))
   let body = parts.join(default: [])
   if node.tag == "section" {
@@ -79,14 +79,17 @@
     box(fill: rgb(tags.at(node.styles.last(), default: "#efe0bd")), inset: (x: 3pt), outset: (y: 2pt), radius: 2pt, caption(body))
   } else if node.tag == "inline" and styled(spans) != none {
     spans.at(styled(spans))(body)
+  } else if node.tag == "fold" and not node.is_open {
+    block(breakable: false, above: 1em, text(9pt, body))
   } else if node.tag == "fold" {
-    panel(stroke: .5pt + rule, breakable: descendants(node.children.find(child => child.tag == "enumerated_list"), "list_item").len() > 12, text(9pt, body))
+    panel(stroke: .5pt + rule, text(9pt, body))
   } else if node.tag == "container" and styled(boxes) != none {
     boxes.at(styled(boxes))(parts)
   } else if node.tag == "bullet_list" {
     if "key" in node.styles { body } else { list(spacing: .6em, ..parts) }
   } else if node.tag == "enumerated_list" {
-    enum(spacing: .55em, numbering: number => text(7.5pt, fill: accent, str(number)), ..parts)
+    let steps = enum(spacing: .55em, numbering: number => text(7.5pt, fill: accent, str(number)), ..parts)
+    block(breakable: parts.len() > 8, sticky: true, steps)
   } else if node.tag == "list_item" {
     pad(left: node.depth * 7pt, body)
   } else {

@@ -1,10 +1,12 @@
 """Works the what-if page, and says what the interpreter would have it show."""
 
 import json
+from dataclasses import replace
 from urllib.parse import quote
 
 from selenium.webdriver.common.by import By
 
+from oracle.book.example_blocks import with_blanks_called
 from oracle.wording.answers import outcome_text
 from oracle.wording.changes import assumed_lines
 from oracle.wording.steps import Narrator
@@ -76,6 +78,8 @@ def pawns(browser):
 
 
 def told(outcome, lang="en"):
+    blank = {"en": "Blank", "fr": "Quidam", "de": "Statist"}[lang]
+    outcome = replace(outcome, names=with_blanks_called(outcome.names, blank))
     return {
         "steps": [[line.text, line.cause, line.rule] for line in Narrator(outcome, lang).lines()],
         "outcome": outcome_text(outcome, lang),

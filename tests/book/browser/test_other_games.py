@@ -63,7 +63,7 @@ def test_a_tower_turn_is_two_dice_and_the_kept_face(browser, books):
     assert [button.text for button in offered(browser)] == ["3", "6"]
     assert "(le dé à retenir)" in question(browser)
     offered(browser)[0].click()
-    assert by_id(browser, "outcome").text.startswith("Résultat : Blank en 7 (à terre), Banane en 5.")
+    assert by_id(browser, "outcome").text.startswith("Résultat : Quidam en 7 (à terre), Banane en 5.")
 
 
 def test_lanes_are_set_in_the_form_and_a_weighted_die_shows_each_face_once(browser, books):
