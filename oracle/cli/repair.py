@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from oracle import __version__
 from oracle.check.findings import Report
 from oracle.check.report import report_json
 from oracle.check.subject import Subject
@@ -43,7 +44,7 @@ class Mending:
 
     def _repairs(self, report: Report) -> Repairs:
         self._refuse_changes()
-        key = remembering.key_of(self._subject, report, self._lang)
+        key = remembering.key_of(self._subject, report, self._lang, __version__)
         if repairs := self._picked and remembering.recall(key):
             return repairs
         with progress() as report_progress:

@@ -15,7 +15,7 @@ from oracle.repair.printed_texts import with_sentence
 from oracle.repair.terms import ME, Term, Terms
 
 _TIMES = (1, 2, 3)
-_FRENCH = {1: "une fois", 2: "deux fois", "turn": "tour", "race": "course"}
+_FRENCH = {1: "d'une", 2: "de deux", "turn": "tour", "race": "course"}
 _STAGES = {
     "first": {"en": "My power goes before any other.", "fr": "Mon pouvoir passe avant tous les autres."},
     "last": {"en": "My power goes after any other.", "fr": "Mon pouvoir passe après tous les autres."},
@@ -36,10 +36,9 @@ def limit(clause: Clause, times: int, period: str) -> Edit:
     family = f"limit {source.place(clause.node)}"
     for old in clause.options(*LIMITS):
         return Edit(family, f"`{words}` for `{source.words(old)}`", (source.replacing(old, words),))
-    sentences = {
-        "en": f"At most {words.removeprefix('at most ')}.",
-        "fr": f"Au plus {_FRENCH.get(times, f'{times} fois')} par {_FRENCH[period]}.",
-    }
+    # Not "at most", which the check would set against an "at least" of the rule.
+    french = f"Pas plus {_FRENCH.get(times, f'de {times}')} fois par {_FRENCH[period]}."
+    sentences = {"en": f"No more than {words.removeprefix('at most ')}.", "fr": french}
     return Edit(family, clause.summary(words), (clause.with_option(words),), _adding(clause, sentences))
 
 

@@ -43,7 +43,8 @@ def choices_last(clause: Clause, terms: Terms) -> Iterator[Edit]:
                     edit = guarded(clause, needing, test, source.place(pick))
                     yield Edit(edit.family, edit.summary, edit.splices, as_it_is)
                 if free:
-                    yield guarded(clause, block[at:], test, f"all {source.place(pick)}")
+                    edit = guarded(clause, block[at:], test, f"all {source.place(pick)}")
+                    yield Edit(edit.family, edit.summary, edit.splices, anew)
 
 
 def _tests_of_a_group(group: str, terms: Terms) -> Iterator[str]:

@@ -13,8 +13,8 @@ from oracle.wording.read_back import read_back
 
 # By language: how a read-back joins a condition on, and the sentence that says it alone.
 _CONDITIONS = {
-    "en": (r"(?:, )?(?:and|if|provided that) (.+?)(?: ,.*)?", "Only if {}."),
-    "fr": (r"(?:, )?(?:et (?:si )?|si |s'(?=il))(.+?)(?: ,.*)?", "Seulement si {}."),
+    "en": (r"(?:, )?(?:and|if|provided that) (.+?)(?: [,:].*)?", "Only if {}."),
+    "fr": (r"(?:, )?(?:et (?:si )?|si |s'(?=il))(.+?)(?: [,:].*)?", "Seulement si {}."),
 }
 
 
@@ -50,7 +50,9 @@ def rewrite_texts(subject: Subject, original: ir.Rule, card: ir.Rule, needs: Tex
 
 def _new_conditions(subject: Subject, original: ir.Rule, card: ir.Rule, lang: str) -> str:
     joint, sentence = _CONDITIONS[lang]
-    old, new = (re.findall(r"[^\s,]+|,", read_back(subject.program, each.name, lang)[0]) for each in (original, card))
+    old, new = (
+        re.findall(r"[^\s,:]+|[,:]", read_back(subject.program, each.name, lang)[0]) for each in (original, card)
+    )
     changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     added = (re.fullmatch(joint, " ".join(new[start:end])) for how, _, _, start, end in changes if how == "insert")
     return " ".join(sentence.format(each[1]) for each in added if each).replace(" si il", " s'il")

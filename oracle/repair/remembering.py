@@ -5,21 +5,20 @@ from __future__ import annotations
 import pickle
 from pathlib import Path
 
-from oracle import __version__
 from oracle.check.findings import Report
 from oracle.check.subject import Subject
 from oracle.language.cache import fingerprint, read_entry, write_entry
 from oracle.repair.repairs import Repairs
 
 
-def key_of(subject: Subject, report: Report, lang: str) -> str:
+def key_of(subject: Subject, report: Report, lang: str, version: str) -> str:
     """All that a search depends on, the bytes of each file included."""
     program = subject.program
     rules = (*program.rules, *program.cards, *(track.rule for track in program.tracks))
     files = fingerprint(Path(path) for path in sorted({rule.place.path for rule in rules})).hex()
     asked = [path.resolve() for path in subject.paths], subject.pool, [track.name for track in subject.tracks]
     findings = [(each.id, each.severity, each.accepted) for each in report.findings]
-    return repr(("repairs", __version__, files, program.edition, program.readings, asked, findings, lang))
+    return repr(("repairs", version, files, program.edition, program.readings, asked, findings, lang))
 
 
 def remember(key: str, repairs: Repairs) -> None:
