@@ -72,6 +72,7 @@ class _Check:
         self._look_into(searches.sweeps(evidence), most_fired=3)
         self._progress("Exploring", 2, _STAGES)
         self._look_into(searches.explored(evidence))
+        self._look_into([sighting for kind in kinds for sighting in kind.follow_up(evidence)])
         self._enter(finding for kind in kinds for finding in kind.after_play(evidence))
         self._progress("Proving", 3, _STAGES)
         self._provers.finish(evidence)

@@ -104,6 +104,10 @@ class Kind:
         """What needs no sighting."""
         return ()
 
+    def follow_up(self, evidence: Evidence) -> Iterable[Sighting]:
+        """What more play around its findings shows."""
+        return ()
+
     def after_play(self, evidence: Evidence) -> Iterable[Finding]:
         """What the counts of all the searches show. It may play some more."""
         return ()

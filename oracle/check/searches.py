@@ -27,6 +27,7 @@ from oracle.search.workers import cores
 _GAMES, _WORK_OF_A_GAME = 2000, 1500
 # With no more cards than this in play, every set of three gets a long look.
 FEW_CARDS = 20
+_FEWEST_TRIALS = 600
 _EXAMPLES = 120
 _RACES_FOR_RESTS = 100
 _MOST_LINE_UPS = 20_000
@@ -136,7 +137,8 @@ def _sweeps(subject: Subject) -> Iterator[Burst]:
 
     def sweep(cards: list[tuple[int, ...]], fewest: int, most: int, each: float, **settings: object) -> Iterator[Burst]:
         sizes = range(min(max(fewest, seats[0]), seats[-1]), max(min(most, seats[-1]), seats[0]) + 1)
-        trials = subject.budget.of(each * share * len(cards) * len(subject.tracks) / 2)
+        # Where there are only a few line-ups, each can have far more.
+        trials = subject.budget.of(max(each * share * len(cards), _FEWEST_TRIALS) * len(subject.tracks) / 2)
         for seed, policy in enumerate((Source.RANDOM, Source.ALWAYS) if cards else ()):
             yield replace(Burst(cards, sizes, subject.tracks, trials, policy=policy, seed=seed), **settings)  # type: ignore[arg-type]
 

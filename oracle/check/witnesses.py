@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
 from operator import attrgetter
 
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Frequency
 from oracle.check.kind import Suspicion
+from oracle.compiled.protocol import Source, Trouble
 from oracle.compiled.turns import Picks
 from oracle.engine.cases import Case
 from oracle.engine.improvising import improvise, replayed, tracks_showing
@@ -24,6 +26,7 @@ from oracle.search.sightings import from_start, played_again
 _REAL_TABLE = 5
 _RACES = 1000
 _CANDIDATES = 6
+_LONG_RACE = 100
 
 
 def completed(
@@ -35,7 +38,7 @@ def completed(
     if not outcome.case.start and (reached := _reached(evidence, sighting, suspicion, outcome, finding, is_brief)):
         outcome, race = reached
     tracks = tracks_showing(program, subject.tracks, outcome.case, suspicion.shows)
-    witness = replace(outcome.case, turns=len(outcome.case.racers)) if suspicion.lasts else outcome.case
+    witness = _a_round_of(program, outcome.case) if suspicion.lasts else outcome.case
     return replace(
         finding,
         tracks=tracks,
@@ -43,6 +46,18 @@ def completed(
         race=race and as_a_witness(subject.program, program, race, f"{finding.id}-race"),
         frequency=_frequency(evidence, sighting, outcome, tracks, _RACES // (4 if is_brief else 1)),
     )
+
+
+def _a_round_of(program: Program, position: Case) -> Case:
+    """The players accept every option, unless it is by declining that they keep the race going."""
+
+    def goes_on(eagerness: int) -> bool:
+        played = improvise(program, replace(position, turns=_LONG_RACE), eagerness=eagerness)
+        return bool(played and not played.names.race.over)
+
+    round = replace(position, turns=len(position.racers))
+    declined = not goes_on(1) and goes_on(0) and improvise(program, round, eagerness=0)
+    return declined.case if declined else round
 
 
 def as_a_witness(plain: Program, monitored: Program, case: Case, name: str) -> Case:
@@ -65,8 +80,11 @@ def _reached(
         (least, 1, None),
         (min(least + 1, program.seats[-1]), len(tracks), None),
     ]
-    for size, track_count, openings in tables[: 1 if is_brief else None]:
-        burst = Burst([cards], range(size, size + 1), tracks[:track_count], trials, openings=openings)
+    # Players who toss a coin never keep a race going by choice.
+    is_by_choice = sighting.monitor is Trouble.ENDLESS and finding.severity != "error"
+    policies = (Source.ALWAYS, Source.NEVER) if is_by_choice else (Source.RANDOM,)
+    for (size, track_count, openings), policy in product(tables[: 1 if is_brief else None], policies):
+        burst = Burst([cards], range(size, size + 1), tracks[:track_count], trials, policy=policy, openings=openings)
         found = [each for each in evidence.play([burst], focus)[0].sightings if each.monitor is sighting.monitor]
         for each in sorted(found, key=lambda each: (each.firings, len(each.picks), each.turns))[:_CANDIDATES]:
             if reached := _in_its_race(evidence, each, suspicion, finding, is_brief):
@@ -87,7 +105,7 @@ def _in_its_race(
     same = suspicion.finding(outcome)
     if same is None or (same.id, same.severity) != (finding.id, finding.severity):
         return None
-    return outcome, None if is_brief else from_start(sighting, turns)
+    return outcome, None if is_brief and not suspicion.lasts else from_start(sighting, turns)
 
 
 def _first_of_its_race(sighting: Sighting, suspicion: Suspicion) -> tuple[Outcome, int] | None:

@@ -15,6 +15,7 @@ from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome, play
 from oracle.engine.race import Race
 from oracle.language import ir
+from oracle.language.footprints import Web
 from oracle.language.program import Program
 from oracle.language.walking import nodes
 from oracle.search.shrink import shrink
@@ -77,8 +78,11 @@ def causes(rivals: Rivals, reworded: Collection[ir.Rule]) -> list[Cause]:
         return frozenset(set(acting(sides)) - always if sides and _part_on_the_way(sides) else ())
 
     found: dict[frozenset[str], tuple[Case, int]] = {}
-    for _ in range(_LINE_UPS):
-        cards = chance.sample(pool, _RACERS)
+    # Games differ in how they end a chain, and few cards can make a long one.
+    recurring = {each.clause.rule.card for each in Web(narrow, narrow.reactions).recurring().reactions}
+    chained = [card for card in pool if card in recurring]
+    for number in range(_LINE_UPS):
+        cards = chance.sample(chained if number % 2 and len(chained) >= _RACERS else pool, _RACERS)
         for seed, position in enumerate(chance.choices(blank_positions(narrow, _RACERS, _POSITIONS, 0), k=_TURNS)):
             case = replace(seated(narrow, position, cards), track=track.name)
             if names := blamed(case, seed):

@@ -4,34 +4,30 @@ from pathlib import Path
 
 import pytest
 
+from tests.audit.reporting import missed
 from tests.support import ROOT, oracle
 
 TRIALS = Path(__file__).parent / "trials"
 KINDS = {
-    "traffic-cop": {"stall"},
-    "toll-keeper": {"loop"},
-    "veteran": {"promise"},
-    "herald": {"order"},
-    "gossip": {"stall", "balance"},
-    "stamp-collector": {"dead-rule"},
-    "weeble": {"dead-rule"},
-    "sprinter": {"promise"},
-    "battery": {"range"},
-    "pickpocket": {"empty-choice"},
-    "banker": {"balance"},
-    "one-shot": {"wording"},
-    "tailwind": {"wording"},
+    "traffic-cop": "stall",
+    "toll-keeper": "loop",
+    "veteran": "promise",
+    "herald": "order",
+    "gossip": "stall",
+    "stamp-collector": "dead-rule",
+    "weeble": "dead-rule",
+    "sprinter": "promise",
+    "battery": "range",
+    "pickpocket": "empty-choice",
+    "banker": "balance",
+    "one-shot": "wording",
+    "tailwind": "wording",
 }
-
-
-def serious(run):
-    return {each["kind"] for each in run.json["findings"] if each["severity"] != "note"}
 
 
 @pytest.mark.parametrize("name", KINDS)
 def test_a_defective_card_is_refused(name):
-    run = oracle("check", TRIALS / "defective" / f"{name}.rules", "--json")
-    assert run.code == 1 and serious(run) & KINDS[name] and "invariant" not in serious(run)
+    assert missed((TRIALS / "defective" / f"{name}.rules").read_text(encoding="utf-8"), {KINDS[name]}) == set()
 
 
 @pytest.mark.parametrize("name", ["fan", "jogger"])

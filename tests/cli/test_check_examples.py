@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.audit.reporting import missed
 from tests.support import COOKBOOK, EXAMPLES, oracle, write
 
 SOUND = ["piggy-bank", "late-bloomer", "second-wind", "roly-poly", "pinball", "prospector"]
@@ -22,10 +23,13 @@ DEFECTS = {
 NAME = "Renamed"
 
 
-def checked(example, folder):
-    text = (EXAMPLES / f"{example}.rules").read_text(encoding="utf-8")
-    path = write(folder / "mine.rules", re.sub(r"(?m)^card .*", f"card {NAME}", text))
-    run = oracle("check", path, "--json")
+def renamed(example):
+    return re.sub(r"(?m)^card .*", f"card {NAME}", (EXAMPLES / f"{example}.rules").read_text(encoding="utf-8"))
+
+
+def checked(example, folder, *options):
+    path = write(folder / "mine.rules", renamed(example))
+    run = oracle("check", path, "--json", *options)
     assert [each for each in run.json["properties"] if each["verdict"] == "undecided"] == []
     assert all(each["scope"] for each in run.json["properties"])
     return run, path
@@ -36,6 +40,7 @@ def replayed(case, *options, folder):
     return oracle("ask", "--case", folder / "case.json", "--json", *options).json[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", SOUND)
 def test_a_sound_card(example, tmp_path):
     run, _ = checked(example, tmp_path)
@@ -53,9 +58,16 @@ def test_a_sound_card(example, tmp_path):
         }
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("example", DEFECTS)
+def test_a_defect_is_found_in_the_whole_box(example):
+    assert missed(renamed(example), {DEFECTS[example][0]}) == set()
+
+
 @pytest.mark.parametrize("example", DEFECTS)
 def test_a_defective_card(example, tmp_path):
-    (run, path), (kind, severity, others) = checked(example, tmp_path), DEFECTS[example]
+    kind, severity, others = DEFECTS[example]
+    run, path = checked(example, tmp_path, "--cards", ",".join({*others, "Centaur"}))
     assert run.code == 1
     (finding,) = (
         each
@@ -81,6 +93,7 @@ def test_a_defective_card(example, tmp_path):
         assert replayed(long_after, "--with", path, folder=tmp_path)["finished"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recipe", sorted(COOKBOOK.glob("*.rules")), ids=lambda path: path.stem)
 def test_each_mechanic_is_decided_and_raises_no_false_alarm(recipe):
     report = oracle("check", recipe, "--cards", "Gunk", "--json").json
@@ -94,6 +107,7 @@ def box(cards, *options):
     return {(each["kind"], each["severity"], *each["cards"]): each["tracks"] for each in run.json["findings"]}
 
 
+@pytest.mark.slow
 def test_the_printed_loops_are_found_and_a_long_chain_is_none():
     loops = {
         key[1:]: tracks for key, tracks in box("Huge Baby,Scoocher,Suckerfish,Copycat").items() if key[0] == "loop"
@@ -108,6 +122,7 @@ def test_the_printed_loops_are_found_and_a_long_chain_is_none():
 
 
 # Only in 2025 does the last racer have to finish.
+@pytest.mark.slow
 @pytest.mark.parametrize(("edition", "hare"), [("fr", ("note", "Hare", "Stickler")), ("2025", ("error", "Hare"))])
 def test_the_printed_stalls_are_told_apart(edition, hare):
     findings = box("Copycat,Flip Flop,Hypnotist,Coach,Stickler,Hare,Egg", "--track", "mild", "--edition", edition)

@@ -50,6 +50,7 @@ def test_the_tower_parts_from_magical_athlete_by_a_teleport_and_by_a_loop():
         assert (one["at"], one["tripped"]) != (other["at"], other["tripped"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "most"), [(2, 37), (4, 13)])
 def test_every_jerrycan_race_ends_within_its_bounds(players, most):
     properties, report = checked("jerrycan-race", "--track", "basic", "--reading", f"players={players}")
@@ -60,6 +61,7 @@ def test_every_jerrycan_race_ends_within_its_bounds(players, most):
     assert sorted((end["state"]["round"], end["next"]) for end in ends) == [(4, None), (most, None)]
 
 
+@pytest.mark.slow
 def test_the_laws_of_the_biathlon_are_proved_and_an_athlete_can_be_stuck():
     properties, report = checked("biathlon")
     for start in ("Nobody takes more than 8 steps", "No two athletes are on one white", "Each miss costs one penalty"):

@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -23,7 +24,7 @@ from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
 from oracle.check.kind import Bench, Kind, Suspicion, Task, proof_of
 from oracle.check.kinds.promise import chain_proof
-from oracle.compiled.protocol import Trouble
+from oracle.compiled.protocol import Source, Trouble
 from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
@@ -42,6 +43,10 @@ _SHARES = 2
 _STEPS_OF_A_LINE_UP = 150_000
 # So many turns are played again in which a printed loop may hide a new one.
 _LOOKS_PAST_A_PRINTED_LOOP = 20
+# A longer one is dear to play again, and shows nothing that a short one of the same cards does not.
+_SHORT_CHAIN = 40
+_TRIALS = 600
+_FEW_POWERS, _LOOKS_AMONG_FEW = 6, 10
 
 Known = frozenset[tuple[frozenset[int], str]]
 
@@ -51,13 +56,20 @@ class Loops(Kind):
         self.monitors = [Trouble.LOOP, Trouble.PAST_A_LIMIT]
         self._suspects = self.subject.examined if self.subject.new else ()
         self._printed: Counter[tuple[frozenset[int], str]] = Counter()
+        self._looks: Counter[tuple[frozenset[int], str, int]] = Counter()
 
     # ---- Findings ----
 
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
+        # Among few cards, the only power that sets a loop off may be one that has a loop of its own.
+        if len(self.subject.powers) <= _FEW_POWERS and len(sighting.fired) == 3 and sighting.firings <= _SHORT_CHAIN:
+            self._looks[sort := (sighting.fired, sighting.track.name, sighting.firings.bit_length())] += 1
+            if self._looks[sort] <= _LOOKS_AMONG_FEW:
+                return False
         for finding in evidence.of_kind("loop"):
             cards = evidence.cards_of(finding)
-            is_settled = finding.severity == "error" or (finding.severity == "warning" and cards != sighting.fired)
+            may_be_worse = cards == sighting.fired and sighting.firings <= _SHORT_CHAIN
+            is_settled = finding.severity == "error" or (finding.severity == "warning" and not may_be_worse)
             if is_settled and cards <= sighting.fired and sighting.track.name in finding.tracks:
                 return True
         printed = (
@@ -66,6 +78,21 @@ class Loops(Kind):
             if cards <= sighting.fired and track == sighting.track.name
         )
         return any(count >= _LOOKS_PAST_A_PRINTED_LOOP for count in printed)
+
+    def follow_up(self, evidence: Evidence) -> Iterator[Sighting]:
+        """A loop that can be declined must not hide one of the same cards that cannot."""
+        subject, seats = self.subject, self.subject.program.seats
+        for cards in [
+            sorted(evidence.cards_of(each)) for each in evidence.of_kind("loop") if each.severity == "warning"
+        ]:
+            size = min(max(len(cards) + 1, seats[0]), seats[-1])
+            burst = Burst(
+                [tuple(cards)], range(size, size + 1), subject.tracks, subject.budget.of(_TRIALS), subject.pool
+            )
+            burst = replace(burst, policy=Source.NEVER, scatters=16)
+            apart = replace(burst, spread=subject.program.variable_named("space").range.high)
+            for harvest in evidence.play([burst, apart], Focus(cards, needs_all=True, reseats=False, examples=2)):
+                yield from (each for each in harvest.sightings if each.monitor is Trouble.LOOP)
 
     def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
         found = None

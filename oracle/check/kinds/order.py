@@ -31,6 +31,7 @@ from oracle.compiled.protocol import Trouble
 from oracle.engine import tables
 from oracle.engine.improvising import carried_to, improvise
 from oracle.engine.outcome import Outcome
+from oracle.engine.series import Phase
 from oracle.language import ir
 from oracle.language.footprints import holdings, is_a_borrower, of_code, of_reaction
 from oracle.language.messages import listing, say
@@ -43,6 +44,8 @@ from oracle.search.monitored import Burst, Focus, Sighting, Watched
 
 # Of the turns that need three cards or more, so many are looked into unless all sets of three are asked for.
 _MOST_CROWDED, _MOST_CROWDED_IN_THE_BOX = 2, 40
+# Nor is it worth following such a turn through a loop.
+_MOST_FIRINGS = 100
 _SHIFTS = 2
 _CLAIMED = "claimed"
 
@@ -77,11 +80,14 @@ class Seating(Kind):
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
         subject, findings = self.subject, evidence.of_kind("order")
         is_slight = sighting.monitor is Trouble.SEATING_AT_THE_LINE
+        # Who is set up first goes by the order of play, as who plays next does.
+        if sighting.phase is Phase.START and not sighting.firings:
+            return True
         if any(evidence.cards_of(each) <= sighting.fired and each.is_slight <= is_slight for each in findings):
             return True
         if len(sighting.fired) <= 2:
             return sighting.fired in self._anyway
-        if any(cards <= sighting.fired for cards in self._anyway if cards):
+        if sighting.firings > _MOST_FIRINGS or any(cards <= sighting.fired for cards in self._anyway if cards):
             return True
         if is_slight or (self._crowded >= self._most_crowded and not (self._lists_all and len(sighting.fired) == 3)):
             return True
@@ -130,7 +136,8 @@ class Seating(Kind):
         )
 
     def _finding(self, evidence: Evidence, compared: list[ir.Variable], outcome: Outcome) -> Finding | None:
-        subject, both, cards = self.subject, Seatings.of(outcome, compared), cards_in(outcome)
+        subject, both = self.subject, Seatings.of(outcome, compared)
+        cards = cards_in(outcome).difference(subject.plain)
         assert both is not None
         new = {rule.card for rule in subject.new} & cards
         deciding = [

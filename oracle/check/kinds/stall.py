@@ -5,6 +5,8 @@
 - `warning`: no dice end it for as long as the players keep to one way of choosing; or it was played on for thousands of
   turns and did not end; or one racer can choose to play turn after turn, whatever is rolled. If it has no choice, that
   is an `error`.
+- `note`: one card can leave another no move, but the race can still end. Or the players of a game can dawdle for ever
+  with no power at all.
 
 Only a game's own `every turn lowers` can prove that there is no stall. Otherwise the claim is tested.
 """
@@ -16,6 +18,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+from oracle.check.blocks import BLOCK, blocks
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
 from oracle.check.kind import Kind, Suspicion, cards_in
@@ -74,7 +77,13 @@ class Stalls(Kind):
             is_as_bad = finding.severity == "error" or sighting.monitor is not Trouble.ENDLESS
             is_stuck = finding.severity == "error" and not finding.detail
             is_of_its_sort = is_stuck or (finding.detail == _KEEPS_THE_TURN) == isinstance(sighting.monitor, ir.Monitor)
-            if finding.witness and is_as_bad and is_of_its_sort and evidence.cards_of(finding) <= {*sighting.cards}:
+            if (
+                finding.witness
+                and finding.detail != BLOCK
+                and is_as_bad
+                and is_of_its_sort
+                and evidence.cards_of(finding) <= {*sighting.cards}
+            ):
                 return True
         return False
 
@@ -108,7 +117,9 @@ class Stalls(Kind):
             return None
         house_rules = [rule.name for rule in subject.new if rule.card == ir.NO_CARD and not is_new]
         who = listing([*house_rules, *names]) or say("The board")
-        return Finding("stall", severity, names, (), _message(severity, detail, who), detail=detail)
+        is_dawdling = subject.is_the_box and (severity, detail, names) == ("warning", "", ())
+        message = _message(severity, detail, who)
+        return Finding("stall", "note" if is_dawdling else severity, names, (), message, detail=detail)
 
     def holds_under(self, program: Program, finding: Finding) -> bool:
         if finding.kind != "stall" or not finding.witness:
@@ -136,6 +147,9 @@ class Stalls(Kind):
                 message = say("{game} cannot be completed: {reason}", game=game, reason=str(refusal))
                 yield Finding("stall", "error", (), (), message, detail=_THE_SERIES)
                 return
+
+    def after_play(self, evidence: Evidence) -> Iterator[Finding]:
+        return blocks(evidence)
 
     # ---- Claims ----
 
