@@ -14,7 +14,6 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from oracle.compiled.sweep import Positions, sweep
 from oracle.language.loader import load
 from oracle.search.batches import simulate
 from oracle.search.plan import Plan
@@ -66,11 +65,6 @@ def other_rates() -> None:
     program = load()
     for policy, races in (("random", 200_000), ("lookahead", 20_000)):
         print(f"All cards, policy {policy}: {our_rate(Plan.of(program, races, policy=policy))[0]:,.0f} races/s")
-    positions = Positions(program, program.tracks[0], tuple(map(program.card_named, ("Centaur", "Scoocher", "Gunk"))))
-    sweep(positions, range(1))
-    began = time.process_time()
-    turns = sweep(positions, positions.every).turns
-    print(f"A sweep of three racers: {turns / (time.process_time() - began):,.0f} turns/s")
 
 
 def whole_command(*options: str) -> tuple[float, float]:

@@ -59,8 +59,8 @@ class Property:
 class Answer:
     text: str
     outcomes: list[Outcome]
-    # Only for a question with no position.
-    verdict: Literal["yes", "no", "undecided"] | None
+    # Not for a position of which nothing is asked but what happens.
+    verdict: Literal["yes", "no", "depends", "undecided", "see"] | None
     properties: list[Property]
 
 

@@ -70,7 +70,7 @@ def chances(program: Program, case: Case, races: int = RACES, policy: str | None
     openings, policy = _openings(program, case, policy), policy or POLICIES[0]
     starts, names = [outcome.names.race for outcome, _ in openings], openings[0][0].names.racers
     drawn = Counter(random.Random(0).choices(range(len(starts)), [weight for _, weight in openings], k=races))
-    module = compile_program(program, _scope(starts))
+    module = compile_program(program, scope_of(starts))
     machine = Machine(module.binary)
     machine["policy"] = Source[policy.upper()]
     if Source[policy.upper()] is Source.LOOKAHEAD:
@@ -96,7 +96,7 @@ def chances(program: Program, case: Case, races: int = RACES, policy: str | None
     return Chances(races, places[None], rates(0), rates(1), policy, list(dealt))
 
 
-def _scope(starts: list[Race]) -> Scope:
+def scope_of(starts: list[Race]) -> Scope:
     race, initial = starts[0], starts[0].program.initial_state
     preset = frozenset(
         variable

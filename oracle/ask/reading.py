@@ -1,200 +1,159 @@
-"""What a typed question asks: a turn from a position, or whether and how something can happen."""
+"""From the words of a question to what it can mean: who each pronoun is, and whether it gives a whole position."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 
-from lark import Token, Tree
-
-from oracle.ask.lexicon import Lexicon, as_typed
-from oracle.ask.parsing import Parsed, Stuck, parse
-from oracle.engine.cases import MAX_TURNS, Answer, Case, Entrant
+from oracle.ask import clauses as said
+from oracle.ask.clauses import ITSELF, ME, PRONOUN, Clause, Question, Unread, is_nameless
+from oracle.ask.lexicon import Lexicon, lexicon_of
+from oracle.ask.parsing import Draft, Parser
+from oracle.ask.positions import Situation, borrows_in_turns, situation
+from oracle.ask.vocabulary import languages
+from oracle.ask.words import Word, as_typed, words_of
 from oracle.language.errors import BadInput
-from oracle.language.program import BLANK, Program
-from oracle.language.text import fold
+from oracle.language.program import Program
+from oracle.language.text import name_key
+from oracle.wording.index import stop_words
 
-MAX_LETTERS = 2000
-ANYONE = ""
-
-_ID_LETTERS = 60
+_MOST_READINGS = 24
 
 
-@dataclass(frozen=True)
-class Situation:
-    """The case holds only the dice and choices that the question gives."""
+def language_of(program: Program, text: str) -> str:
+    """By its verbs and little words. Names decide only where those do not."""
+    keys, whole = [each.key for each in words_of(text)], name_key(text)
+    spoken = {*languages(program.folder), *(lang for rule in program.rules for lang in rule.texts)}
 
-    text: str
-    lang: str
-    case: Case
+    def votes(lang: str) -> tuple[int, int, bool]:
+        own = stop_words(lang) | lexicon_of(program, lang).known.keys()
+        names = (card.names.get(lang, card.name) for card in program.cards)
+        return sum(key in own for key in keys), sum(name_key(each) in whole for each in names), lang == "en"
 
-
-@dataclass(frozen=True)
-class Inquiry:
-    text: str
-    lang: str
-    subject: str
-    # The rules that the verb can mean.
-    happenings: tuple[str, ...]
-    # A card's name, ANYONE, or None if the question names no second racer.
-    other: str | None = None
-    # Whether it asks if it can happen, rather than how.
-    whether: bool = False
-    turn: Literal["own", "other", "any"] = "any"
-    track: str | None = None
-    company: tuple[str, ...] = ()
+    return max(sorted(spoken), key=votes)
 
 
-def case_id(question: str) -> str:
-    return "-".join(re.findall(r"\w+", fold(question)))[:_ID_LETTERS].rstrip("-")
+class Reader:
+    def __init__(self, program: Program, text: str) -> None:
+        self.program, self.text = program, as_typed(text)
+        self.lang = language_of(program, self.text)
+        self.lexicon: Lexicon = lexicon_of(program, self.lang)
+        self.mended: list[tuple[str, str]] = []
+        # Why there is no reading, so far.
+        self.problem = Unread()
+
+    def readings(self) -> Iterator[Situation | Question]:
+        """The likeliest first."""
+        words = self.lexicon.words(self.text)
+        yield from self._of(words, declared=False)
+        yield from self._of(words, declared=True)
+        from oracle.ask.spelling import mended
+
+        words, self.mended = mended(self.lexicon, words)
+        yield from self._of(words, declared=True) if self.mended else ()
+
+    def _of(self, words: Sequence[Word], *, declared: bool) -> Iterator[Situation | Question]:
+        parser = Parser(self.lexicon, words, declared=declared)
+        for draft in islice(parser.readings(), _MOST_READINGS):
+            try:
+                question = self._question(draft)
+                yield situation(self.program, question) or inquiry(self.program, question)
+            except Unread as problem:
+                self.problem = problem if self.problem.reason.startswith("unread") else self.problem
+        if parser.reached < len(words) and self.problem.reason.startswith("unread"):
+            self.problem = Unread("unread at", word=words[parser.reached].text)
+        elif self.problem.reason == "unread at":
+            self.problem = Unread()
+
+    def _question(self, draft: Draft) -> Question:
+        clauses, about = _resolved(draft)
+        if not clauses and not about:
+            raise Unread
+        ask, race = draft.ask or "what", draft.race
+        if len(clauses) > 1 and all(each.verb == said.PRESENT for each in clauses) and ask in ("what", "how"):
+            ask = "pair"
+        elif ask == "how":
+            raise Unread
+        if race == -1:
+            race = variable.range.high if (variable := self.program.variable_if_any("race number")) else 1
+        if race is not None and race < 1:
+            raise BadInput("a question counts races from 1")
+        has_a_pronoun = any(is_nameless(name) for each in draft.clauses for name in each.racers)
+        return Question(
+            self.text, self.lang, ask, clauses, about, draft.track, draft.turns, race, draft.is_closed,  # type: ignore[arg-type]
+            tuple(self.mended), draft.is_inferred or has_a_pronoun or bool(self.mended),
+        )  # fmt: skip
 
 
-def read_question(program: Program, text: str) -> Situation | Inquiry:
-    text = as_typed(text)
-    if len(text) > MAX_LETTERS:
-        raise BadInput(f"a question has at most {MAX_LETTERS:,} letters")
-    lexicon = Lexicon(program)
-    result = parse(lexicon, text)
-    if isinstance(result, Stuck):
-        raise _refusal(program, lexicon, text, result)
-    return _meaning(program, text, result)
+def _resolved(draft: Draft) -> tuple[tuple[Clause, ...], str | None]:
+    """A pronoun must leave no doubt, except that in a position it goes on about the racer who was named last."""
+    is_placed = any(each.verb == said.SPACE and not each.is_asked for each in draft.clauses)
+
+    def known(name: str | None) -> str | None:
+        return draft.me if name == ME and draft.me else name
+
+    clauses = [replace(each, subject=known(each.subject), object=known(each.object)) for each in draft.clauses]
+    acting = [name for each in clauses if each.verb != said.PRESENT for name in each.racers]
+    everyone = [*acting, *filter(None, [known(draft.about)])] or [each.subject or "" for each in clauses]
+
+    def meant(other: str | None) -> str:
+        candidates = set(everyone) - {PRONOUN, ITSELF, ME, draft.me, other}
+        if len(candidates) != 1:
+            raise Unread("ambiguous") if candidates else Unread()
+        return candidates.pop()
+
+    previous: str | None = None
+    for at, clause in enumerate(clauses):
+        if clause.subject == PRONOUN:
+            goes_on = is_placed and previous not in (None, ME, clause.object)
+            clause = replace(clause, subject=previous if goes_on else meant(clause.object))
+        if clause.object == ITSELF:
+            clause = replace(clause, object=clause.subject)
+        elif clause.object == PRONOUN and clause.verb.kind == "power" and is_placed and not clause.is_asked:
+            # "I roll a 5 and double it."
+            clause = replace(clause, object=None)
+        elif clause.object == PRONOUN:
+            clause = replace(clause, object=meant(clause.subject))
+        if ITSELF in clause.racers or (clause.verb == said.HOLDS and is_nameless(clause.object or "?")):
+            raise Unread
+        clauses[at], previous = clause, clause.subject or clause.object
+    about = known(draft.about)
+    if about == PRONOUN:
+        rollers = [each.subject for each in clauses if each.verb == said.ROLLS]
+        about = rollers[-1] if is_placed and rollers else meant(None)
+    return tuple(clauses), about
 
 
-def _meaning(program: Program, text: str, parsed: Parsed) -> Situation | Inquiry:
-    if parsed.tree.data == "inquiry":
-        return _inquiry(text, parsed)
-    table = _Table(program)
-    for clause in _trees(parsed.tree):
-        table.read(clause)
-    return Situation(text, parsed.lang, table.case(case_id(text)))
+def inquiry(program: Program, question: Question) -> Question:
+    """With no whole position, what a case would have held is watched for like all else."""
+    clauses = list(dict.fromkeys(map(said.as_a_happening, question.clauses)))
+    asked, events = question.asked, [each for each in clauses if not (each.is_a_state or each.is_asked)]
+    if question.turns != 1 or any(each.verb in (said.CHOOSES, said.FINISHED, said.ELIMINATED) for each in clauses):
+        raise Unread
+    if any(each.verb == said.HOLDS and borrows_in_turns(program, each.subject or "") for each in clauses):
+        raise Unread
+    names = [name for name in question.racers if not is_nameless(name)]
+    if len(question.racers) > program.seats[-1]:
+        raise BadInput(f"a race has at most {program.seats[-1]} racers, and the question has {len(question.racers)}")
+    if asked and question.ask == "does" and not events and (asked.is_a_state or not (names or question.given)):
+        raise Unread
+    if question.ask == "pair" and len(names) != 2:
+        raise Unread
+    if question.ask in ("what", "next") and all(each.verb == said.PRESENT for each in clauses):
+        raise Unread
+    is_told = any(each.verb == said.PLAYS for each in clauses) or any(not each.is_negated for each in events)
+    if not is_told and (events or not asked) and question.ask != "pair":
+        # Nothing says whose turn it is, and only one racer's turn can be meant.
+        spoken_of = [each.racers[0] for each in (*events, *clauses) if each.verb != said.PRESENT]
+        clauses.append(Clause(said.PLAYS, question.about if question.about and not events else spoken_of[0]))
+    return replace(question, clauses=tuple(clauses))
 
 
-def _refusal(program: Program, lexicon: Lexicon, text: str, stuck: Stuck) -> BadInput:
-    from oracle.ask.mending import nearest_question
-
-    def makes_sense(parsed: Parsed) -> bool:
-        try:
-            _meaning(program, text, parsed)
-        except BadInput:
-            return False
-        return True
-
-    problem = f"the question cannot be read at `{stuck.word.text}`" if stuck.word else "the question ends too soon"
-    if nearest := nearest_question(lexicon, text, makes_sense):
-        return BadInput(f'{problem}; the nearest one that can be read is:\n  "{nearest}"')
-    named = [sense.wording for sense in lexicon if sense.kind == "RACER" and fold(sense.wording) in fold(text)]
-    one, other = [*dict.fromkeys([*named, *(card.name for card in program.cards), BLANK, f"{BLANK} 2"])][:2]
-    on, rolls, verb = (lexicon.usual(kind, stuck.lang) for kind in ("ON", "ROLLS", "HAPPENING"))
-    forms = f'"{one} {on} 2, {other} {on} 4; {one} {rolls} 3"', f'"{one} {verb} {other}"'
-    return BadInput("\n  ".join([f"{problem}; a question looks like one of these:", *forms]))
-
-
-def _trees(tree: Tree[Token]) -> list[Tree[Token]]:
-    return [child for child in tree.children if isinstance(child, Tree)]
-
-
-def _value(token: Token) -> Answer:
-    return int(token.value[0].value) if token.type == "NUMBER" else 0 if token.type == "START" else token.value[0].value
-
-
-def _values(tree: Tree[Token]) -> list[Answer]:
-    return [_value(child) for child in tree.children if isinstance(child, Token)]
-
-
-def _inquiry(text: str, parsed: Parsed) -> Inquiry:
-    can, subject, can_too, verb, other = parsed.tree.children[:5]
-    assert isinstance(subject, Token) and isinstance(verb, Token)
-    happenings = tuple(sense.value for sense in verb.value)
-    inquiry = Inquiry(text, parsed.lang, str(_value(subject)), happenings, whether=bool(can or can_too))
-    if isinstance(other, Token):
-        inquiry = replace(inquiry, other=ANYONE if other.type == "ANYONE" else str(_value(other)))
-    for part in _trees(parsed.tree):
-        if part.data == "track":
-            inquiry = replace(inquiry, track=str(_values(part)[0]))
-        elif part.data in ("own_turn", "other_turn"):
-            inquiry = replace(inquiry, turn="own" if part.data == "own_turn" else "other")
-        else:
-            inquiry = replace(inquiry, company=(*inquiry.company, str(_values(part)[0])))
-    return inquiry
-
-
-@dataclass
-class _Table:
-    """Gathers a position, clause by clause. Racers sit in the order in which they are first named."""
-
-    program: Program
-    racers: dict[str, Entrant] = field(default_factory=dict)
-    placed: set[str] = field(default_factory=set)
-    dice: list[tuple[str, int]] = field(default_factory=list)
-    choices: list[tuple[str, Answer]] = field(default_factory=list)
-    track: str | None = None
-    turns: int = 1
-    race: int | None = None
-    player: str | None = None
-    roller: str | None = None
-    subjects: list[str] = field(default_factory=list)
-    last_fact: str = ""
-
-    def read(self, clause: Tree[Token]) -> None:
-        values = _values(clause)
-        if clause.data == "about":
-            for name in map(str, values):
-                self.subjects = [name] if self.last_fact else [*self.subjects, name]
-                self.racers.setdefault(name, Entrant(name, None))
-                self.last_fact = ""
-            if not self.subjects:
-                raise BadInput("the question has to begin with a racer's name")
-            for fact in _trees(clause):
-                for name in self.subjects:
-                    self._fact(name, str(fact.data), _values(fact))
-                self.last_fact = str(fact.data)
-        elif clause.data == "dice":
-            if self.last_fact not in ("rolls", "rerolls"):
-                raise BadInput(f"the question does not say what {values[0]} is: a space, or a roll")
-            self.dice += ((name, int(value)) for name in self.subjects for value in values)
-        elif clause.data == "track":
-            self.track = str(values[0])
-        elif clause.data == "race":
-            self.race = int(values[0])
-            if self.race < 1:
-                raise BadInput("races count from 1")
-        else:
-            self.turns = int(values[0])
-            if not 0 <= self.turns <= MAX_TURNS:
-                raise BadInput(f"a question plays at most {MAX_TURNS:,} turns")
-
-    def _fact(self, name: str, fact: str, values: list[Answer]) -> None:
-        racer = self.racers[name]
-        if fact in ("space", "finished", "eliminated"):
-            finish = self.program.variable_named("space").range.high
-            at = int(values[0]) if values else finish if fact == "finished" else None
-            if name in self.placed and at != racer.at:
-                hint = f"; call the second one `{BLANK} 2`" if name == BLANK else ""
-                raise BadInput(f"the question puts {name} in two places{hint}")
-            self.placed.add(name)
-            self.racers[name] = replace(racer, at=at)
-        elif fact in ("tripped", "upright"):
-            self.racers[name] = replace(racer, tripped=fact == "tripped")
-        elif fact == "bronze":
-            self.racers[name] = replace(racer, bronze=int(values[0]))
-        elif fact == "plays":
-            self.player = self.player or name
-        elif fact in ("rolls", "rerolls"):
-            self.roller = self.roller or name
-            self.choices += [(name, True)] * (fact == "rerolls")
-            self.dice += ((name, int(value)) for value in values)
-        else:
-            self.choices.append((name, values[0] if values else fact == "accepts"))
-
-    def case(self, name: str) -> Case:
-        for racer in self.racers:
-            if racer not in self.placed:
-                raise BadInput(f"the question does not say where {racer} is; add something like `{racer} on 4`")
-        racers = list(self.racers.values())
-        first = list(self.racers).index(player) if (player := self.player or self.roller) else 0
-        seated = [*racers[first:], *racers[:first]]
-        rollers, dice = tuple(roller for roller, _ in self.dice), tuple(die for _, die in self.dice)
-        return Case(
-            name, tuple(seated), self.track, dice, tuple(self.choices), self.turns, rollers=rollers, race=self.race
-        )
+def read_question(program: Program, text: str) -> Situation | Question:
+    """Its likeliest reading."""
+    reader = Reader(program, text)
+    with suppress(StopIteration):
+        return next(reader.readings())
+    raise reader.problem

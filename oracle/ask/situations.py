@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING
 
 from oracle.engine.assumptions import assumptions
 from oracle.engine.cases import Case, Json
-from oracle.engine.endings import Ending
+from oracle.engine.endings import Chooser, Ending, as_seen, endings
+from oracle.engine.limits import LimitReached
 from oracle.engine.outcome import Outcome
 from oracle.engine.tables import on_the_table
 from oracle.engine.variations import Variation
 from oracle.language import ir
+from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.wording.answers import answer_json
 from oracle.wording.changes import assumed_lines, facts, labels
@@ -24,7 +26,33 @@ from oracle.wording.turns import picks_text, sentence, setting, shown_names, tol
 if TYPE_CHECKING:
     from oracle.ask.chances import Chances
 
+MOST_WAYS = 3_000
+
 _MOST_TOLD = 8
+# Long chains cost more than short ones. Past the first few of a way, so many powers may fire in all.
+_FREE_FIRINGS, _MOST_FIRINGS = 6, 1_500
+
+
+class TooManyWays(LimitReached):
+    pass
+
+
+def bounded_endings(
+    program: Program, case: Case, open_choices: bool | Chooser, alike: Callable[[Outcome], Hashable] = as_seen
+) -> list[Ending]:
+    ways = firings = 0
+
+    def counted(outcome: Outcome) -> Hashable:
+        nonlocal ways, firings
+        ways, firings = (
+            ways + max(case.turns, 1),
+            firings + max(len(outcome.trace.firings) - _FREE_FIRINGS * case.turns, 0) * (ways > 0),
+        )
+        if ways > max(MOST_WAYS, case.turns) or firings > _MOST_FIRINGS:
+            raise TooManyWays("this can go too many ways to list; give more of its dice and choices")
+        return alike(outcome)
+
+    return endings(program, case, open_choices=open_choices, alike=counted)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,6 @@ import typer
 
 from oracle.cli import completion
 from oracle.cli.options import AsJson, Edition, Game, Readings, Selection, With
-from oracle.cli.refusals import UNDECIDED
-from oracle.cli.terminal import show, show_json
 from oracle.language.errors import BadInput
 from oracle.language.resources import DEFAULT_GAME
 
@@ -16,7 +14,7 @@ from oracle.language.resources import DEFAULT_GAME
 def ask(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[QUESTION]", help='"A on 0, B on 2; A rolls 5", "A passes B" or "can A trip B?"'),
+        typer.Argument(metavar="[QUESTION]", help='"A on 0, B on 2; A rolls 5" or "does A trip if it passes B?"'),
     ] = None,
     case: Annotated[Path | None, typer.Option(metavar="FILE", help="A JSON file of cases, in place of words.")] = None,
     why: Annotated[
@@ -47,11 +45,11 @@ def ask(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say what happens in a position, step by step, or whether something can happen at all."""
-    from oracle.ask.asking import Wishes, as_cases, reply_to_cases, reply_to_words
+    """Answer a question about the rules, with the turn that shows it."""
+    from oracle.ask.asking import Wishes
+    from oracle.cli.answering import answer
     from oracle.engine.cases import read_cases
-    from oracle.engine.saved_cases import save_cases, saved_cases
-    from oracle.wording.replies import say
+    from oracle.engine.saved_cases import saved_cases
 
     if bool(words) == bool(case):
         raise BadInput("give a question in words or --case FILE" + ", not both" * bool(case))
@@ -62,12 +60,4 @@ def ask(
     cases, question = read_cases(case) if case else [], " ".join(words or ())
     wishes = Wishes(lang and lang.lower(), why, odds, win, can_win, policy and policy.lower())
     ruleset = Selection(game, edition, readings, extra, wishes.lang or "en").ruleset()
-    reply = reply_to_cases(ruleset, cases, wishes) if case else reply_to_words(ruleset, question, wishes)
-    added = save_cases(save, as_cases(reply.outcomes, question), ruleset.switched) if save else []
-    if as_json:
-        show_json(reply.json)
-    else:
-        show(reply.text)
-    if save and reply.outcomes:
-        show(say(reply.lang, "saved" if added else "already saved", file=save, ids=", ".join(added)), error=True)
-    raise typer.Exit(UNDECIDED if reply.is_undecided else 0)
+    raise typer.Exit(answer(ruleset, cases if case else question, wishes, as_json, save))

@@ -17,6 +17,9 @@ def launch() -> None:
         if type(error).__name__ == "ArgumentError" and "KeyboardInterrupt" in str(error):
             sys.exit(_INTERRUPTED)
         raise
+    finally:
+        # Or Python would go through all the rules once more as it ends.
+        gc.freeze()
 
 
 def _raise_again(lost: "sys.UnraisableHookArgs") -> None:
@@ -36,6 +39,10 @@ def _launch() -> None:
     from oracle.cli.terminal import use_utf8
 
     use_utf8()
+    if sys.argv[1:2] == ["ask"]:
+        from oracle.cli.answering import answer_if_plain
+
+        answer_if_plain(sys.argv[2:])
     from oracle.cli.main import main
 
     main()

@@ -28,7 +28,7 @@ from oracle.language.walking import nodes
 MOST_IN_POOL = 4096
 MOST_RACES_A_GAME = 99
 
-_PARTS = ("kernel", "inputs", "players", "habits", "secrets", "search", "sweeps", "games", "races")
+_PARTS = ("kernel", "inputs", "players", "habits", "secrets", "search", "games", "races")
 _MIB = 1 << 20
 _INDEX_BYTES = 1 << 14
 # Regions that fill up as a turn or a search goes on. Only the pages that are touched take up memory.
@@ -103,7 +103,6 @@ def _reserve(memory: Memory, clauses: int, counters: Counters, sites: int, reach
         "arguments": 32,
         "cut_clauses": 4 * clauses,
         "race_cuts": 4 * clauses,
-        "swept_cuts": 8 * clauses,
         "candidates": 4 * max(lots, default=0),
         "best": 4 * (max(lots, default=0) + 2),
         "merits": 4 * (seats + 1),

@@ -8,9 +8,6 @@ from enum import IntEnum
 class Status(IntEnum):
     DONE = 0
     ASKING = 1
-    # A sweep pauses with these.
-    CUT = 2
-    TOO_MANY_BRANCHES = 3
     # The module traps with these.
     TOO_MANY_FIRINGS = 4
     TOO_DEEP = 5

@@ -7,16 +7,19 @@ or three of those, joined by spaces. An entry's score is the sum of its weights 
 from __future__ import annotations
 
 import math
+import pickle
 import re
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from oracle.engine.cases import Json
 from oracle.language import ir
+from oracle.language.cache import read_entry, write_entry
 from oracle.language.program import Program
 from oracle.language.resources import RULES
 from oracle.language.text import fold, read_text
@@ -101,7 +104,15 @@ class Index:
 
     @cached_property
     def weights(self) -> dict[str, dict[int, float]]:
-        """By term, then by the number of an entry."""
+        """By term, then by the number of an entry. Stemming takes longer than answering, so they are kept."""
+        rules = (each.rule for each in self.entries)
+        labels = [(each.name, each.names, each.texts, each.notes, each.verbs, each.synonyms) for each in rules]
+        key = repr(("index", self.lang, labels, _languages().get(self.lang), Path(__file__).read_bytes()))
+        if (stored := read_entry(key)) is None:
+            write_entry(key, stored := pickle.dumps(self._weighed()))
+        return dict(pickle.loads(stored))
+
+    def _weighed(self) -> dict[str, dict[int, float]]:
         found: defaultdict[str, dict[int, float]] = defaultdict(dict)
         for at, entry in enumerate(self.entries):
             for term, worth in self._worths(entry).items():

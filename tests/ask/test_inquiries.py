@@ -1,132 +1,145 @@
-import tomllib
-from itertools import islice
-
 import pytest
 
-from oracle.ask import exploring
-from oracle.ask.goals import Goal
-from oracle.ask.impossibility import is_impossible
-from oracle.ask.inquiries import _way_of, investigate
+from oracle.ask.asking import Wishes, reply_to_words
+from oracle.ask.clauses import AS_HAPPENINGS
+from oracle.ask.inquiries import Inquiry, investigate
+from oracle.ask.looking_up import examples
+from oracle.ask.proving import is_impossible
 from oracle.ask.reading import read_question
+from oracle.ask.sites import with_probes
+from oracle.ask.vocabulary import languages
+from oracle.ask.watching import Watch
+from oracle.ask.ways import _all_the_others, way_of
 from oracle.engine.rulesets import Ruleset
-from oracle.language.errors import BadInput
-from oracle.symbolic.room import room_for_terms
-from oracle.verify.sampling import Sampler
+from tests.ask.players import rules
 from tests.support import ROOT, write
 
-RULES = Ruleset()
+WATCHED = with_probes(rules())
 
 
-def asked(text, rules=RULES):
-    return investigate(rules, read_question(rules.program, text))
+def asked(text, ruleset=None):
+    """Without the other editions, which take longer than the answer."""
+    watched, program = with_probes(ruleset) if ruleset else WATCHED, (ruleset or rules()).program
+    return investigate(program, *watched, read_question(program, text))
 
 
-def goal_of(text):
-    return Goal.of(RULES, read_question(RULES.program, text))
+def replied(text, ruleset=None):
+    return reply_to_words(ruleset or rules(), text, Wishes())
 
 
-def positions(result):
-    return [({racer.card: racer.at for racer in way.case.racers}, way.case.dice) for way in result.ways]
+def watch(text):
+    return Watch(*WATCHED, read_question(rules().program, text))
 
 
-def test_each_way_gets_its_smallest_position():
-    result = asked("Centaur passes Banana", Ruleset(edition="2025"))
-    assert positions(result) == [({"Centaur": 1, "Banana": 2}, (2,)), ({"Centaur": 28, "Banana": 29}, (2,))]
-    assert result.is_complete
+def verdicts(result):
+    return [each.verdict for each in result.properties]
 
 
-def test_a_pass_is_no_way_where_the_race_ends_before_it_resolves():
-    result = asked("Centaur passes Banana")
-    assert positions(result) == [({"Centaur": 1, "Banana": 2}, (2,))]
-    assert result.is_complete
+def test_a_warp_past_trips_nobody_and_that_is_proved():
+    result = asked("Does Banana trip someone who warps past?")
+    assert (result.answer, verdicts(result), result.ways[0].summary()["tripped"]) == ("no", ["proved"], [])
 
 
-@pytest.mark.parametrize("text", ["Huge Baby meets Scoocher", "Baba Yaga meets Hare"])
-def test_random_turns_find_no_way_that_z3_has_not(text):
-    result, goal = asked(text), goal_of(text)
-    assert result.is_complete
-
-    def traits(outcome):
-        cards, clauses, *rest = _way_of(outcome)
-        return repr((cards, sorted(clause.heading for clause in clauses), rest))
-
-    cases = islice(Sampler(goal.program, goal.tracks[0], goal.cards).scattered(), 400)
-    reached = filter(None, (goal.reached_in(case) for case in cases if not any(r.tripped for r in case.racers)))
-    seen, ways = set(map(traits, reached)), list(map(traits, result.ways))
-    assert len(seen) > 3 and seen <= set(ways) and len(set(ways)) == len(ways)
+def test_yes_comes_with_its_turn_and_is_only_tested():
+    result = asked("If Gunk makes my 6 a 5, does Lackey still move?")
+    assert (result.answer, verdicts(result), result.ways[0].case.dice) == ("yes", ["tested"], (6,))
 
 
-def test_a_witness_that_takes_two_more_cards_and_an_arrow():
-    result = asked("can Gunk be eliminated on its own turn?")
-    (way,) = result.ways
-    assert (result.answer, way.case.racers[0].card, way.summary()["at"]["Gunk"]) == ("yes", "Gunk", None)
-    assert len(way.case.racers) == 3
+def test_it_depends_has_a_turn_for_each_side():
+    result = asked("Does Banana trip Gunk?")
+    assert (result.answer, [way.summary()["tripped"] for way in result.ways]) == ("depends", [["Gunk"], []])
+
+
+def test_a_card_that_the_question_does_not_name_is_brought_in():
+    (way,) = asked("Can M.O.U.T.H. eat Huge Baby?").ways
+    assert (way.summary()["at"]["Huge Baby"], way.summary()["at"]["M.O.U.T.H."], len(way.case.racers)) == (None, 0, 3)
+
+
+def test_a_later_move_in_the_same_turn_is_not_the_warp():
+    assert asked("Poisson-Ventouse peut-il suivre une téléportation ?").answer == "no"
+
+
+def test_a_racer_who_has_finished_is_not_in_the_race():
+    assert asked("Can Alchemist move 4 if Inchworm is in the race and he rolls a 1?").answer == "no"
+
+
+def test_another_edition_is_named_where_it_answers_otherwise():
+    reply = replied("Can Blimp move back with Gunk?")
+    assert (
+        reply.json["answer"] == "yes"
+        and {"options": ["--edition 2025"], "answer": "no"}.items() <= reply.json["otherwise"][0].items()
+    )
 
 
 @pytest.mark.parametrize(
-    ("text", "scope"),
+    ("text", "reason"),
     [
-        ("can Gunk eliminate Banana?", "2 to 6 racers, with any cards, both tracks, edition fr"),
-        ("can M.O.U.T.H. be eliminated by M.O.U.T.H.?", "2 to 6 racers, with any cards, both tracks, edition fr"),
-        ("can Gunk be eliminated with Hare and Centaur?", "only Gunk, Hare, Centaur and blanks"),
-        ("can Gunk be eliminated on its own turn with M.O.U.T.H. on mild", "only Gunk and M.O.U.T.H. in the race"),
+        ("Does Lackey move when he rolls a 6?", "not by its power"),
+        ("If I pass Banana, do I roll?", "do not follow one from the other"),
+        ("Can Legs jog Gunk?", "not one that can be played out"),
     ],
 )
-def test_what_cannot_happen_is_proved_within_a_scope(text, scope):
-    result = asked(text)
-    assert (result.answer, result.ways, [each.verdict for each in result.properties]) == ("no", [], ["proved"])
-    assert scope in result.properties[0].scope
+def test_what_could_mislead_is_looked_up(text, reason):
+    reply = replied(text)
+    assert (reply.json["answer"], reply.is_undecided) == ("see", True) and reason in reply.text
 
 
-# A question for each rule of happenings.rules that can come true.
-POSSIBLE = {
-    "A racer passes": "can Gunk pass someone",
-    "A racer is passed": "can Gunk be passed by Hare",
-    "A racer meets": "can Gunk meet Hare",
-    "A racer lands on": "can Gunk land on Huge Baby",
-    "A racer is tripped": "can Gunk trip",
-    "A racer trips": "can Banana trip Gunk",
-    "A racer eliminates": "can Copycat eliminate Gunk with M.O.U.T.H.",
-    "A racer is eliminated": "can Gunk be eliminated",
-    "A racer moves": "can Lackey move on another racer's turn",
-    "A racer moves back": "can Gunk move back",
-    "A racer warps": "can Sisyphus warp",
-    "A racer is pushed": "can Gunk be pushed",
-    "A racer finishes": "can Gunk finish with Stickler",
-    "A racer wins": "can Gunk win",
-    "A racer uses its power": "can Scoocher use its power",
-}
+def test_the_solver_finds_the_ways_that_play_finds_and_no_other():
+    result, ways = asked("Baba Yaga meets Hare"), {}
+    inquiry = Inquiry(rules().program, watch("Baba Yaga meets Hare"))
+    assert (
+        [each.verdict for each in _all_the_others(inquiry, result.settings[0], ways)] == verdicts(result) == ["proved"]
+    )
+
+    def plainly(way):
+        return way[0], frozenset(clause.heading for clause in way[1]), *way[2:]
+
+    assert len(ways) > 3 and set(map(plainly, ways)) == {plainly(way_of(each)) for each in result.ways}
 
 
-@pytest.mark.parametrize(("rule", "text"), POSSIBLE.items())
-def test_what_has_a_witness_is_never_proved_impossible(rule, text):
-    goal = goal_of(text)
-    assert goal.probes[0].clause.rule.name == rule
-    assert asked(text).answer == "yes"
-    with room_for_terms():
-        assert not is_impossible(goal)
+def test_two_cards_alone_give_the_ways_in_which_they_affect_each_other():
+    way = asked("Hare and Stickler").ways[0]
+    assert {each.reaction.clause.rule.name for each in way.trace.firings} == {"Hare", "Stickler"}
 
 
-def test_every_verb_has_words_in_both_languages():
-    words = tomllib.loads((ROOT / "rules" / "questions" / "words.toml").read_text(encoding="utf-8"))
-    assert words["en"].keys() == words["fr"].keys()
-    assert words["en"]["happenings"].keys() == words["fr"]["happenings"].keys() == POSSIBLE.keys()
+@pytest.mark.parametrize(
+    ("text", "is_proved"),
+    [
+        ("can Gunk eliminate Banana?", True),
+        ("can M.O.U.T.H. be eliminated by M.O.U.T.H.?", True),
+        ("can Copycat eliminate Gunk?", False),
+        ("can Banana trip Gunk?", False),
+        ("can Coach boost Coach?", False),
+        ("can Gunk get a bonus?", False),
+    ],
+)
+def test_only_what_no_line_up_can_do_is_proved_impossible(text, is_proved):
+    assert is_impossible(watch(text), WATCHED[0].tracks) == is_proved
 
 
-def test_an_event_that_a_power_replaces_does_not_count(tmp_path, monkeypatch):
-    monkeypatch.setattr(exploring, "TRIALS", 50)
-    card = write(tmp_path / "tough.rules", "card Tough\n  instead of me being eliminated: take 1 bronze\n")
-    rules = Ruleset(extra=(card,))
-    assert asked("can Tough be eliminated with M.O.U.T.H. on mild", rules).answer == "no"
-    anywhere = asked("can Tough be eliminated", rules)
-    assert (anywhere.answer, anywhere.properties[-1].verdict) == ("undecided", "tested")
+def test_every_verb_has_a_rule_and_words_in_both_languages():
+    words = languages(rules().program.folder)
+    assert words["en"].keys() <= words["fr"].keys()
+    ruled = {each.clause.rule.name for each in WATCHED[1]}
+    assert words["en"]["happenings"].keys() == words["fr"]["happenings"].keys() == ruled
+    assert {each.name for each in AS_HAPPENINGS.values()} <= ruled | WATCHED[0].actions.keys()
+    assert words["en"]["terms"].keys() | words["fr"]["terms"].keys() <= WATCHED[0].terms.keys()
 
 
-def test_a_power_from_the_deck_is_not_ruled_out_with_the_cards_that_are_not_racing():
-    (way,) = asked("can Egg trip Gunk with Hare").ways
-    assert way.case.start and "Gunk" in way.summary()["tripped"]
+def test_a_new_card_brings_its_own_verb_and_a_replaced_event_does_not_count(tmp_path):
+    card = 'card Tough\n  verbs en "shrug off"\n  instead of me being eliminated: take 1 bronze\n'
+    ruleset = Ruleset(extra=(write(tmp_path / "tough.rules", card),))
+    assert asked("Does Tough shrug off if M.O.U.T.H. lands on it?", ruleset).answer == "yes"
+    assert asked("can Tough be eliminated with M.O.U.T.H. on mild", ruleset).answer == "no"
 
 
-def test_a_verb_that_takes_no_second_racer_says_so():
-    with pytest.raises(BadInput, match="said of one racer"):
-        asked("Gunk wins Hare")
+def test_a_game_with_no_words_for_questions_is_asked_in_its_own():
+    reply = replied("Can someone win?", Ruleset(str(ROOT / "tests" / "games" / "goose")))
+    assert reply.json["answer"] == "yes" and reply.json["ways"][0]["places"]
+
+
+@pytest.mark.parametrize("game", ["magical-athlete", "office-tower", "jerrycan-race", "biathlon"])
+def test_the_examples_that_a_message_offers_work(game):
+    for lang in ("en", "fr") if game != "biathlon" else ("en",):
+        position, topic = examples(rules(game).program, lang)
+        assert replied(position, rules(game)).outcomes and replied(topic, rules(game)).json["see"]

@@ -2,8 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oracle.ask.lexicon import Lexicon
-from oracle.ask.reading import ANYONE, Inquiry, Situation, read_question
+from oracle.ask.clauses import Question, Unread
+from oracle.ask.lexicon import lexicon_of
+from oracle.ask.positions import Situation
+from oracle.ask.reading import read_question
+from oracle.ask.understanding import Paraphrase
 from oracle.engine.cases import Entrant, read_cases
 from oracle.engine.endings import endings
 from oracle.language.errors import BadInput
@@ -95,42 +98,72 @@ def test_a_reroll_is_a_choice_and_a_die():
     assert (case.dice, case.choices) == ((1, 6), (("Magician", True), ("Magician", False)))
 
 
-@pytest.mark.parametrize(
-    ("text", "meant"),
-    [
-        ("Centaur passes Banana", {"other": "Banana", "whether": False, "lang": "en"}),
-        ("can Gunk be eliminated on its own turn?", {"other": None, "whether": True, "turn": "own"}),
-        ("Slime peut-il être éliminé pendant son tour ?", {"subject": "Gunk", "turn": "own", "lang": "fr"}),
-        ("can Gunk trip someone on wild with Hare and Legs", {"other": ANYONE, "company": ("Hare", "Legs")}),
-        ("Gros Bébé rencontre Sac-à-Puces", {"subject": "Huge Baby", "other": "Scoocher", "lang": "fr"}),
-    ],
-)
-def test_a_question_with_no_position(text, meant):
-    question = read(text)
-    assert isinstance(question, Inquiry)
-    assert {key: getattr(question, key) for key in meant} == meant
+def test_memory_and_a_borrowed_power_can_be_typed():
+    egg, mastermind = read("Egg has Hare's power and is on 3, Mastermind on 1 with tip Egg").case.racers
+    assert (egg.memory, mastermind.memory) == ({"borrowed power": "Hare"}, {"tip": "Egg"})
+
+
+def test_the_speaker_a_neighbour_and_a_cards_own_verb():
+    case = read("I'm Rocket Scientist on 2 with Coach and I roll a 5 and double it, how far do I go?").case
+    assert (case.racers, case.dice) == ((Entrant("Rocket Scientist", 2), Entrant("Coach", 2)), (5,))
+    assert case.choices == (("Rocket Scientist", True),)
+
+
+PASSES = "in a turn in which Centaur passes Banana, is it so that Banana trips Centaur?"
+MEANINGS = {
+    "Does Banana trip Centaur when Centaur overtakes it?": PASSES,
+    "if centaur passed banana will banana trip centaur": PASSES,
+    "Is Centaur tripped by Banana if Banana is passed by Centaur?": "in a turn in which Banana is passed by Centaur, "
+    "is it so that Banana trips Centaur?",
+    "Banane fait-elle trébucher le Centaure quand Centaure la double ?": PASSES,
+    "Does Banana trip someone who teleports past?": "in a turn in which a racer warps past Banana, "
+    "is it so that Banana trips that racer?",
+    "Est-ce que Centaure fait reculer un athlète qu'il dépasse ?": "in a turn in which Centaur passes a racer, "
+    "is it so that Centaur moves that racer back?",
+    "Est-ce que je trébuche si je ne dépasse pas Banane ?": "in a turn in which it is not so that your racer passes "
+    "Banana and your racer plays, is it so that your racer trips?",
+    "Does Gunk slow down Legs?": "is it so that Gunk uses its power on Legs?",
+    "Slime peut-il être éliminé pendant son tour ?": "in a turn in which Gunk plays, "
+    "can it be that Gunk is eliminated?",
+    "Can Copycat duel twice on Wild Wilds?": "in a turn in which the track is wild, can it be that Copycat uses the "
+    "power of Duelist at least 2 times?",
+    "Sac-à-Puces avance-t-il si le Génie se trompe ?": "in a turn in which Genius guesses wrong, "
+    "is it so that Scoocher moves forwards?",
+    "Centaur pases Bananna": "in a turn in which Centaur passes Banana, what happens? "
+    "(“pases” is read as “passes”.) (“Bananna” is read as “Banana”.)",
+    "Gunk vs Hare": "how do Gunk and Hare affect each other?",
+}
+
+
+@pytest.mark.parametrize(("text", "meant"), MEANINGS.items())
+def test_what_is_understood(text, meant):
+    assert Paraphrase(game(), read(text), "en").line() == f"Understood: {meant}"
 
 
 @pytest.mark.parametrize(
-    ("text", "nearest"),
+    "text",
     [
-        ("Romantc on 0 Scoocher 1, Huge Babby at 2", "Romantic on 0, Scoocher on 1, Huge Baby at 2"),
-        ("Banane sur 4, Centore sur 2 ; Centaure fé 3", "Banane sur 4, Centaure sur 2 ; Centaure fait 3"),
-        ("Centaur on 2 Bananna 4; Centaur roles 3", "Centaur on 2, Banana on 4; Centaur rolls 3"),
-        ("Centaur pases Banana", "Centaur passes Banana"),
-        ("Centaur jumps over Banana", "Centaur passes Banana"),
-        ("can Gunk be elimnated?", "can Gunk be eliminated?"),
-        ("Banana on 4.5, Gunk on 2", "Banana on 4, Gunk on 2"),
-        ("Banana on 4, Unicorn on 2", "Banana on 4, Blank on 2"),
-        ("Banana on 4, Gunk on 2; Gunk rolls", "Banana on 4, Gunk on 2; Gunk rolls 1"),
-        ("hello there", "Alchemist passes"),
+        "Does Banana only trip Hare?",
+        "Doesn't Banana trip Hare?",
+        "Does Banana not trip Hare?",
+        "Does Banana trip Hare next turn?",
+        "Must Duelist duel?",
+        "Does Sisyphus warp and lose a point?",
+        "Does Gunk slow Hare when he rolls a 3?",
+        "Does Gunk use my power?",
+        "Does a warp trip me?",
+        "Does Flip Flop trigger Banana?",
+        "Est-ce que je trébuche si je dépasse pas Banane ?",
+        "Centaur jumps over Banana quickly",
+        "Banana on 4.5, Gunk on 2",
+        "Banana on 4, Unicorn on 2",
+        "Banana on 4, 5",
+        "rolls 5",
     ],
 )
-def test_what_cannot_be_read_gets_the_nearest_question_that_can(text, nearest):
-    with pytest.raises(BadInput) as refusal:
+def test_no_word_is_dropped_or_guessed_at(text):
+    with pytest.raises(Unread):
         read(text)
-    assert f'"{nearest}' in str(refusal.value)
-    assert read(str(refusal.value).splitlines()[-1].strip(' "'))
 
 
 @pytest.mark.parametrize(
@@ -138,12 +171,9 @@ def test_what_cannot_be_read_gets_the_nearest_question_that_can(text, nearest):
     [
         ("Banana on 4, Banana on 5", "two places"),
         ("Blank on 4, Blank on 5", "Blank 2"),
-        ("Banana on 4; Gunk rolls 5", "where Gunk is"),
-        ("Banana on 4, 5", "what 5 is"),
-        ("rolls 5", "begin with a racer"),
         ("Gunk on 1, " * 500, "at most"),
     ],
-    ids=range(6),
+    ids=range(3),
 )
 def test_a_position_that_makes_no_sense_is_refused(text, cause):
     with pytest.raises(BadInput, match=cause):
@@ -157,7 +187,7 @@ def test_a_new_card_is_known_by_its_name():
 
 
 PIECES = [
-    *sorted({sense.wording for sense in Lexicon(game())}),
+    *sorted({word for lang in ("en", "fr") for word in lexicon_of(game(), lang).known.values()}),
     *["0", "3", "-2", "99999999999", ",", ";", ".", "?", "²", "٣"],
 ]
 
@@ -165,6 +195,6 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.sampled_from(["Gunk on 2,", "Hare"]) | st.text(max_size=4), max_size=7))
 def test_any_words_give_a_question_or_a_message(pieces):
     try:
-        assert isinstance(read(" ".join(pieces)), Situation | Inquiry)
+        assert isinstance(read(" ".join(pieces)), Situation | Question)
     except BadInput as refusal:
-        assert "question" in str(refusal)
+        assert isinstance(refusal, Unread) or "question" in str(refusal)

@@ -75,7 +75,7 @@ def test_saved_answers_pass_as_tests(tmp_path):
     [
         ((), "give a question"),
         ((CHAIN, "--case", "x.json"), "not both"),
-        (("Gunk on 3",), "2 to 6 racers"),
+        (("hello there",), "try a question such as"),
         (("Gunk on 33, Hare on 1",), "cannot be on 33"),
         (("Gunk on 3, Hare on 1; Gunk rolls 7",), "cannot show 7"),
         (("Flip Flop on 3, Hare on 1; Flip Flop chooses Gunk",), "has to choose Hare"),
@@ -101,7 +101,8 @@ def test_bad_input(arguments, cause, tmp_path, monkeypatch):
     [
         [CHAIN],
         CHAIN.split(),
-        ["Gunk on 3"],
+        ["Gunk on 33"],
+        ["who starts a race?", "--lang", "FR", "--edition", "2025"],
         [CHAIN, "--json"],
         ["--case", "case.json"],
         ["--case", "case.json", "--json"],
@@ -133,3 +134,32 @@ def test_a_die_is_rolled_by_the_racer_whose_it_is(question, dice):
 def test_a_die_of_a_racer_who_never_rolls_goes_to_nobody_else():
     lines = oracle("ask", "Gunk on 3, Coach on 0; Gunk plays; Coach rolls 5").out.splitlines()
     assert lines[0] == "It can end in 6 ways, depending on the dice." and "Not needed: Coach rolls 5." in lines
+
+
+def test_what_cannot_be_worked_out_is_looked_up_and_says_where_editions_differ():
+    run = oracle("ask", "Qui passe en premier, la case ou le pouvoir ?", "--json")
+    first = run.json["see"][0]
+    assert (run.code, run.json["answer"], first["name"], len(run.json["see"])) == (3, "see", "L'ordre de résolution", 3)
+    assert first["otherwise"][0]["options"] == ["--edition 2025", "--edition 2026"]
+
+
+def test_a_position_can_be_asked_about_and_narrowed():
+    run = oracle("ask", "Banana on 4, Centaur on 2. Does Banana trip Centaur?")
+    assert run.out.splitlines()[1] == "It depends: yes if the die shows 3, 4, 5 or 6, and otherwise no."
+    ways = oracle("ask", "Banana on 4, Centaur on 2, Centaur passes Banana", "--json").json
+    assert [(each["at"]["Centaur"], each["probability"]) for each in ways] == [(at, "1/4") for at in (5, 6, 7, 8)]
+
+
+def test_a_racer_alone_gets_company_and_is_told_so():
+    lines = oracle("ask", "I'm on 4 on wild and I roll a 3, where do I end up?").out.splitlines()
+    assert lines[0].startswith("Understood: ") and "to make up a race" in lines[1] and "gets to 10" in lines[2]
+
+
+def test_a_turn_with_very_many_ways_gets_its_likeliest_outcomes(tmp_path):
+    card = "card Ripple\n  when another racer moves:\n    roll luck\n    if luck is at least 4: move that racer 1\n"
+    ways = oracle(
+        "ask", "Blank on 0, Ripple on 3; Blank rolls 1", "--with", write(tmp_path / "r.rules", card), "--json"
+    ).json
+    assert [each["at"]["Blank"] for each in ways[:3]] == [1, 2, 3]
+    assert [each["share"] for each in ways[:3]] == pytest.approx([1 / 2, 1 / 4, 1 / 8], abs=0.02)
+    assert sum(each["share"] for each in ways) + ways[0]["left_over"] == pytest.approx(1)

@@ -95,9 +95,9 @@ def test_licences_that_are_left_out_can_lie_in_any_way(tmp_path):
     assert (answer["can_win"], answer["secrets"]) == ("yes", ["car"])
 
 
-def test_a_question_with_no_position_is_refused_in_a_game_that_has_no_words_for_it():
-    run = oracle("ask", "--game", "biathlon", "can White 1 pass Black 1")
-    assert (run.code, "needs a position" in run.err, "happenings" in run.err) == (2, True, False)
+def test_a_verb_that_a_game_does_not_have_is_looked_up():
+    run = oracle("ask", "--game", "biathlon", "can White 1 overtake Black 1", "--json")
+    assert (run.code, run.json["answer"], "Blockade" in [each["name"] for each in run.json["see"]]) == (3, "see", True)
 
 
 @pytest.mark.parametrize("question", ["can Flip Flop warp", "Centaur passes Banana"])

@@ -55,6 +55,20 @@
   (if (i32.ne (call $run_race (global.get $TURN)) (global.get $RACES_FINISHED)) (then (return (i32.const -1))))
   (i32.or (i32.add (call $winner) (i32.const 1)) (i32.shl (i32.add (call $runner_up) (i32.const 1)) (i32.const 8))))
 
+;; Plays on from the state in memory, first by the tape and then by the policy, which must not be one that looks ahead.
+;; Its arguments are in memory: how many entries the tape has, how many turns to play, and a seed.
+(func (export "play_turns")
+  (local $left i32)
+  (local.set $left (i32.load offset=4 (global.get $arguments_start)))
+  (global.set $chance (call $scramble (i64.load32_u offset=8 (global.get $arguments_start))))
+  (global.set $source (global.get $policy))
+  (global.set $tape_at (global.get $tape_start))
+  (global.set $tape (i32.add (global.get $tape_start) (i32.shl (i32.load (global.get $arguments_start)) (i32.const 3))))
+  (loop $more
+    (drop (call $run (global.get $TURN)))
+    (br_if $more (i32.and (i32.eqz (i32.load16_u (global.get $over)))
+      (i32.gt_s (local.tee $left (i32.sub (local.get $left) (i32.const 1))) (i32.const 0))))))
+
 ;; ---- A race ----
 
 ;; Gives the address of the counter for the way in which it ended.
