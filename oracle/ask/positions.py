@@ -90,9 +90,8 @@ def _free_blanks(taken: list[str]) -> list[str]:
 
 def _with_blanks(question: Question) -> Question:
     """A racer with no name has no power."""
-    names = dict[str | None, str](
-        zip(filter(is_nameless, question.racers), _free_blanks(question.racers), strict=False)
-    )
+    blanks = zip(filter(is_nameless, question.racers), _free_blanks(question.racers), strict=False)
+    names: dict[str | None, str | None] = {name: blank for name, blank in blanks}  # noqa: C416
     clauses = (
         replace(each, subject=names.get(each.subject, each.subject), object=names.get(each.object, each.object))
         for each in question.clauses
