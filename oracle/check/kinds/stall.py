@@ -132,7 +132,9 @@ class Stalls(Kind):
 
     def at_once(self, evidence: Evidence) -> Iterator[Finding]:
         program = evidence.program
-        for size, drafts in product(table_sizes(program), dict.fromkeys((False, has_teams(program)))):
+        # More cards leave no deal or draft short.
+        sizes = () if self.subject.is_of_cards_alone else table_sizes(program)
+        for size, drafts in product(sizes, dict.fromkeys((False, has_teams(program)))):
             try:
                 plan = Plan.of(program, _GAMES, whole_games=True, drafts=drafts, racers=size, policy="never")
                 # The first races are enough: a race that drags on is the other searches' to find.
@@ -164,8 +166,8 @@ class Stalls(Kind):
                 is_refuted=any(each.severity == "error" for each in own),
                 doubt=say("a race did not end, and there is no proof that it cannot") if own else "",
             )
-        is_refuted = any(each.detail == _THE_SERIES for each in stalls)
-        if is_refuted or not self.subject.is_of_cards_alone:
+        if not self.subject.is_of_cards_alone:
+            is_refuted = any(each.detail == _THE_SERIES for each in stalls)
             games = say("{games} whole games at every table size", games=evidence.games)
             yield judged(say("Every game can be completed"), Trials(games, ("games",)), is_refuted=is_refuted)
 
