@@ -1,7 +1,7 @@
-"""Times `oracle check` in a new process with an empty cache: `python benchmarks/check.py [--deep | --cookbook]`.
+"""Times `oracle check` in a new process: `python benchmarks/check.py [NAME…]`, where `box` is the printed game.
 
-CPU time is summed over the command's processes. Memory is their highest total, though they share some of it.
-It needs Linux.
+The cache holds the game, as after any earlier command, and nothing of the card. CPU time is summed over the command's
+processes. Memory is their highest total, though they share some of it. It needs Linux.
 """
 
 import compileall
@@ -11,8 +11,11 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
-EXAMPLES = Path(__file__).parent.parent / "rules" / "examples"
+ROOT = Path(__file__).parent.parent
+FOLDERS = ("rules/examples", "rules/cookbook", "tests/check/trials/defective", "tests/check/trials/harmless")
+ORACLE = (sys.executable, "-m", "oracle")
 
 
 def resident_mib(pid: int) -> float:
@@ -29,35 +32,36 @@ def cpu_seconds() -> float:
     return times.children_user + times.children_system
 
 
-def measure(label: str, *arguments: str) -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        command, began, peak = [sys.executable, "-m", "oracle", "check", *arguments], time.perf_counter(), 0.0
-        spent = cpu_seconds()
-        process = subprocess.Popen(command, env=os.environ | {"ORACLE_CACHE": cache}, stdout=subprocess.DEVNULL)
+def measure(label: str, *arguments: str) -> tuple[float, float | None]:
+    """The time that it took, and that until its first finding."""
+    with tempfile.TemporaryFile() as errors:
+        began, spent, peak, first = time.perf_counter(), cpu_seconds(), 0.0, None
+        process = subprocess.Popen([*ORACLE, "check", *arguments], stdout=subprocess.DEVNULL, stderr=errors)
         while process.poll() is None:
             peak = max(peak, resident_mib(process.pid))
+            first = first or (time.perf_counter() - began if os.fstat(errors.fileno()).st_size else None)
             time.sleep(0.05)
     clock, cpu = time.perf_counter() - began, cpu_seconds() - spent
-    print(
-        f"{label:<20} clock {clock:5.1f} s   CPU {cpu:5.1f} s {peak:6.0f} MiB   exit {process.returncode}", flush=True
-    )
+    found = f"   first finding {first:.1f} s" if first else ""
+    figures = f"clock {clock:5.1f} s   CPU {cpu:5.1f} s {peak:6.0f} MiB   exit {process.returncode}"
+    print(f"{label:<22} {figures}{found}", flush=True)
+    return clock, first
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
     # As pip does when it installs the package.
-    compileall.compile_dir(EXAMPLES.parent.parent / "oracle", quiet=1)
-    if sys.argv[1:] == ["--deep"]:
-        # It acts while it waits and has no loop, so it is swept with every two other cards.
-        measure("cutpurse, deep", str(EXAMPLES / "cutpurse.rules"), "--deep")
-        return
-    if sys.argv[1:] == ["--cookbook"]:
-        for path in sorted(EXAMPLES.with_name("cookbook").glob("*.rules")):
-            measure(path.stem, str(path))
-        return
-    for path in sorted(EXAMPLES.glob("*.rules")):
-        measure(path.stem, str(path))
-    measure("the printed box")
+    compileall.compile_dir(ROOT / "oracle", quiet=1)
+    subprocess.run([*ORACLE, "cards"], stdout=subprocess.DEVNULL, check=True)
+    paths = [path for folder in FOLDERS for path in sorted((ROOT / folder).glob("*.rules"))]
+    if runs := [measure(path.stem, str(path)) for path in paths if path.stem in names or not names]:
+        clocks, firsts = [clock for clock, _ in runs], [first for _, first in runs if first]
+        print(f"{len(runs)} cards: median {median(clocks):.1f} s, most {max(clocks):.1f} s")
+        print(f"first finding: median {median(firsts):.1f} s, most {max(firsts):.1f} s" if firsts else "no finding")
+    if "box" in names or not names:
+        measure("the printed box")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["ORACLE_CACHE"] = cache
+        main(sys.argv[1:])

@@ -140,6 +140,7 @@ def test_a_card_that_shuts_the_last_way_out_of_a_loop_is_blamed_too(racers, avoi
     assert ({rule.name for rule in blamed.needs}, blamed.avoidable) == (set(racers), avoidable)
 
 
+@pytest.mark.slow
 def test_a_loop_that_one_new_card_can_decline_leaves_another_decided():
     text = card("when I move backwards: may move me 4") + card("when another racer moves: take 1 bronze", name="Other")
     text += card("when I move backwards: move me back 1", name="Third")

@@ -30,6 +30,7 @@ def test_a_defective_card_is_refused(name):
     assert missed((TRIALS / "defective" / f"{name}.rules").read_text(encoding="utf-8"), {KINDS[name]}) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["fan", "jogger"])
 def test_a_harmless_card_passes(name):
     assert oracle("check", TRIALS / "harmless" / f"{name}.rules").code == 0
@@ -47,6 +48,7 @@ def test_a_draft_that_leaves_a_player_short():
     assert "cannot be completed" in finding["message"]
 
 
+@pytest.mark.slow
 def test_the_seating_can_decide_in_the_turn_of_a_third_card():
     report = oracle("check", "--edition", "2025", "--cards", "Coach,Gunk,Scoocher", "--json").json
     assert [each["cards"] for each in report["findings"]] == [["Coach", "Gunk", "Scoocher"]]
