@@ -66,7 +66,7 @@ def test_each_trigger_gives_the_details_that_are_listed():
 
 
 def test_each_effect_is_understood():
-    lines = [f"when a racer passes me: {effect}" for effect, _ in wordings("Effects")]
+    lines = [f"when a racer rolls: {effect}" for effect, _ in wordings("Effects")]
     assert len(clauses_of(lines)) == len(lines)
 
 

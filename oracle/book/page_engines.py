@@ -130,7 +130,7 @@ class _Engine:
         slots = [
             part if isinstance(part, str) else self._type(part.type) | {"at": values.index(part)} for part in parts
         ]
-        return {"rule": self._cited(tell.rule), "parts": slots, "values": len(values)}
+        return {"rule": self._cited(tell.rule), "parts": slots, "values": len(values), "needsEffect": tell.needs_effect}
 
     def _asker(self, asker: Asker) -> dict[str, Json]:
         """A card's own name for what is wanted tells its questions apart. A rule's needs a `word` to be shown."""

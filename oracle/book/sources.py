@@ -94,6 +94,9 @@ class Sources:
         source = self._files.sources[main.resolve()]
         self.game = Written(subtrees(source.tree, "game")[0], source)
         self._blocks = [Written(*item) for item in self._files.items("rule", "card", "track", "edition", "reading")]
+        if borrowed := {_place(rule) for rule in request.program.rules if rule.on_demand}:
+            lent = (Written(*item) for item in self._files.on_demand())
+            self._blocks += (block for block in lent if _place(block.labels) in borrowed)
         self._by_place = {_place(block.labels): block for block in self._blocks}
 
     @property

@@ -184,14 +184,27 @@ class Dispatch:
     # ---- Every mode ----
 
     def _offer(self, mode: ir.Mode, raised: list[Raised], code: Code, offer: Offer) -> None:
-        """By racer, then by reaction in the order written, then by event in the order raised."""
+        """By stage, then by racer, then by reaction in the order written, then by event in the order raised."""
         pairs = [(reaction, each) for each in raised for reaction in self._reach.listeners((each.event, mode))]
         pairs.sort(key=lambda pair: self._reach.program.reaction_order[pair[0]])
         board = [pair for pair in pairs if pair[0].clause.rule.card == ir.NO_CARD]
         powers = [(*pair, self._owners(*pair, code)) for pair in pairs if pair[0].clause.rule.card != ir.NO_CARD]
-        # Mostly nobody listens, so it is worked out late, unless the board could change it first.
-        early = code.copy(self._values.policy(self._policies.first, code)) if self._policies.board_first else None
+        stages = sorted({reaction.clause.stage for reaction, _ in pairs})
+        # Mostly nobody listens, so it is worked out late, unless an earlier reaction could change it first.
+        is_early = self._policies.board_first or len(stages) > 1
+        early = code.copy(self._values.policy(self._policies.first, code)) if is_early else None
+        for stage in stages:
+            at_once = [each for each in powers if each[0].clause.stage == stage]
+            self._offer_stage([pair for pair in board if pair[0].clause.stage == stage], at_once, early, code, offer)
 
+    def _offer_stage(
+        self,
+        board: list[tuple[ir.Reaction, Raised]],
+        powers: list[tuple[ir.Reaction, Raised, Term]],
+        early: Term | None,
+        code: Code,
+        offer: Offer,
+    ) -> None:
         def offer_to_board() -> None:
             for reaction, each in board:
                 with code.when(each.present):

@@ -38,7 +38,7 @@ class Audiences:
 
 
 def _in_order(race: Race, mode: ir.Mode, events: tuple[ir.Event, ...]) -> tuple[Listener, ...]:
-    """By racer, then by reaction in the order written, then by event in the order raised."""
+    """By stage, then by racer, then by reaction in the order written, then by event in the order raised."""
     program, policies, seats = race.program, race.program.policies, len(race.cards)
     tables = [program.listeners[event] for event in events if event in program.listeners]
     first = value_in(race, policies.first)
@@ -52,4 +52,4 @@ def _in_order(race: Race, mode: ir.Mode, events: tuple[ir.Event, ...]) -> tuple[
         held = {each for table in tables for card in cards for each in table.get(card, ()) if each.mode == mode}
         for reaction in sorted(held, key=program.reaction_order.__getitem__):
             found += ((owner, reaction, at) for at, event in enumerate(events) if reaction.event is event)
-    return tuple(found)
+    return tuple(sorted(found, key=lambda listener: listener[1].clause.stage))

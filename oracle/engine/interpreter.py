@@ -355,7 +355,7 @@ class Interpreter:
             yield from self._announce_happening(now)
 
     def _announce_happening(self, power: Activation) -> Task:
-        step = Step("happened", power.latest, self.policies.happening_rule, power.owner)
+        step = Step("happened", power.latest, self.policies.happening_rule, power.owner, needs_effect=True)
         if self.trace.with_steps:
             self.trace.steps.append(step)
         return self._resolve([(self.policies.happening, [power.owner])], power.firing, step)
@@ -369,6 +369,7 @@ class Interpreter:
         if self.trace.with_steps:
             parts = {lang: tuple(map(worked_out, wording)) for lang, wording in statement.wordings}
             self._note("told", now, statement.rule, parts)
+            self.trace.steps[-1].needs_effect = statement.needs_effect
 
     def _note(
         self, kind: Kind, now: Activation, rule: ir.Rule, parts: dict[str, tuple[str | ir.Constant, ...]] | None = None

@@ -22,6 +22,8 @@ class Step:
     parts: dict[str, tuple[str | ir.Constant, ...]] = field(default_factory=dict)
     # For "skipped", the firing that this one would have repeated.
     repeats: Firing | None = None
+    # Whether it is shown only as the cause of another step, as a happening is.
+    needs_effect: bool = False
 
 
 @dataclass(eq=False)
@@ -59,3 +61,11 @@ class Trace:
     capped: list[ir.Clause] = field(default_factory=list)
     # The monitors that rang.
     alarms: set[ir.Monitor] = field(default_factory=set)
+
+    def shown(self) -> list[Step]:
+        causes, kept = set[Step | None](), []
+        for step in reversed(self.steps):
+            if not step.needs_effect or step in causes:
+                causes.add(step.cause)
+                kept.append(step)
+        return kept[::-1]

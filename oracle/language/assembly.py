@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from lark import Token
 
 from oracle.language import ir
-from oracle.language.declarations import Declarations, is_default
+from oracle.language.declarations import Declarations, is_default, is_overriding
+from oracle.language.demand import Demand
 from oracle.language.errors import BadInput, Mistake, unknown
 from oracle.language.files import Files
 from oracle.language.kernel import add_kernel_terms
+from oracle.language.lasting import Hold, State, overlay
 from oracle.language.policies import PolicyLines
 from oracle.language.program import Program, Track
 from oracle.language.promises import promise
 from oracle.language.reactions import reactions
 from oracle.language.series import add_series_terms, players_at, series_of
 from oracle.language.syntax import Node, Source, optional, subtrees, tokens, unquote
+from oracle.language.tags import add_tag_terms
 from oracle.language.text import name_key
+from oracle.language.ties import add_pick_term
 from oracle.language.variants import Variants, labelled, refuse_shared_names, subject_of, title
 from oracle.language.vocabulary import Scope, Vocabulary
 from oracle.language.words import Pattern, texts, words_of
@@ -29,10 +33,29 @@ MAX_SEATS = 16
 # The track of a game that declares none.
 _PLAIN = {"en": "No space is special.", "fr": "Aucune case n'est spéciale.", "de": "Kein Feld ist besonders."}
 # Kinds come first because the other declarations name them as types.
-_PASSES = (("kind",), ("marking", "variable", "memory", "definition", "action", "event", "value", "trigger"))
+_PASSES = (
+    ("kind",),
+    (
+        "marking",
+        "variable",
+        "memory",
+        "definition",
+        "action",
+        "event",
+        "value",
+        "trigger",
+        "lasting",
+        "rewording",
+        "hindsight",
+    ),
+    ("policy",),
+)
 
 
-def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[str, str]) -> Program:
+def assemble(
+    files: Files, main: Path, edition: str | None, readings: Mapping[str, str], demanded: frozenset[str] = frozenset()
+) -> Program:
+    """`demanded` names the rules on demand that an earlier reading of these files found to be in use."""
     game, seats = _game(files.sources[main.resolve()])
     variants = Variants.settle(files, game, edition, readings)
     in_force = variants.in_force(files.items("rule", "card"))
@@ -40,9 +63,11 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     refuse_shared_names("card", cards, files.mistakes)
     vocabulary = Vocabulary(seats[-1], len(cards), players_at(seats, in_force))
     add_kernel_terms(vocabulary)
+    add_pick_term(vocabulary)
     for index, card in enumerate(cards):
         card.card = index
         vocabulary.expressions.add(Pattern.of("card", card.name), partial(ir.Constant, ir.CARD, index))
+    add_tag_terms(cards, vocabulary)
 
     scoped = [(node, Scope(vocabulary, source, rule)) for rule, node, source in in_force]
     for rule, node, source in in_force:
@@ -52,16 +77,21 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     kept = {subject_of(each) for each in variables_written if subtrees(each, "kept")}
     declarations, policy_lines = Declarations(kept=kept), PolicyLines()
     add_series_terms(vocabulary, seats, max(len(files.items("track")), 1))
-    for kinds, declare in (*((kinds, declarations.declare) for kinds in _PASSES), (("policy",), policy_lines.declare)):
-        members = [(member, scope) for node, scope in scoped for member in subtrees(node, *kinds)]
-        defaults = [each for each in reversed(members) if is_default(each[0])]
-        for member, scope in (*(each for each in members if not is_default(each[0])), *defaults):
-            with scope.noting():
-                declare(member, scope)
+
+    @cache
+    def lent() -> list[tuple[Node, Scope]]:
+        return [(node, Scope(vocabulary, source, rule)) for rule, node, source in variants.in_force(files.on_demand())]
+
+    overrides = [each for each in _members(lent() if demanded else []) if each[1].rule.name in demanded]
+    declare = partial(_declare, declarations, policy_lines)
+    vocabulary.undeclared.append(lambda: declare([each for each in _members(lent()) if not is_overriding(each[0])]))
+    declare([*_members(scoped), *(each for each in overrides if is_overriding(each[0]))])
+    _note_assignments(scoped)
     for build in declarations.pending:
         with files.mistakes.noting():
             build()
-    built = [reaction for node, scope in scoped for reaction in _reactions(node, scope)]
+    holds: list[Hold] = []
+    built = [reaction for node, scope in scoped for reaction in _reactions(node, scope, holds)]
     track_names, promises = [title(node) for node, _ in files.items("track")], []
     for node, scope in scoped:
         for each in subtrees(node, "promise"):
@@ -71,15 +101,32 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     tracks = [_track(node, source, declarations.markings, spaces) for node, source in files.items("track")]
     refuse_shared_names("track", [track.rule for track in tracks], files.mistakes)
     policies = policy_lines.build(str(main))
-    for reaction in (*built, *(reaction for each in promises for reaction in each.reactions)):
+    watchers = [reaction for each in promises for reaction in each.reactions]
+    demand = Demand(vocabulary.owners)
+    if files.lent and not files.mistakes:
+        claims = (term for each in promises for term in (*each.always, *each.lowers))
+        held = (term for hold in holds for term in hold.terms)
+        fresh = demand.of(*built, *watchers, *declarations.public(), *claims, *held)
+        while fresh:
+            more = [each for node, scope in lent() if scope.rule in fresh for each in _reactions(node, scope, holds)]
+            built, fresh = built + more, demand.of(*more)
+        overriding = {scope.rule.name for node, scope in lent() if _overrides(node, scope, demand)}
+        if not overriding <= demanded and not files.mistakes:
+            return assemble(files, main, edition, readings, demanded | overriding)
+        rules += (scope.rule for _, scope in lent() if scope.rule in demand.rules)
+    for reaction in (*built, *watchers):
         with files.mistakes.noting():
             _refuse_wrong_mode(reaction, vocabulary)
     files.mistakes.refuse()
 
+    if holds:
+        actions = [each() for shelf in declarations.actions.values() for each in shelf if each.is_built]
+        overlay(holds, policies, actions, [*built, *watchers])
     if times := policy_lines.cap():
         _cap_powers(built, times, vocabulary)
     counters = dict.fromkeys(counter for reaction in built for counter in reaction.clause.counters)
-    declared = sorted((variable() for variable in declarations.variables), key=lambda each: each.of_series)
+    in_use = (each() for each in declarations.variables if each.is_built and demand.keeps(each()))
+    declared = sorted(in_use, key=lambda each: each.of_series)
     variables = (*declared, *counters)
     offset = 0
     for variable in variables:
@@ -110,6 +157,33 @@ def assemble(files: Files, main: Path, edition: str | None, readings: Mapping[st
     )
 
 
+def _members(scoped: list[tuple[Node, Scope]]) -> list[tuple[Node, Scope]]:
+    return [(member, scope) for node, scope in scoped for member in subtrees(node)]
+
+
+def _declare(declarations: Declarations, policy_lines: PolicyLines, members: list[tuple[Node, Scope]]) -> None:
+    for kinds in _PASSES:
+        due = [each for each in members if each[0].data in kinds]
+        defaults = [each for each in reversed(due) if is_default(each[0])]
+        for member, scope in (*(each for each in due if not is_default(each[0])), *defaults):
+            with scope.noting():
+                (policy_lines if member.data == "policy" else declarations).declare(member, scope)
+
+
+def _note_assignments(scoped: list[tuple[Node, Scope]]) -> None:
+    for node, scope in (each for each in scoped if subtrees(each[0], "memory")):
+        lines = (each for each in node.iter_subtrees() if each.data in ("set", "add"))
+        targets = (subtrees(line)[0 if line.data == "set" else -1] for line in lines)
+        scope.vocabulary.assigned.update((scope.rule.card, texts(words_of(target))) for target in targets)
+
+
+def _overrides(node: Node, scope: Scope, demand: Demand) -> bool:
+    if not any(map(is_overriding, subtrees(node))):
+        return False
+    triggers = (scope.source.place(each) for each in subtrees(node, "trigger"))
+    return scope.rule in demand.rules or not scope.vocabulary.heeded.isdisjoint(triggers)
+
+
 def _once(rules: Iterable[ir.Rule]) -> list[ir.Rule]:
     return list({id(rule): rule for rule in rules}.values())
 
@@ -124,6 +198,8 @@ def _cap_powers(built: list[ir.Reaction], times: int, vocabulary: Vocabulary) ->
     """A card is one power, however many clauses it has."""
     counters: dict[int, ir.Variable] = {}
     for clause in (reaction.clause for reaction in built if reaction.clause.rule.card != ir.NO_CARD):
+        if clause.is_lasting:
+            continue
         racers, card = (vocabulary.all_of(ir.RACER),), clause.rule.card
         counter = ir.Variable("times this turn", ir.Range(ir.NUMBER, 0, times), racers, 0, per_turn=True, card=card)
         clause.cap = counters.setdefault(card, counter)
@@ -146,13 +222,25 @@ def _game(source: Source) -> tuple[Node, range]:
     return games[0], range(fewest, most + 1)
 
 
-def _reactions(node: Node, scope: Scope) -> list[ir.Reaction]:
+def _reactions(node: Node, scope: Scope, holds: list[Hold]) -> list[ir.Reaction]:
     built: list[ir.Reaction] = []
-    limited = 0
-    for member in subtrees(node, "reaction"):
+
+    def add(member: Node, within: Scope, condition: ir.Expression = ir.YES) -> None:
+        limited = len({reaction.clause for reaction in built if reaction.clause.uses})
+        built.extend(reactions(member, within, limited + 1, holds=condition))
+
+    for member in subtrees(node, "reaction", "state"):
         with scope.noting():
-            built += (own := reactions(member, scope, limited + 1))
-            limited += any(reaction.clause.uses for reaction in own)
+            if member.data == "reaction":
+                add(member, scope)
+                continue
+            state = State(member, scope)
+            for line in subtrees(member)[1:]:
+                with scope.noting():
+                    if line.data == "reaction":
+                        add(line, state.scope, state.holds)
+                    else:
+                        built.extend(state.effect(line, holds))
     return built
 
 
@@ -166,7 +254,7 @@ def _refuse_wrong_mode(reaction: ir.Reaction, vocabulary: Vocabulary) -> None:
 
 
 def _spaces(declarations: Declarations, files: Files) -> ir.Range | None:
-    for variable in declarations.variables:
+    for variable in (each for each in declarations.variables if each in declarations.pending):
         with files.mistakes.noting():
             if (variable().name, variable().card) == ("space", ir.NO_CARD):
                 return variable().range

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import Any, TypeVar
 
 from lark import Tree
 
 from oracle.language import ir
+from oracle.language.amounts import AMOUNT, comes_to
+from oracle.language.applicability import APPLYING, applicability
+from oracle.language.demand import is_built_in
 from oracle.language.errors import Mistake
-from oracle.language.expressions import expression, phrase_words
-from oracle.language.kernel import ME, describe
-from oracle.language.ranges import MAX_CANDIDATES, range_of, type_of
+from oracle.language.expressions import THEM, expression, phrase_words
+from oracle.language.kernel import ME, conjunction, describe, number, operation
+from oracle.language.ranges import MAX_CANDIDATES, initial_of, range_of, type_of
 from oracle.language.statements import IT, Statements, tell
 from oracle.language.syntax import Node, subtrees, tokens
-from oracle.language.triggers import derived_trigger, event_trigger
+from oracle.language.tags import add_marking_terms
+from oracle.language.triggers import derived_trigger, event_trigger, mode_of
 from oracle.language.variants import subject_of
-from oracle.language.vocabulary import Lazy, Scope, Trigger, Wording
+from oracle.language.vocabulary import Former, Lazy, Scope, Trigger, Wording
 from oracle.language.watchers import without_edges
-from oracle.language.words import POSSESSIVE, Name, Pattern, Slot, normal, texts
+from oracle.language.words import POSSESSIVE, Name, Pattern, Slot, normal, texts, words_of
 
 Meaning = TypeVar("Meaning")
 
@@ -48,22 +52,36 @@ def _apply(lazy: Lazy[ir.Definition], *arguments: ir.Expression) -> ir.Expressio
     return body if isinstance(body, ir.Constant) else ir.Apply(body.type, lazy(), arguments)
 
 
+def _measured(lazy: Lazy[ir.Definition], *arguments: ir.Expression) -> ir.Expression:
+    """A wording with an `amount` holds if its number comes to that amount, and is not below 0."""
+    measure = _apply(lazy, *(each for each in arguments if each.type != AMOUNT))
+    fits = (comes_to(measure, each) for each in arguments if each.type == AMOUNT)
+    return conjunction((operation(ir.TRUTH, ir.Op.LESS, number(-1), measure), *fits))
+
+
 def is_default(node: Node) -> bool:
     return bool(subtrees(node, "by_default"))
 
 
 def _shelf(node: Node, scope: Scope) -> int:
     """What the series declares by default is the game's to use and to replace."""
+    if scope.rule.on_demand and not is_overriding(node):
+        return ir.EVERYDAY
     return ir.NO_CARD if is_default(node) else scope.rule.shelf
+
+
+def is_overriding(node: Node) -> bool:
+    """Whether it changes what other rules mean, so that the game has to be read again once its rule is in demand."""
+    return node.data == "policy" or bool(subtrees(node, "overriding"))
 
 
 def _name(node: Node, scope: Scope) -> Name:
     return texts(phrase_words(node, scope))
 
 
-def _pattern(node: Node, scope: Scope) -> Pattern:
+def _pattern(node: Node, scope: Scope, at: int = 0) -> Pattern:
     parts: list[tuple[str, ...] | Slot] = []
-    for child in subtrees(node, "pattern")[0].children:
+    for child in subtrees(node, "pattern")[at].children:
         if not isinstance(child, Tree):
             parts.append((POSSESSIVE,))
         elif child.data == "slot":
@@ -78,6 +96,9 @@ def _pattern(node: Node, scope: Scope) -> Pattern:
     pattern = Pattern(parts)
     if not pattern.literals:
         raise scope.source.mistake(node, "a wording needs at least one word of its own")
+    if not is_built_in(scope.rule) and not scope.rule.on_demand:
+        words = (word for forms in pattern.literals for word in forms)
+        scope.vocabulary.own_words.setdefault(scope.rule.shelf, set()).update(words)
     return pattern
 
 
@@ -93,9 +114,17 @@ class Declarations:
     # What is `kept between races` stays so in a rule that amends or replaces the one that says it.
     kept: set[object] = field(default_factory=set)
 
+    def public(self) -> list[ir.Definition | ir.Action]:
+        """What the game and the series declare for anyone to use."""
+        shelves = (ir.NO_CARD, ir.SERIES)
+        terms = [term() for shelf in shelves for term in self.terms.get(shelf, ())]
+        return [*terms, *(action() for shelf in shelves for action in self.actions.get(shelf, ()))]
+
     def declare(self, node: Node, scope: Scope) -> None:
         """Declare what is `by default` after all else, the latest first."""
         book = scope.vocabulary.actions if node.data == "action" else scope.vocabulary.expressions
+        if subtrees(node, "overriding") and not scope.rule.on_demand:
+            raise scope.source.mistake(node, "only a rule that is imported `on demand` can be `overriding`")
         if is_default(node):
             if scope.rule.card != ir.NO_CARD:
                 raise scope.source.mistake(node, "a card's wordings are its own, so none can be `by default`")
@@ -125,8 +154,18 @@ class Declarations:
             self._lazy(node, scope, check)
 
     def _lazy(self, node: Node, scope: Scope, build: Callable[[], Meaning]) -> Lazy[Meaning]:
-        lazy = Lazy(scope.source.place(node), scope.vocabulary.afresh()(build))
-        self.pending.append(lazy)
+        def owned() -> Meaning:
+            horizon = scope.source.place(node) if scope.rule.on_demand else None
+            with scope.vocabulary.afresh(), scope.vocabulary.up_to(horizon):
+                built = build()
+            thing = built.event if isinstance(built, Trigger) and not built.derived else built
+            if isinstance(thing, ir.Variable | ir.Event | ir.Action | ir.Definition):
+                scope.vocabulary.owners[thing] = scope.rule
+            return built
+
+        lazy = Lazy(scope.source.place(node), owned)
+        if not scope.rule.on_demand:
+            self.pending.append(lazy)
         return lazy
 
     def _kind(self, node: Node, scope: Scope) -> None:
@@ -147,6 +186,7 @@ class Declarations:
         self.markings.add(name)
         meaning = partial(ir.Marking, ir.NUMBER, name)
         scope.vocabulary.expressions.add(Pattern.of(name, "on", ir.NUMBER), meaning, scope.source.place(node))
+        add_marking_terms(name, scope.vocabulary)
 
     def _variable(self, node: Node, scope: Scope, shelf: int | None = None) -> None:
         shelf = _shelf(node, scope) if shelf is None else shelf
@@ -159,6 +199,8 @@ class Declarations:
         name = " ".join(literal[0] for literal in patterns[-1].literals if literal[0] not in (POSSESSIVE, "is"))
         variable = self._lazy(node, scope, lambda: _variable(node, name, scope, shelf, subject_of(node) in self.kept))
         self.variables.append(variable)
+        if owned and not pattern.slots:
+            scope.vocabulary.memories[scope.rule.card, tuple(forms[0] for forms in pattern.literals)] = variable
 
         def read(*indices: ir.Expression) -> ir.Expression:
             return ir.Read(variable().range.type, variable(), (ME, *indices) if owned else indices)
@@ -170,8 +212,14 @@ class Declarations:
 
     def _definition(self, node: Node, scope: Scope) -> None:
         pattern, body = _pattern(node, scope), subtrees(node)[-1]
-        lazy = self._lazy(node, scope, lambda: definition(str(pattern), body, scope, pattern.slots, None))
-        scope.vocabulary.expressions.add(pattern, partial(_apply, lazy), scope.source.place(node), _shelf(node, scope))
+        slots = tuple(slot for slot in pattern.slots if slot.type != AMOUNT)
+        wanted = ir.NUMBER if slots != pattern.slots else None
+        lazy = self._lazy(node, scope, lambda: definition(str(pattern), body, scope, slots, wanted))
+        meaning, book = partial(_measured if wanted else _apply, lazy), scope.vocabulary.expressions
+        if is_overriding(node) and (rival := book.declared(pattern)):
+            scope.vocabulary.overrides[rival.place] = meaning
+            return
+        book.add(pattern, meaning, scope.source.place(node), _shelf(node, scope))
         scope.vocabulary.definers[scope.source.place(node)] = scope.rule
         self.terms.setdefault(_shelf(node, scope), []).append(lazy)
 
@@ -180,13 +228,17 @@ class Declarations:
 
         def build() -> ir.Action:
             block = subtrees(node, "block")[0]
-            details = _details(takewhile(lambda line: line.data == "detail", subtrees(block)), scope)
+            opening = list(takewhile(lambda line: line.data in ("detail", *APPLYING), subtrees(block)))
+            details = _details((line for line in opening if line.data == "detail"), scope)
             inner = _with_parameters(scope, pattern.slots + details)
-            whole = Statements(inner).block(block, first=len(details))
+            whole = Statements(inner).block(block, first=len(opening))
             scope.refuse_excess(subtrees(node, "pattern")[0], *whole)
             body = without_edges(whole, scope.vocabulary.edges)
             watched = whole if body != whole else None
-            return ir.Action(str(pattern), _fields(pattern.slots + details), body, inner.frame.size, watched)
+            action = ir.Action(str(pattern), _fields(pattern.slots + details), body, inner.frame.size, watched)
+            if lines := [line for line in opening if line.data != "detail"]:
+                scope.vocabulary.applicability[action] = applicability(lines, _with_parameters(scope, pattern.slots))
+            return action
 
         lazy = self._lazy(node, scope, build)
         scope.vocabulary.actions.add(pattern, lazy, scope.source.place(node), _shelf(node, scope))
@@ -196,14 +248,53 @@ class Declarations:
         pattern = _pattern(node, scope)
         book = scope.vocabulary.values if node.data == "value" else scope.vocabulary.events
         lazy = self._lazy(node, scope, lambda: _event(node, pattern, scope))
-        book.add(pattern, lazy, scope.source.place(node), scope.rule.shelf)
+        book.add(pattern, lazy, scope.source.place(node), _shelf(node, scope))
 
     _value = _event
 
     def _trigger(self, node: Node, scope: Scope) -> None:
         pattern = _pattern(node, scope)
         lazy = self._lazy(node, scope, lambda: derived_trigger(node, pattern, scope.fresh()))
-        scope.vocabulary.events.add(pattern, lazy, scope.source.place(node), scope.rule.shelf)
+        book = scope.vocabulary.values if mode_of(node) == "modify" else scope.vocabulary.events
+        book.add(pattern, lazy, scope.source.place(node), _shelf(node, scope))
+
+    def _lasting(self, node: Node, scope: Scope) -> None:
+        pattern = _pattern(node, scope)
+
+        def build() -> ir.Action:
+            inner = _with_parameters(scope, pattern.slots)
+            match body := Statements(inner).statement(subtrees(node)[-1]):
+                case (ir.Write(indices=() | (ir.Local(type=ir.RACER),), variable=ir.Variable(card=ir.NO_CARD)),):
+                    return ir.Action(str(pattern), _fields(pattern.slots), body, inner.frame.size)
+            raise scope.source.mistake(node, "a lasting effect sets a rule's variable: its one entry, or a racer's")
+
+        lazy = self._lazy(node, scope, build)
+        scope.vocabulary.lasting.add(pattern, lazy, scope.source.place(node), _shelf(node, scope))
+
+    def _rewording(self, node: Node, scope: Scope) -> None:
+        meant = tuple(word for phrase in subtrees(node, "phrase") for word in texts(words_of(phrase)))
+        for at in range(len(subtrees(node, "pattern"))):
+            if (pattern := _pattern(node, scope, at)).slots:
+                raise scope.source.mistake(node, "`reword` changes words, and takes no slots; use `define` or `action`")
+            for first in pattern.literals[0]:
+                scope.vocabulary.synonyms.setdefault(first, []).append((pattern, meant))
+
+    def _hindsight(self, node: Node, scope: Scope) -> None:
+        them = (Slot(THEM, ir.RACER),)
+
+        def build() -> dict[ir.Variable, Lazy[ir.Definition]]:
+            found = {}
+            for present, past in map(subtrees, subtrees(node, "formerly")):
+                read = definition("", present, scope, them, None).body
+                if not isinstance(read, ir.Read) or read.indices != (ir.Local(ir.RACER, 0),):
+                    raise scope.source.mistake(present, "name a racer's variable here, as in `their space`")
+                then = partial(definition, scope.source.text(past), past, scope, them, read.type)
+                found[read.variable] = self._lazy(past, scope, then)
+            return found
+
+        lazy = self._lazy(node, scope, build)
+        for at in range(len(subtrees(node, "pattern"))):
+            scope.vocabulary.hindsights |= dict.fromkeys(product(*_pattern(node, scope, at).literals), lazy)
 
 
 def _variable(node: Node, name: str, scope: Scope, shelf: int, is_kept: bool) -> ir.Variable:
@@ -211,7 +302,7 @@ def _variable(node: Node, name: str, scope: Scope, shelf: int, is_kept: bool) ->
     bounds = range_of(subtrees(node, "type")[0], scope, with_none=True)
     slots = subtrees(subtrees(node, "pattern")[0], "slot")
     indices = [range_of(subtrees(slot)[1], scope, with_none=False) for slot in slots]
-    initial = bounds.low if bounds.type in (ir.RACER, ir.CARD) else bounds.clamp(0)
+    initial = initial_of(subtrees(node, "type")[0], bounds, scope)
     for storage in subtrees(node, "initially"):
         value = expression(subtrees(storage)[0], scope, bounds.type)
         if not isinstance(value, ir.Constant) or bounds.clamp(value.value) != value.value:
@@ -252,7 +343,19 @@ def _event(node: Node, pattern: Pattern, scope: Scope) -> Trigger:
         for line in subtrees(node, "tell"):
             inner = _with_parameters(scope, (*fields, Slot(("before",), bounds.type)))
             told = tell(line, inner)
-    return event_trigger(ir.Event(str(pattern), _fields(fields), bounds, told, inner.frame.size), pattern)
+    trigger = event_trigger(ir.Event(str(pattern), _fields(fields), bounds, told, inner.frame.size), pattern)
+    former = tuple(_former(line, fields, scope) for line in subtrees(node, "formerly"))
+    return replace(trigger, former=former, is_parting=bool(subtrees(node, "outlasting")))
+
+
+def _former(line: Node, fields: tuple[Slot, ...], scope: Scope) -> Former:
+    present, past = subtrees(line)
+    read = definition("", present, scope, fields, None).body
+    if not isinstance(read, ir.Read) or len(read.indices) != 1 or not isinstance(read.indices[0], ir.Local):
+        raise scope.source.mistake(present, "name a variable of one of the event's racers here")
+    value = definition(scope.source.text(past), past, scope, fields, read.type)
+    arguments = tuple(ir.Local(slot.type, at) for at, slot in enumerate(fields))
+    return Former(read.variable, read.indices[0], ir.Apply(read.type, value, arguments))
 
 
 def _details(lines: Iterable[Node], scope: Scope) -> tuple[Slot, ...]:

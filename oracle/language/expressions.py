@@ -6,19 +6,21 @@ type, and the place where the phrase stands picks among them.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal, NoReturn, TypeVar
 
 from lark import Tree
 
-from oracle.language import ir
+from oracle.language import amounts, ir, phrasing, ties
 from oracle.language.errors import Mistake
 from oracle.language.ir import NUMBER, RACER, RACERS, TRUTH, Op
 from oracle.language.kernel import converted, describe, negation, operation
+from oracle.language.leniency import Unread, leniently, respelled
 from oracle.language.suggestions import example, explain_mismatch
 from oracle.language.syntax import Node, subtrees, tokens
 from oracle.language.vocabulary import Phrasebook, Scope
-from oracle.language.words import POSSESSIVE, Pattern, Slot, Word, Words, texts, words_of
+from oracle.language.words import GROUP, POSSESSIVE, Pattern, Slot, Word, Words, texts, words_of
 
 Meaning = TypeVar("Meaning")
 
@@ -27,6 +29,7 @@ MAX_WORDS = 48
 _MOST_TRIES = 20_000
 THEM = ("them",)
 
+_NOBODY = ir.Constant(RACER, ir.NOBODY)
 _JOINS = {"both": Op.AND, "either": Op.OR}
 _SIGNS = ({"+": Op.ADD, "-": Op.SUBTRACT}, {"*": Op.MULTIPLY})
 _DIVISION = Pattern.of(NUMBER, "divided by", NUMBER)
@@ -44,12 +47,12 @@ def phrase_words(node: Node, scope: Scope) -> Words:
         raise scope.source.mistake(node, "a word is missing after `the`")
     if len(words) > MAX_WORDS:
         raise scope.mistake(words, f"a phrase has at most {MAX_WORDS} words; name a part of it with `let`")
-    return words
+    return respelled(words, scope) if scope.vocabulary.is_open else words
 
 
 def expression(node: Node, scope: Scope, wanted: ir.Type | None = None) -> ir.Expression:
     if node.data in ("phrase", "operand", "decider"):
-        return Reader(scope).require(phrase_words(node, scope), wanted)
+        return leniently(scope, node, lambda: Reader(scope).require(phrase_words(node, scope), wanted))
     found = _compound(node, scope, wanted)
     if wanted is None:
         return found
@@ -58,13 +61,29 @@ def expression(node: Node, scope: Scope, wanted: ir.Type | None = None) -> ir.Ex
     return result
 
 
-def condition(node: Node, scope: Scope) -> ir.Expression:
-    """A mistake in it is noted, so that what depends on it is still checked."""
+def condition(node: Node, scope: Scope, after: Node | None = None) -> ir.Expression:
+    """A mistake in it is noted, so that what depends on it is still checked. `after` is the condition before it."""
     if node.data in _JOINS:
-        return operation(TRUTH, _JOINS[node.data], *(condition(part, scope) for part in subtrees(node)))
+        left, right = subtrees(node)
+        return operation(TRUTH, _JOINS[node.data], condition(left, scope, after), condition(right, scope, left))
     with scope.noting():
-        return expression(node, scope, TRUTH)
+        holds = leniently(scope, node, lambda: _elided(node, scope, after) or expression(node, scope, TRUTH))
+        ties.echo_witnesses(holds, scope)
+        return holds
     return ir.YES
+
+
+def _elided(node: Node, scope: Scope, after: Node | None) -> ir.Expression | None:
+    """`I am alone and in the lead`."""
+    if not (scope.vocabulary.is_open and after and after.data == node.data == "phrase"):
+        return None
+    reader, words, before = Reader(scope), phrase_words(node, scope), phrase_words(after, scope)
+    verb = next((at for at, word in enumerate(before) if word.text in ("is", "has")), 0)
+    # After `a racer`, the second part would be about another one.
+    subject = before[:verb] and reader.read(before[:verb])
+    if not subject or ties.candidates(subject) or "not" in texts(before) or reader.read(words, TRUTH):
+        return None
+    return reader.read(before[:verb] + words, TRUTH) or reader.read(before[: verb + 1] + words, TRUTH)
 
 
 def _compound(node: Node, scope: Scope, wanted: ir.Type | None) -> ir.Expression:
@@ -86,7 +105,7 @@ def _compound(node: Node, scope: Scope, wanted: ir.Type | None) -> ir.Expression
     right = expression(parts[1], scope, left.type)
     if sign in (">", "<="):
         left, right = right, left
-    comparison = operation(TRUTH, Op.EQUAL if sign in ("=", "!=") else Op.LESS, left, right)
+    comparison = ties.quantified(operation(TRUTH, Op.EQUAL if sign in ("=", "!=") else Op.LESS, left, right), scope)
     return negation(comparison) if sign in ("!=", "<=", ">=") else comparison
 
 
@@ -99,6 +118,8 @@ class Reader:
         self._about_them: Reader | None = None
         # A mistake in brackets matters only if no other way to cut the phrase works.
         self._deferred: list[Mistake] = []
+        self._is_open = scope.vocabulary.is_open
+        self._stand_ins: dict[Word, ir.Expression] = {}
 
     def read(self, words: Words, wanted: ir.Type | None = None) -> ir.Expression | None:
         readings = self.readings(words)
@@ -110,6 +131,8 @@ class Reader:
     def require(self, words: Words, wanted: ir.Type | None = None) -> ir.Expression:
         if found := self.read(words, wanted):
             return found
+        if not self.scope.vocabulary.explains:
+            self.refuse(words, self.scope.vocabulary.expressions)
         if wanted and (other := self.read(words)):
             quoted = self.scope.quote(words)
             problem = f"`{quoted}` is {describe(other.type)}, but {describe(wanted)} belongs here"
@@ -117,19 +140,38 @@ class Reader:
         self.refuse(words, self.scope.vocabulary.expressions)
 
     def refuse(self, words: Words, book: Phrasebook[Meaning]) -> NoReturn:
+        if not self.scope.vocabulary.explains:
+            raise Unread(self.scope.source.place(words[0].node, words[-1].node), "")
         raise self._deferred[-1] if self._deferred else explain_mismatch(words, book, self.scope, self.read)
 
     def fill(self, words: Words, slot: Slot) -> ir.Expression | None:
-        return self.read(words, slot.type)
+        if slot.type == amounts.AMOUNT:
+            return amounts.amount(self, words)
+        found = self.read(words, slot.type)
+        if found is None and self._is_open and slot.type == RACER and (group := self.readings(words).get(RACERS)):
+            return ties.picked(group, ir.Pick("all"), self.scope)
+        return found
 
-    def look_up(self, words: Words, book: Phrasebook[Meaning]) -> tuple[Meaning, tuple[ir.Expression, ...]]:
-        """The wording that the phrase uses, and what stands in its slots. An exact fit beats a conversion."""
+    def _fill_exactly(self, words: Words, slot: Slot) -> ir.Expression | None:
+        found = self.readings(words).get(slot.type)
+        return None if self._is_open and found and ties.is_several(found) else found
+
+    def matches(self, words: Words, book: Phrasebook[Meaning]) -> Iterator[tuple[Meaning, tuple[ir.Expression, ...]]]:
+        """The wordings that the phrase can use, and what stands in their slots. An exact fit beats a conversion."""
         candidates = book.candidates(words, self.scope.rule.shelf)
-        for fill in (lambda span, slot: self.readings(span).get(slot.type), self.fill):
+        for fill in (self._fill_exactly, self.fill):
             for wording in candidates:
                 if (arguments := wording.pattern.match(words, fill)) is not None:
-                    return wording.meaning, arguments
-        self.refuse(words, book)
+                    yield wording.meaning, arguments
+
+    def look_up(self, words: Words, book: Phrasebook[Meaning]) -> tuple[Meaning, tuple[ir.Expression, ...]]:
+        return next(self.matches(words, book), None) or self.refuse(words, book)
+
+    def standing_for(self, value: ir.Expression, near: Words) -> Words:
+        """A word of no language, which this reader takes to mean the value."""
+        word = Word("#", near[0].node)
+        self._stand_ins[word] = value
+        return (word,)
 
     def about_them(self, words: Words, wanted: ir.Type, *subjects: str) -> tuple[int, ir.Expression] | None:
         """Reads words that describe each racer of a group, trying each way to supply the subject."""
@@ -137,7 +179,7 @@ class Reader:
             inner = self.scope.nested()
             inner.declare(THEM, RACER)
             self._about_them = Reader(inner)
-            self._about_them._deferred = self._deferred
+            self._about_them._deferred, self._about_them._stand_ins = self._deferred, self._stand_ins
         them = self._about_them.scope.names[THEM]
         assert isinstance(them, ir.Local)
         for subject in subjects:
@@ -152,17 +194,32 @@ class Reader:
             raise self.scope.mistake(words, "this line can be read in too many ways; name a part of it with `let`")
         if words not in self._known:
             found: dict[ir.Type, ir.Expression] = {}
-            for way in (self._simple, self._arithmetic, self._filtered, self._declared, self._folded, self._judged):
+            for way in self._ways():
                 for reading in way(words):
                     found.setdefault(reading.type, reading)
+            if TRUTH in found and self.scope.vocabulary.has_picks:
+                found[TRUTH] = ties.quantified(found[TRUTH], self.scope)
             self._known[words] = found
             if self.scope.rule.card != ir.NO_CARD:
                 self.scope.rule.understood += ((texts(words), reading) for reading in found.values())
         return self._known[words]
 
+    def _ways(self) -> tuple[Callable[[Words], Iterator[ir.Expression]], ...]:
+        """Of two readings of one type, the earlier way's stands."""
+        own = (self._arithmetic, self._filtered, self._declared, self._folded, self._judged)
+        if not self._is_open:
+            return self._simple, *own
+        first, last = partial(phrasing.first_readings, self), partial(phrasing.last_readings, self)
+        return self._simple, first, *own, partial(self._declared, is_everyday=True), last
+
     def _simple(self, words: Words) -> Iterator[ir.Expression]:
         name = texts(words)
-        if name in self.scope.names:
+        if len(words) == 1 and words[0] in self._stand_ins:
+            yield self._stand_ins[words[0]]
+        elif name in self.scope.frame.clashes:
+            problem = f"`{self.scope.quote(words)}` is a memory, and also something that this trigger gives"
+            raise self.scope.mistake(words, f"{problem}; begin the memory's wording with `my`")
+        elif name in self.scope.names:
             yield self.scope.names[name]
         elif name == ("this", "card") and self.scope.rule.card != ir.NO_CARD:
             yield ir.Constant(ir.CARD, self.scope.rule.card)
@@ -170,7 +227,7 @@ class Reader:
             if len(name[0].lstrip("0")) > len(str(MAX_NUMBER)):
                 raise self.scope.mistake(words, f"numbers go up to {MAX_NUMBER}; use a smaller one")
             yield ir.Constant(NUMBER, int(name[0].lstrip("0") or 0))
-        elif len(words) == 1 and isinstance(group := words[0].node, Tree) and name != THEM:
+        elif len(words) == 1 and name == (GROUP,) and isinstance(group := words[0].node, Tree):
             try:
                 inner = subtrees(group)[0]
                 if inner.data != "phrase":
@@ -205,13 +262,23 @@ class Reader:
                 if test := self.about_them(words[at + 1 :], TRUTH, "them"):
                     yield ir.Fold(RACERS, "filter", test[0], source, test[1])
 
-    def _declared(self, words: Words) -> Iterator[ir.Expression]:
+    def _declared(self, words: Words, *, is_everyday: bool = False) -> Iterator[ir.Expression]:
         for wording in self.scope.vocabulary.expressions.candidates(words, self.scope.rule.shelf):
-            if (arguments := wording.pattern.match(words, self.fill)) is not None:
+            if (
+                wording.is_everyday == is_everyday
+                and (arguments := wording.pattern.match(words, self.fill)) is not None
+            ):
                 definer, rule = self.scope.vocabulary.definers.get(wording.place), self.scope.rule
                 if definer and definer not in rule.rests_on:
                     rule.rests_on.append(definer)
-                yield wording.meaning(*arguments)
+                is_overridden = rule.card != ir.NO_CARD or rule.is_twist
+                meaning = (is_overridden and self.scope.vocabulary.overrides.get(wording.place)) or wording.meaning
+                found = meaning(*arguments)
+                if found.type != TRUTH or _NOBODY not in arguments or "nobody" not in texts(words):
+                    yield found
+                elif self._is_open and (none := phrasing.no_racer(self, words)):
+                    # `Nobody is ahead of me` speaks of every racer, and not of one who is nowhere.
+                    yield meaning(*(none if each == _NOBODY else each for each in arguments))
 
     def _folded(self, words: Words) -> Iterator[ir.Expression]:
         for kind, type, pattern in _FOLDS:

@@ -28,6 +28,9 @@ class Files:
     mistakes: Mistakes = field(default_factory=Mistakes)
     # By path: lines to read in place of a file's own.
     rewritten: Mapping[str, list[str]] = field(default_factory=dict)
+    # What is imported `on demand`, and those of its files that have been read.
+    deferred: list[Path] = field(default_factory=list)
+    lent: list[Source] = field(default_factory=list)
 
     def add(self, path: Path, importers: tuple[Path, ...] = (), is_assumed: bool = False) -> None:
         self.consulted.append(path)
@@ -41,6 +44,16 @@ class Files:
                         self.mistakes.is_obscure = True
                         self.mistakes.note(mistake)
                 self.sources[real] = source
+
+    def on_demand(self) -> list[tuple[Node, Source]]:
+        """Reads them now. Only their rules count."""
+        for path in dict.fromkeys(self.deferred):
+            self.consulted.append(path)
+            for file in rules_files(path):
+                self.lent.append(Source(file, False, self.mistakes, self.rewritten.get(str(file))))
+                self.lent[-1].on_demand = True
+        self.deferred = []
+        return [(node, source) for source in self.lent for node in subtrees(source.tree, "rule")]
 
     def revise(self, path: Path) -> None:
         known = len(self.sources)
@@ -59,6 +72,8 @@ class Files:
                 return source.note(node, f"`{name}` imports this file in its turn; remove one of the two imports")
             if len(importers) > MAX_IMPORT_DEPTH:
                 raise source.mistake(node, f"imports go more than {MAX_IMPORT_DEPTH} files deep; import a folder")
+            if subtrees(node, "on_demand"):
+                return self.deferred.append(path)
             return self.add(path, importers, source.is_assumed or bool(subtrees(node, "assumed")))
         near = [file.name for base in bases for file in base.glob("*.rules")] + [each.name for each in RULES.iterdir()]
         guess = nearest(name, set(near) - {source.path.name, name}, 0.8) or nearest(f"{name}.rules", near, 0.9)

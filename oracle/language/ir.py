@@ -18,6 +18,8 @@ NOBODY = -1
 NO_CARD = -1
 # In place of a card, for the wordings that only the rules of the series know.
 SERIES = -2
+# Likewise for those of the rules `for use on demand`.
+EVERYDAY = -3
 MAX_WEIGHT = 100
 # No fixed number, and so no variable, goes beyond this either way.
 LARGEST = 2**30 - 1
@@ -156,6 +158,9 @@ class Rule:
     of_series: bool = False
     # A house rule with a card of its own. It is nobody's power.
     is_twist: bool = False
+    # It is part of the game only once something uses it.
+    on_demand: bool = False
+    tags: tuple[str, ...] = ()
 
     @property
     def shelf(self) -> int:
@@ -178,6 +183,10 @@ class Clause:
     watching: bool = False
     # Counts, for each racer, how often any clause of this card has begun in this turn. At the top it is cut.
     cap: Variable | None = None
+    # Within a moment, all clauses of a lower stage come first: -1 for `first`, 1 for `last`.
+    stage: int = 0
+    # It only marks that a `while` holds. The effect itself is in the terms that read what it changes.
+    is_lasting: bool = False
 
     @property
     def counters(self) -> tuple[Variable, ...]:
@@ -324,6 +333,15 @@ class Apply:
 
 
 @dataclass(frozen=True)
+class Pick:
+    """How many of a group a wording speaks of: `the leader` of one, `a racer` of some, `every racer` of all."""
+
+    how: Literal["one", "some", "all", "count"]
+    # For a count, the lowest and the highest number of each stretch that will do.
+    stretches: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True)
 class Fold:
     """Evaluates `value` with each racer of `source` in `slot`.
 
@@ -336,6 +354,8 @@ class Fold:
     slot: int
     source: Expression
     value: Expression
+    # On a `best` that stands for racers of a group. The front end makes a choice or a count of it.
+    pick: Pick | None = None
 
 
 Expression = Constant | Local | Read | Marking | Operation | Apply | Fold
@@ -490,6 +510,8 @@ class Tell:
 
     rule: Rule
     wordings: tuple[tuple[str, tuple[str | Expression, ...]], ...]
+    # Whether it is shown only as the cause of another step.
+    needs_effect: bool = False
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ def operation(type: ir.Type, op: Op, *operands: ir.Expression) -> ir.Expression:
     constants = [operand.value for operand in operands if isinstance(operand, ir.Constant)]
     if op in _FOLDABLE and len(constants) == len(operands):
         return ir.Constant(type, int(_FOLDABLE[op](*constants)))
+    if op is Op.IF and isinstance(operands[0], ir.Constant) and operands[1].type == operands[2].type == type:
+        return operands[1 if operands[0].value else 2]
     return ir.Operation(type, op, operands)
 
 
@@ -38,6 +40,35 @@ def negation(condition: ir.Expression) -> ir.Expression:
 def conjunction(conditions: Iterable[ir.Expression]) -> ir.Expression:
     real = [condition for condition in conditions if condition != ir.YES]
     return reduce(partial(operation, TRUTH, Op.AND), real) if real else ir.YES
+
+
+def disjunction(conditions: Iterable[ir.Expression]) -> ir.Expression:
+    real = list(conditions)
+    return reduce(partial(operation, TRUTH, Op.OR), real) if real else ir.Constant(TRUTH, 0)
+
+
+def number(value: int) -> ir.Constant:
+    return ir.Constant(NUMBER, value)
+
+
+def equality(one: ir.Expression, other: ir.Expression) -> ir.Expression:
+    return operation(TRUTH, Op.EQUAL, one, other)
+
+
+def membership(racer: ir.Expression, group: ir.Expression) -> ir.Expression:
+    return operation(TRUTH, Op.MEMBER, racer, group)
+
+
+def size(group: ir.Expression) -> ir.Expression:
+    return operation(NUMBER, Op.COUNT, group)
+
+
+def has_members(group: ir.Expression) -> ir.Expression:
+    return operation(TRUTH, Op.LESS, number(0), size(group))
+
+
+def without_me(group: ir.Expression) -> ir.Expression:
+    return operation(RACERS, Op.WITHOUT, group, ir.Operation(RACERS, Op.ONLY, (ME,)))
 
 
 def converted(expression: ir.Expression, type: ir.Type) -> ir.Expression | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 ITEMS = ("card", "rule", "twist", "track", "import", "game", "edition", "reading")
-DECLARATIONS = ("kind", "marking", "variable", "remember", "define", "action", "event", "value", "trigger")
-CLAUSES = ("when", "before", "after", "at", "instead", "modify")
+DECLARATIONS = ("kind", "marking", "variable", "remember", "define", "action", "event", "value", "trigger", "lasting")
+CLAUSES = ("when", "before", "after", "at", "instead", "modify", "while")
 MEMBERS = (
     *CLAUSES,
     *DECLARATIONS,
@@ -18,6 +18,7 @@ MEMBERS = (
     "synonyms",
     "flavour",
     "art",
+    "tags",
     "word",
     "policy",
     "promise",

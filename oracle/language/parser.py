@@ -12,9 +12,13 @@ from lark.indenter import Indenter
 from lark.lexer import PatternStr
 
 from oracle.language.cache import fingerprint, read_entry, write_entry
+from oracle.language.joining import rejoin
 from oracle.language.resources import GRAMMAR
 
 _FREE_WORDS = ("WORD", "KEY", "TITLE")
+# They open a line of a rule or card itself. Further in, they are words like any other, as in an action `tags along`.
+_OUTER_KEYWORDS = ("TAGS", "LASTING", "REWORD", "LOOKING")
+_STAGES = {"BEFORE_OTHERS": "first", "AFTER_OTHERS": "last"}
 
 
 class Misaligned(UnexpectedInput):
@@ -42,6 +46,10 @@ class _Blocks(Indenter):
         for token in super().process(stream):  # type: ignore[no-untyped-call]
             if keyword and keyword.end_pos == token.start_pos and token[:1].isalnum():
                 raise RunOn(keyword)
+            if token.type in _OUTER_KEYWORDS and len(self.indent_level) > 2:
+                token = token.update("WORD")
+            elif token.type in _STAGES:
+                token = token.update(value=_STAGES[token.type])
             keyword = token if token.type == token.upper() and token.type not in _FREE_WORDS else None
             yield token
 
@@ -74,6 +82,7 @@ def parse(text: str) -> Tree[Token]:
     for node in tree.iter_subtrees():
         # Lark names a node with a token, which is slow to compare.
         node.data = str(node.data)
+        rejoin(node)
     return tree
 
 

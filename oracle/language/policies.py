@@ -8,6 +8,7 @@ from oracle.language import ir
 from oracle.language.declarations import definition, is_default
 from oracle.language.errors import BadInput, unknown
 from oracle.language.expressions import THEM, Reader, expression, phrase_words
+from oracle.language.leniency import leniently
 from oracle.language.program import Policies
 from oracle.language.ranges import MAX_CANDIDATES, interval
 from oracle.language.syntax import Node, subtrees
@@ -15,7 +16,7 @@ from oracle.language.vocabulary import Lazy, Scope
 from oracle.language.words import Slot, Words, texts
 
 _NAMES = ("first", "board first", "latched", "skip repeats", "powers", "awake", "happening", "start", "resume", "turn")
-_OPTIONAL = ("die", "cap", "player", "standing")
+_OPTIONAL = ("die", "cap", "player", "standing", "lull", "side roll")
 _MOST_USES = 99
 _ABOUT_A_RACER = (Slot(THEM, ir.RACER),)
 
@@ -37,7 +38,7 @@ class PolicyLines:
             raise scope.source.mistake(
                 name_node, f'the rule "{self._lines[name][1].rule.name}" already sets this policy'
             )
-        if len(values) > 1 and name != "powers":
+        if len(values) > 1 and name not in ("powers", "side roll"):
             raise scope.source.mistake(values[1], "this policy takes one value")
         self._lines[name] = values, scope
         if name == "die":
@@ -47,6 +48,13 @@ class PolicyLines:
             scope.vocabulary.first = Lazy(scope.source.place(node), build)
         elif name == "player":
             scope.vocabulary.player = Lazy(scope.source.place(node), self._player)
+        elif name == "awake":
+            build = partial(definition, name, values[0], scope, _ABOUT_A_RACER, ir.TRUTH)
+            scope.vocabulary.awake = Lazy(scope.source.place(node), scope.vocabulary.afresh()(build))
+        elif name == "lull" or (name == "happening" and "lull" not in self._lines):
+            scope.vocabulary.lull = Lazy(scope.source.place(node), partial(self._event, name, 0, is_value=False))
+        elif name == "side roll":
+            scope.vocabulary.side_roll = Lazy(scope.source.place(node), self._side_roll)
 
     def build(self, game: str) -> Policies:
         if missing := [name for name in _NAMES if name not in self._lines]:
@@ -127,6 +135,22 @@ class PolicyLines:
             raise scope.mistake(words, "this event must name one racer and nothing else")
         scope.vocabulary.raised.add((event, "when"))
         return event
+
+    def _event(self, name: str, at: int, *, is_value: bool) -> ir.Event:
+        nodes, scope = self._lines[name]
+        book, inner = scope.vocabulary.values if is_value else scope.vocabulary.events, scope.fresh()
+        with scope.vocabulary.afresh():
+            found = leniently(inner, nodes[at], lambda: Reader(inner).look_up(phrase_words(nodes[at], inner), book))
+        return found[0]().event
+
+    def _side_roll(self) -> tuple[ir.Event, ir.Event]:
+        nodes, scope = self._lines["side roll"]
+        if len(nodes) == 2:
+            value, event = self._event("side roll", 0, is_value=True), self._event("side roll", 1, is_value=False)
+            if all((each.fields[0][1], each.fields[-1][1]) == (ir.RACER, ir.NUMBER) for each in (value, event)):
+                scope.vocabulary.raised |= {(value, "modify"), (event, "when")}
+                return value, event
+        raise scope.source.mistake(nodes[0], "this policy takes a value and an event, each of a racer and a number")
 
     def _action(self, name: str) -> ir.Action:
         words, scope = self._phrase(name)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from oracle.language import ir
+from oracle.language.amounts import AMOUNT
 from oracle.language.errors import unknown
 from oracle.language.expressions import THEM, Reader, expression, phrase_words
 from oracle.language.kernel import conjunction, operation
 from oracle.language.syntax import Node, subtrees
 from oracle.language.vocabulary import Scope
-from oracle.language.words import Name, Pattern, Words, texts
+from oracle.language.words import Name, Pattern, Words, texts, words_of
 
 MAX_CANDIDATES = 1000
 
@@ -17,7 +18,12 @@ _INTERVAL = Pattern.of(ir.NUMBER, "to", ir.NUMBER)
 
 
 def interval(words: Words, scope: Scope) -> ir.Range | None:
-    ends = _INTERVAL.match(words, Reader(scope).fill)
+    # Both ends are fixed, so here a card too means the finish line as it is printed.
+    overrides, scope.vocabulary.overrides = scope.vocabulary.overrides, {}
+    try:
+        ends = _INTERVAL.match(words, Reader(scope).fill)
+    finally:
+        scope.vocabulary.overrides = overrides
     if ends is None:
         return None
     low, high = ends
@@ -30,6 +36,8 @@ def interval(words: Words, scope: Scope) -> ir.Range | None:
 
 def _named_type(words: Words, scope: Scope) -> ir.Type:
     known = _TYPES | scope.kinds
+    if texts(words) not in known and (everyday := _everyday_type(texts(words), known, scope)):
+        return everyday
     if texts(words) not in known:
         if "to" in texts(words)[1:-1]:
             middle = texts(words).index("to", 1)
@@ -42,6 +50,25 @@ def _named_type(words: Words, scope: Scope) -> ir.Type:
     return known[texts(words)]
 
 
+def _everyday_type(name: Name, known: dict[Name, ir.Type], scope: Scope) -> ir.Type | None:
+    if name == ("amount",) and scope.rule.on_demand:
+        return AMOUNT
+    return ir.TRUTH if name in (("yes", "no"), ("true", "false")) else known.get(name[name[0] == "a" :])
+
+
+def _like_a_variable(name: Name, scope: Scope) -> ir.Range | None:
+    """`a space` is whatever a racer's space can be."""
+    found = scope.vocabulary.expressions.declared(Pattern.of(ir.RACER, "'s", *name[name[0] == "a" :]))
+    read = found and name not in _TYPES | scope.kinds and found.meaning(ir.Local(ir.RACER, 0))
+    return read.variable.range if isinstance(read, ir.Read) and read.type == ir.NUMBER else None
+
+
+def initial_of(node: Node, bounds: ir.Range, scope: Scope) -> int:
+    """No racer, no card and no space; or else 0."""
+    is_a_thing = bounds.type in (ir.RACER, ir.CARD) or bounds is _like_a_variable(texts(words_of(node)), scope)
+    return bounds.low if is_a_thing else bounds.clamp(0)
+
+
 def type_of(node: Node, scope: Scope) -> ir.Type:
     words = phrase_words(node, scope)
     return ir.NUMBER if "to" in texts(words) and interval(words, scope) else _named_type(words, scope)
@@ -49,7 +76,7 @@ def type_of(node: Node, scope: Scope) -> ir.Type:
 
 def range_of(node: Node, scope: Scope, *, with_none: bool) -> ir.Range:
     words = phrase_words(node, scope)
-    if bounds := interval(words, scope):
+    if bounds := interval(words, scope) or _like_a_variable(texts(words), scope):
         return bounds
     type = _named_type(words, scope)
     if type == ir.NUMBER:

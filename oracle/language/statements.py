@@ -5,21 +5,33 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 from lark import Token
 
-from oracle.language import ir
+from oracle.language import dice, ir, ties
+from oracle.language.applicability import Setting, applies, note_call, one_each, requirement
 from oracle.language.errors import Mistake
 from oracle.language.expressions import Reader, condition, expression, phrase_words
 from oracle.language.ir import NUMBER, RACER, RACERS, TRUTH, Op
-from oracle.language.kernel import ME, conjunction, describe, operation
+from oracle.language.kernel import ME, conjunction, converted, describe, negation, operation
+from oracle.language.leniency import Unread, leniently, respelled
 from oracle.language.ranges import domain
+from oracle.language.rewriting import swapped
+from oracle.language.sentences import Sentences, described
 from oracle.language.syntax import Node, optional, subtrees, tokens, unquote
+from oracle.language.triggers import refuse_hiding
 from oracle.language.vocabulary import Scope
+from oracle.language.walking import nodes
 from oracle.language.watchers import Expectations, edge
-from oracle.language.words import Name, Word, Words, name_of, texts, words_of
+from oracle.language.words import POSSESSIVE, Name, Slot, Word, Words, find, name_of, supplied, texts, words_of
 
 IT = ("it",)
+
+Result = TypeVar("Result")
+Terms = tuple[ir.Expression, ...]
+Build = Callable[["Statements"], ir.Block]
 
 _CHANGES = {
     ("add", NUMBER): Op.ADD,
@@ -28,13 +40,19 @@ _CHANGES = {
     ("add", RACERS): Op.UNION,
     ("subtract", RACERS): Op.WITHOUT,
 }
+_CHANGING = ("set", "add", "subtract", "multiply", "plus", "minus")
+# They hold no block, and so can be read again in another manner.
+_LEAVES = (*_CHANGING, "call", "queue", "let", "choose", "roll", "draw")
+_TAKEN_UP = [name_of(f"{who} do{so}") for who in ("I", "you", "they", "that racer") for so in ("", " so")] + [("so",)]
+_POINTING_BACK = frozenset(("it", "result", "number", "many", "far"))
 _EFFECTS = (ir.Write, ir.Call, ir.Together, ir.Moment, ir.Attempt, ir.Adjust, ir.Draw, ir.Tell, ir.Happen, ir.EndRace)
 
 
 def tell(node: Node, scope: Scope) -> ir.Tell:
     parts = tokens(node)
     pairs = zip(parts[::2], parts[1::2], strict=True)
-    return ir.Tell(scope.rule, tuple((lang.lower(), _template(text, scope)) for lang, text in pairs))
+    wordings = tuple((lang.lower(), _template(text, scope)) for lang, text in pairs)
+    return ir.Tell(scope.rule, wordings, needs_effect=bool(subtrees(node, "as_a_cause")))
 
 
 def _template(text: Token, scope: Scope) -> tuple[str | ir.Expression, ...]:
@@ -42,11 +60,18 @@ def _template(text: Token, scope: Scope) -> tuple[str | ir.Expression, ...]:
     for at, piece in enumerate(re.split(r"\{([^{}]*)\}", unquote(text))):
         if at % 2 == 0:
             parts.append(piece)
-        elif found := name_of(piece) and Reader(scope).read(tuple(Word(word, text) for word in name_of(piece))):
+        elif found := name_of(piece) and _term_in(tuple(Word(word, text) for word in name_of(piece)), scope):
             parts.append(found)
         else:
             raise scope.source.mistake(text, f"`{{{piece}}}` names nothing that is known here; use a term, or `let`")
     return tuple(parts)
+
+
+def _term_in(words: Words, scope: Scope) -> ir.Expression | None:
+    if found := Reader(scope).read(words):
+        return found
+    with scope.vocabulary.afresh("everyday"):
+        return Reader(scope).read(words)
 
 
 def _is_secret(node: Node) -> bool:
@@ -61,6 +86,11 @@ def _deciding(node: Node) -> Words:
     return words[:-1] if _is_secret(node) else words
 
 
+def _asks_if_taken_up(node: Node | None) -> bool:
+    test = subtrees(node)[0] if node and node.data == "if_chain" else None
+    return test is not None and tuple(word for word in texts(words_of(test)) if word != "not") in _TAKEN_UP
+
+
 @dataclass
 class Statements:
     """Builds one block. In a reaction it also marks where the power begins: at its first effect."""
@@ -71,32 +101,96 @@ class Statements:
     # The word that opened an enclosing `together` or `announce`, neither of which can be left half way.
     inside: str = ""
     expectations: Expectations | None = None
+    # None in an action.
+    setting: Setting | None = None
+    # Whom an effect is for if it names nobody: under `that racer may`, that racer.
+    subject: ir.Expression = ME
+    # Whether the next line speaks of this one's result. Then `roll again` is one more die, and no reroll.
+    is_looked_at: bool = False
 
     def block(self, node: Node, first: int = 0) -> ir.Block:
         built: list[ir.Statement] = []
-        for child in subtrees(node)[first:]:
+        lines = subtrees(node)[first:]
+        for before, child, following in zip([None, *lines], lines, [*lines[1:], None], strict=False):
             with self.scope.noting():
-                built += self._statement(child)
+                if before and before.data in ("stop", "end_race"):
+                    problem = f"nothing runs after `{self.scope.source.text(before)}`"
+                    raise self.scope.source.mistake(child, f"{problem}; put this line before it")
+                later = texts(words_of(following)) if following and child.data == "roll" else ()
+                self.is_looked_at = not _POINTING_BACK.isdisjoint(later)
+                block = self.statement(child)
+                built += self._flagged(block) if child.data == "may" and _asks_if_taken_up(following) else block
         return tuple(built)
 
-    def _nested(self, inside: str = "", begun: bool = False) -> Statements:
+    def nested(self, inside: str = "", begun: bool = False) -> Statements:
         return replace(self, scope=self.scope.nested(), begun=self.begun or begun, inside=inside or self.inside)
 
-    def _statement(self, node: Node) -> ir.Block:
+    def statement(self, node: Node) -> ir.Block:
         if self.inside == "announce" and node.data not in ("call", "if_chain", "for_each", "let"):
             raise self.scope.source.mistake(node, "only events, `if`, `let` and `for each` go under `announce:`")
-        build: Callable[[Node], ir.Statement] = getattr(self, f"_{node.data}")
-        statement = build(node)
+        block = self._leniently(node, partial(self._leaf, node)) if node.data in _LEAVES else self._as_written(node)
+        if self.inside and any(
+            isinstance(each, ir.Choose | ir.Draw | ir.Stop)
+            for each in nodes(block)
+            if node.data in (*_LEAVES, "stop", "may")
+        ):
+            raise self.scope.source.mistake(node, f"this cannot stand inside `{self.inside}`; put it before")
+        return block
+
+    def _leniently(self, node: Node, build: Callable[[], Result]) -> Result:
+        scope = self.scope
+        before = self.begun, dict(scope.names), dict(scope.echoes), scope.dice
+
+        def anew() -> Result:
+            self.begun, scope.names, scope.echoes, scope.dice = before[0], dict(before[1]), dict(before[2]), before[3]
+            return build()
+
+        return leniently(scope, node, anew)
+
+    def _leaf(self, node: Node) -> ir.Block:
+        is_a_sentence = node.data in (*_CHANGING, "call") and self.inside != "announce"
+        if is_a_sentence and self.scope.vocabulary.is_open and (block := Sentences(self, node).block()) is not None:
+            return block
+        return self._as_written(node)
+
+    def _as_written(self, node: Node) -> ir.Block:
+        build: Callable[[Node], ir.Statement | ir.Block] = getattr(self, f"_{node.data}")
+        built = build(node)
+        return built if isinstance(built, tuple) else self.marked(built, node)
+
+    def marked(self, statement: ir.Statement, node: Node) -> ir.Block:
+        """With its place, and with the power's beginning if it is the first effect."""
         if isinstance(statement, ir.Write | ir.May | ir.Choose | ir.Draw):
             statement = replace(statement, written=self._written(node))
-        if isinstance(statement, ir.Choose | ir.Draw | ir.Stop) and self.inside:
-            raise self.scope.source.mistake(node, f"this cannot stand inside `{self.inside}`; put it before")
         if isinstance(statement, ir.Begin):
             return self._begin()
         it = self.scope.names.get(IT)
         adjusts = isinstance(statement, ir.Assign) and isinstance(it, ir.Local) and statement.slot == it.slot
         is_effect = adjusts or node.data == "expect" or isinstance(statement, _EFFECTS)
         return (*self._begin(), statement) if is_effect else (statement,)
+
+    def _settled(
+        self, terms: Terms, build: Callable[[Statements, Terms], ir.Block], node: Node, *, for_each: bool = False
+    ) -> ir.Block:
+        """Where a term stands for one racer of several, the owner first picks which."""
+        if not (picks := ties.picks_in(terms, self.scope)):
+            return build(self, terms)
+        if any(pick.how == "count" or (pick.how == "all" and not for_each) for pick in picks):
+            raise self.scope.source.mistake(node, "this speaks of several racers at once; use `for each` or `choose`")
+        if self.setting and self.scope.rule.card == ir.NO_CARD and (first := self.scope.vocabulary.first):
+            decider: ir.Expression = ir.Apply(RACER, first(), ())
+        else:
+            decider = ME
+        if player := self.scope.vocabulary.player:
+            decider = ir.Apply(player().body.type, player(), ())
+
+        def ask(options: ir.Domain) -> ir.Choose:
+            return ir.Choose(decider, options, False, self.scope.rule, written=self._written(node))
+
+        return ties.settled(terms, lambda chosen: build(self.nested(), chosen), ask, self._round, self.scope)
+
+    def _sequence(self, node: Node) -> ir.Block:
+        return self.block(node)
 
     def _begin(self) -> ir.Block:
         needed, self.begun = self.in_reaction and not self.begun, True
@@ -109,17 +203,39 @@ class Statements:
         return ir.Written(place, self.scope.source.lines[place.line - 1][place.column - 1 :].split("#")[0].strip(": "))
 
     def _name(self, node: Node) -> Name:
-        return texts(phrase_words(node, self.scope))
+        return texts(words_of(node) or phrase_words(node, self.scope))
+
+    def _new_name(self, node: Node) -> Name:
+        refuse_hiding(self._name(node), words_of(node), self.scope)
+        return self._name(node)
 
     # ---- Actions and events ----
 
-    def _call(self, node: Node) -> ir.Statement:
+    def _call(self, node: Node) -> ir.Statement | ir.Block:
         if self.inside == "announce":
             return self._raise(node, "when")
         words = phrase_words(node, self.scope)
-        action, arguments = Reader(self.scope).look_up(words, self.scope.vocabulary.actions)
-        details = self._details(action().parameters[len(arguments) :], words)
-        return ir.Call(action(), (*arguments, *details), queued=node.data == "queue")
+        meaning, arguments = Reader(self.scope).look_up(words, self.scope.vocabulary.actions)
+        if not applies(meaning(), self.setting, self.scope):
+            self._try_everyday(node)
+        return self.call(meaning(), arguments, words, node)
+
+    def _try_everyday(self, node: Node) -> None:
+        """An everyday wording may say the same for this sort of clause."""
+        if self.scope.vocabulary.manner == "strict" and not self.scope.vocabulary.explains:
+            raise Unread(self.scope.source.place(node), "")
+
+    def call(self, action: ir.Action, arguments: Terms, words: Words, node: Node) -> ir.Block:
+        details = tuple(self._details(action.parameters[len(arguments) :], words))
+        arguments = one_each(action, arguments, words, self.scope)
+        note_call(action, arguments, words, self.setting, self.scope)
+
+        def build(statements: Statements, terms: Terms) -> ir.Block:
+            needed = requirement(action, terms, self.scope)
+            guard = (ir.If(negation(needed), (ir.Stop(),)),) if needed else ()
+            return *guard, *statements.marked(ir.Call(action, (*terms, *details), queued=node.data == "queue"), node)
+
+        return self._settled(arguments, build, node, for_each=True)
 
     _queue = _call
 
@@ -133,9 +249,17 @@ class Statements:
     def _detail(self, node: Node) -> ir.Statement:
         raise self.scope.source.mistake(node, "a `with` line belongs at the top of an action")
 
+    def _applies(self, node: Node) -> ir.Statement:
+        raise self.scope.source.mistake(node, "an `only` or `never` line belongs at the top of an action")
+
+    _needs = _running = _applies
+
     def _raise(self, node: Node, mode: ir.Mode, *last: ir.Expression) -> ir.Raise:
         vocabulary, words = self.scope.vocabulary, phrase_words(node, self.scope)
-        meaning, slots = Reader(self.scope).look_up(words, vocabulary.values if last else vocabulary.events)
+        book = vocabulary.values if last else vocabulary.events
+        meaning, slots = leniently(
+            self.scope, node, lambda: Reader(self.scope).look_up(phrase_words(node, self.scope), book)
+        )
         if meaning().derived:
             raise self.scope.mistake(words, "this is a trigger; use the wording of the event that it stands for")
         event = meaning().event
@@ -147,11 +271,11 @@ class Statements:
         return ir.Moment((self._raise(node, "when"),))
 
     def _moment(self, node: Node) -> ir.Statement:
-        return ir.Moment(self._nested("announce", begun=True).block(subtrees(node)[0]))
+        return ir.Moment(self.nested("announce", begun=True).block(subtrees(node)[0]))
 
     def _attempt(self, node: Node) -> ir.Statement:
         event, body = subtrees(node)
-        return ir.Attempt(self._raise(event, "instead"), self._nested(begun=True).block(body))
+        return ir.Attempt(self._raise(event, "instead"), self.nested(begun=True).block(body))
 
     def _adjust(self, node: Node) -> ir.Statement:
         name, value, start = subtrees(node)
@@ -161,66 +285,77 @@ class Statements:
         return ir.Adjust(self._changeable(name, type), raised)
 
     def _together(self, node: Node) -> ir.Statement:
-        return ir.Together(self._nested("together", begun=True).block(subtrees(node)[0]))
+        return ir.Together(self.nested("together", begun=True).block(subtrees(node)[0]))
 
     # ---- Names and variables ----
 
     def _changeable(self, name: Node, type: ir.Type) -> int:
-        slot = self.scope.declare(self._name(name), type).slot
+        slot = self.scope.declare(self._new_name(name), type).slot
         self.scope.frame.changeable.add(slot)
         return slot
 
-    def _let(self, node: Node) -> ir.Statement:
+    def _let(self, node: Node) -> ir.Block:
         name, value_node = subtrees(node)
         value = expression(value_node, self.scope)
-        return ir.Assign(self._changeable(name, value.type), value, declares=True)
+        slot = self._changeable(name, value.type)
+        picked = self.store(ir.Local(value.type, slot), value, node) if ties.picks_in((value,), self.scope) else ()
+        return ir.Assign(slot, value, declares=True), *picked
 
     def _target(self, node: Node | None, statement: Node) -> ir.Read | ir.Local:
         if node is None and IT not in self.scope.names:
             raise self.scope.source.mistake(statement, "say what to change; only a `modify` rule can leave that out")
         target = expression(node, self.scope) if node else self.scope.names[IT]
+        if (
+            isinstance(target, ir.Read)
+            and target.variable.card == ir.NO_CARD
+            and Sentences(self, statement).has_a_use()
+        ):
+            self._try_everyday(statement)
         if isinstance(target, ir.Read) or (isinstance(target, ir.Local) and target.slot in self.scope.frame.changeable):
             return target
         raise self.scope.source.mistake(
             node or statement, "only a variable, a memory, a `let` or `it` can be changed; use an action"
         )
 
-    def _store(self, target: ir.Read | ir.Local, value: ir.Expression) -> ir.Statement:
-        if isinstance(target, ir.Read):
-            return ir.Write(target.variable, target.indices, value)
-        return ir.Assign(target.slot, value)
+    def store(self, target: ir.Read | ir.Local, value: ir.Expression, node: Node) -> ir.Block:
+        def build(statements: Statements, terms: Terms) -> ir.Block:
+            if isinstance(target, ir.Read):
+                return statements.marked(ir.Write(target.variable, terms[:-1], terms[-1]), node)
+            return statements.marked(ir.Assign(target.slot, terms[-1]), node)
 
-    def _set(self, node: Node) -> ir.Statement:
+        return self._settled((*(target.indices if isinstance(target, ir.Read) else ()), value), build, node)
+
+    def _set(self, node: Node) -> ir.Block:
         target = self._target(subtrees(node)[0], node)
-        return self._store(target, expression(subtrees(node)[1], self.scope, target.type))
+        return self.store(target, expression(subtrees(node)[1], self.scope, target.type), node)
 
-    def _change(self, verb: str, node: Node, target_node: Node | None, amount: Node | None) -> ir.Statement:
+    def _change(self, verb: str, node: Node, target_node: Node | None, amount: Node | None) -> ir.Block:
         assert amount is not None
         target = self._target(target_node, node)
         if (verb, target.type) not in _CHANGES:
             raise self.scope.source.mistake(node, f"`{verb}` does not work on {describe(target.type)}; use `set`")
         value = operation(target.type, _CHANGES[verb, target.type], target, expression(amount, self.scope, target.type))
-        return self._store(target, value)
+        return self.store(target, value, node)
 
-    def _add(self, node: Node) -> ir.Statement:
+    def _add(self, node: Node) -> ir.Block:
         return self._change(str(node.data), node, optional(node, 1), optional(node, 0))
 
     _subtract = _add
 
-    def _multiply(self, node: Node) -> ir.Statement:
+    def _multiply(self, node: Node) -> ir.Block:
         return self._change("multiply", node, optional(node, 0), optional(node, 1))
 
-    def _plus(self, node: Node) -> ir.Statement:
+    def _plus(self, node: Node) -> ir.Block:
         return self._change("add", node, None, optional(node, 0))
 
-    def _minus(self, node: Node) -> ir.Statement:
+    def _minus(self, node: Node) -> ir.Block:
         return self._change("subtract", node, None, optional(node, 0))
 
     # ---- Choice and chance ----
 
-    def _decider(self, node: Node) -> ir.Expression:
+    def decider(self, named: Words, node: Node) -> ir.Expression:
         player = self.scope.vocabulary.player
-        if named := _deciding(node):
+        if named:
             reader = Reader(self.scope)
             if self.scope.rule.of_series and (person := reader.read(named, self.scope.vocabulary.players)):
                 return person
@@ -231,32 +366,154 @@ class Statements:
             raise self.scope.source.mistake(node, "this rule is nobody's card; say who decides, as in `that racer may`")
         return ME
 
-    def _may(self, node: Node) -> ir.Statement:
-        decider, body = self._decider(node), optional(node, 1)
+    def _decider(self, node: Node) -> ir.Expression:
+        def read() -> ir.Expression:
+            named, is_open = _deciding(node), self.scope.vocabulary.is_open
+            return self.decider(respelled(named, self.scope) if named and is_open else named, node)
+
+        return leniently(self.scope, node, read)
+
+    def _may(self, node: Node) -> ir.Block:
+        body = optional(node, 1)
         assert body is not None
         if body.data == "choose":
-            return replace(self._choose(body, decider), optional=True)
-        nested = self._nested()
-        then = nested.block(body) if body.data == "block" else nested._statement(body)
-        otherwise = [self._nested().block(subtrees(branch)[0]) for branch in subtrees(node, "otherwise")]
-        leads_to_choice = any(isinstance(statement, ir.Choose) for statement in then)
-        return ir.May(decider, then, otherwise[0] if otherwise else (), leads_to_choice, self.scope.rule)
+            return self._leniently(node, lambda: self._choose(body, self._decider(node), node))
+        if body.data == "sequence" and (opener := subtrees(body)[0]).data == "choose":
+            choice = self._leniently(opener, lambda: self._choose(opener, self._decider(node), node))
+            return *choice, *self.block(body, first=1)
+        decider = self._leniently(optional(node, 0) or node, partial(self._deciders, node))
+        otherwise = [branch for line in subtrees(node, "otherwise") for branch in subtrees(line)]
+        return self.offer(
+            decider,
+            lambda inner: inner.block(body) if body.data == "block" else inner.statement(body),
+            lambda inner: inner.block(otherwise[0]) if otherwise else (),
+            node,
+        )
 
-    def _choose(self, node: Node, decider: ir.Expression | None = None) -> ir.Choose:
-        name, source = subtrees(node)[-2:]
-        decider = decider or self._decider(node)
-        called = self._name(name)
-        options = domain(called, source, self.scope)
-        return ir.Choose(decider, options, False, self.scope.rule, " ".join(called), _is_secret(node))
+    def _deciders(self, node: Node) -> ir.Expression:
+        """In `every other racer may`, each decides for itself."""
+        named = _deciding(node)
+        if named and self.scope.vocabulary.is_open:
+            several = Reader(self.scope).fill(respelled(named, self.scope), Slot((), RACER))
+            if several and ties.is_several(several):
+                return several
+        return self._decider(node)
 
-    def _roll(self, node: Node) -> ir.Statement:
-        if (die := self.scope.vocabulary.die) is None:
-            raise self.scope.source.mistake(node, "this game has no die; give it `policy die: 1 to 6`, or use `draw`")
-        called = self._name(subtrees(node)[0])
-        faces = ir.Domain(self.scope.declare(called, NUMBER).slot, die(), ir.YES)
-        return ir.Draw(faces, rule=self.scope.rule, name=" ".join(called), is_roll=True)
+    def offer(self, decider: ir.Expression, then: Build, otherwise: Build, node: Node) -> ir.Block:
+        def build(statements: Statements, terms: Terms) -> ir.Block:
+            inner = statements.nested()
+            inner.subject = terms[0] if terms[0] != ME and terms[0].type == RACER else self.subject
+            if terms[0] is not decider:
+                inner.scope.echo_racer(terms[0])
+            accepted, declined = then(inner), otherwise(statements.nested())
+            asks = (each for line in accepted for each in nodes(line) if isinstance(each, ir.Choose))
+            leads_to_choice = any(each in accepted or not each.name for each in asks)
+            offer = ir.May(terms[0], accepted, declined, leads_to_choice, self.scope.rule, written=self._written(node))
+            match accepted:
+                # What cannot be paid for is not offered.
+                case (ir.If(condition=short, then=(ir.Stop(),), otherwise=(), written=None), *rest):
+                    return (ir.If(short, declined, (replace(offer, then=tuple(rest)),)),)
+            return (offer,)
 
-    def _draw(self, node: Node) -> ir.Statement:
+        return self._settled((decider,), build, node, for_each=True)
+
+    def _flagged(self, block: ir.Block) -> ir.Block:
+        """For an `if I do:` that follows."""
+        flag = self.scope.spare(TRUTH)
+        is_offer = any(isinstance(each, ir.May) for each in nodes(block))
+        self.scope.echoes |= dict.fromkeys(_TAKEN_UP, flag if is_offer else ir.YES)
+        noted = (ir.Assign(flag.slot, ir.YES),)
+        for offer in [each for each in nodes(block) if isinstance(each, ir.May)][:1]:
+            block = swapped(block, offer, replace(offer, then=noted + offer.then))
+        return ir.Assign(flag.slot, ir.Constant(TRUTH, 0), declares=True), *block
+
+    def _choose(self, node: Node, decider: ir.Expression | None = None, offer: Node | None = None) -> ir.Block:
+        name, *source = (each for each in subtrees(node) if each.data != "decider")
+        decider, called = decider or self._decider(node), self._name(name)
+        options = self._options(name, source[0] if source else None, "from", "")
+        choice = ir.Choose(decider, options, offer is not None, self.scope.rule, " ".join(called), _is_secret(node))
+        return *self.marked(choice, offer or node), *self.kept(called, ir.Local(options.range.type, options.slot), node)
+
+    def _options(self, name: Node, source: Node | None, joint: str, opening: str) -> ir.Domain:
+        """`NAME from GROUP`, or in everyday words `a racer ahead of me`."""
+        if self.scope.vocabulary.is_open and (source is None or source.data == "phrase"):
+            words = words_of(name) + ((Word(joint, source), *words_of(source)) if source else ())
+            if words and (found := described(supplied(opening, words) + respelled(words, self.scope), self.scope)):
+                return found
+        if source is None:
+            self._try_everyday(name)
+            form = "choose NAME from GROUP" if joint == "from" else "for each NAME in GROUP"
+            raise self.scope.source.mistake(name, f"this names no racers; write it as in `{form}`")
+        return domain(self._name(name), source, self.scope)
+
+    def kept(self, called: Name, picked: ir.Local, node: Node) -> ir.Block:
+        """What is chosen, rolled or drawn into a memory stays there. Else everyday words can point back to it."""
+        scope, card, memories = self.scope, self.scope.rule.card, self.scope.vocabulary.memories
+        if picked.type == RACER:
+            scope.echo_racer(picked)
+        noun = called[1:] if called[0] == "a" else name_of(picked.type.name)
+        scope.echoes |= {
+            (*this, *what): picked for this in (("that",), ("chosen",)) for what in (noun, name_of(picked.type.name))
+        }
+        scope.echoes |= {noun: picked} if called[0] == "a" else {}
+        whole = ("me", POSSESSIVE, *called)
+        is_meant = {(card, called), (card, whole)}.isdisjoint(scope.vocabulary.assigned)
+        if (memory := memories.get((card, called)) or (is_meant and memories.get((card, whole))) or None) is None:
+            return ()
+        if (value := converted(picked, memory().range.type)) is None:
+            holds = f"this memory holds {describe(memory().range.type)}, and this gives {describe(picked.type)}"
+            raise scope.source.mistake(node, f"{holds}; use another name")
+        if (card, called) in memories:
+            scope.names.pop(called, None)
+        return self.marked(ir.Write(memory(), (ME,), value), node)
+
+    def _roll(self, node: Node) -> ir.Block:
+        scope, words = self.scope, phrase_words(subtrees(node)[0], self.scope)
+        if (die := scope.vocabulary.die) is None:
+            raise scope.source.mistake(node, "this game has no die; give it `policy die: 1 to 6`, or use `draw`")
+        if texts(words) == ("again",) and not self.is_looked_at:
+            self._try_everyday(node)
+            if (block := Sentences(self, node).block()) is not None:
+                return block
+        called, roller = self._name(subtrees(node)[0]), self.subject
+        if (at := find(("for",), words)) and words[at + 1 :] and (named := Reader(scope).read(words[at + 1 :], RACER)):
+            called, roller = texts(words[:at]), named
+        count = dice.how_many(called)
+        if not 0 < (1 if count is None else count) <= dice.MOST_DICE:
+            raise scope.source.mistake(node, f"a power rolls from 1 to {dice.MOST_DICE} dice at once")
+        earlier = scope.dice if called[0] in ("again", "another", "second") or called[:2] == ("a", "second") else ()
+        built: list[ir.Statement] = []
+        rolled: list[ir.Local] = []
+        for _ in range(count or 1):
+            faces = ir.Domain((face := scope.spare(NUMBER)).slot, die(), ir.YES)
+            built += self.marked(ir.Draw(faces, rule=scope.rule, name=" ".join(called), is_roll=True), node)
+            rolled.append(self._heard_of(face, roller, built))
+        scope.dice = (*earlier, *rolled)
+        if len(rolled) > 1:
+            return tuple(built)
+        scope.names[called] = rolled[0]
+        return *built, *self.kept(called, rolled[0], node)
+
+    def _heard_of(self, face: ir.Local, roller: ir.Expression, built: list[ir.Statement]) -> ir.Local:
+        """If any power minds every die, it can change this one and then hears of it."""
+        if (policy := self.scope.vocabulary.side_roll) is None or not (self.setting or self.scope.rule.card >= 0):
+            return face
+        if self.scope.rule.card == ir.NO_CARD and roller == ME and self.scope.vocabulary.first:
+            roller = ir.Apply(RACER, self.scope.vocabulary.first(), ())
+
+        def raised(event: ir.Event, shown: ir.Local) -> ir.Raise:
+            return ir.Raise(event, (roller, *(ir.Constant(type, 0) for _, type in event.fields[1:-1]), shown))
+
+        (value, event), final = policy(), self.scope.spare(NUMBER)
+        built += ir.Adjust(final.slot, raised(value, face)), ir.Moment((raised(event, final),))
+        return final
+
+    def _draw(self, node: Node) -> ir.Block:
+        draw = self._drawing(node)
+        picked = ir.Local(draw.domain.range.type, draw.domain.slot)
+        return *self.marked(draw, node), *self.kept(self._name(subtrees(node)[0]), picked, node)
+
+    def _drawing(self, node: Node) -> ir.Draw:
         name, source, *weighted = subtrees(node)
         candidates = domain(self._name(name), source, self.scope)
         draw = ir.Draw(candidates, rule=self.scope.rule, name=" ".join(self._name(name)))
@@ -275,25 +532,36 @@ class Statements:
 
     def _if_chain(self, node: Node) -> ir.Statement:
         branches = [subtrees(node)[:2], *(subtrees(branch) for branch in subtrees(node, "else_if"))]
-        checked = [(test, condition(test, self.scope), self._nested().block(body)) for test, body in branches]
+        checked = [
+            (test, condition(test, inner.scope), inner.block(body))
+            for test, body in branches
+            for inner in [self.nested()]
+        ]
         rest: ir.Block = ()
         for branch in subtrees(node, "otherwise"):
-            rest = self._nested().block(subtrees(branch)[0])
+            rest = self.nested().block(subtrees(branch)[0])
         for test, holds, then in reversed(checked):
             rest = (ir.If(holds, then, rest, written=self._written(test, "if")),)
         return rest[0]
 
     def _for_each(self, node: Node) -> ir.Statement:
-        nested, parts = self._nested(), subtrees(node)
+        nested, (name, *_, body) = self.nested(), subtrees(node)
+        source, order = optional(node, 1), optional(node, 2)
         try:
-            members = domain(self._name(parts[0]), parts[1], nested.scope)
+            self._new_name(name)
+            members = nested._leniently(name, lambda: nested._options(name, source, "in", "every"))
         except Mistake as mistake:
             self.scope.source.mistakes.note(mistake)
-            return ir.If(ir.YES, nested.block(parts[-1]))
-        keys = [expression(key, nested.scope, NUMBER) for key in parts[2:-1]]
+            return ir.If(ir.YES, nested.block(body))
+        if members.range.type == RACER:
+            nested.scope.echo_racer(ir.Local(RACER, members.slot))
+        keys = [expression(order, nested.scope, NUMBER)] if order else []
+        return self._round(members, nested.block(body), *keys)
+
+    def _round(self, members: ir.Domain, body: ir.Block, *keys: ir.Expression) -> ir.ForEach:
         if members.range.type == RACER and (first := self.scope.vocabulary.first):
-            keys.append(operation(NUMBER, Op.SEATS, ir.Apply(RACER, first(), ()), ir.Local(RACER, members.slot)))
-        return ir.ForEach(members, tuple(keys), nested.block(parts[-1]))
+            keys += (operation(NUMBER, Op.SEATS, ir.Apply(RACER, first(), ()), ir.Local(RACER, members.slot)),)
+        return ir.ForEach(members, keys, body)
 
     def _tell(self, node: Node) -> ir.Statement:
         return tell(node, self.scope)

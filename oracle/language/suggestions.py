@@ -11,7 +11,7 @@ from oracle.language.errors import Mistake, respelt
 from oracle.language.kernel import describe
 from oracle.language.text import listed
 from oracle.language.vocabulary import Phrasebook, Scope
-from oracle.language.words import GROUP, POSSESSIVE, Pattern, Slot, Word, Words, name_of, texts
+from oracle.language.words import EVERYDAY_WORDS, GROUP, POSSESSIVE, Pattern, Slot, Word, Words, name_of, texts
 
 Read = Callable[[Words, ir.Type | None], ir.Expression | None]
 Parts = tuple[tuple[str, ...] | Slot, ...]
@@ -71,7 +71,7 @@ def _words_in(book: Phrasebook[Any], scope: Scope) -> set[str]:
 def _unknown_word(words: Words, book: Phrasebook[Any], scope: Scope, read: Read) -> Mistake | None:
     own = _words_in(book, scope)
     terms = _words_in(scope.vocabulary.expressions, scope) | {word for name in scope.names for word in name}
-    known = own | terms | _GRAMMAR_WORDS
+    known = own | terms | _GRAMMAR_WORDS | (EVERYDAY_WORDS if scope.vocabulary.is_open else set())
     # A slip of the keys comes first: `that racer` may be unknown only because of one in the trigger.
     unnamed = (words[at : at + 2] for at, word in enumerate(words) if word.text == "that" and "that" not in known)
     that = next(unnamed, None)

@@ -27,6 +27,8 @@ class Source:
     ) -> None:
         """Syntax errors are raised, unless `mistakes` is there to gather them."""
         self.path, self.is_assumed = path, is_assumed
+        # Whether it is read only once a line needs its wordings.
+        self.on_demand = False
         self.mistakes = Mistakes() if mistakes is None else mistakes
         draft = Draft([plain(line) for line in (read_rules(path) if lines is None else lines)])
         try:

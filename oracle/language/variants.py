@@ -22,7 +22,7 @@ from oracle.language.text import name_key
 _CONVENTION = ("convention",)
 _LANGUAGE = re.compile(r"[a-z]{2,3}([-_]\w+)*")
 _KEYWORDS = {"twice": "twice", "plus": "+", "minus": "-", "roll": "roll"}
-LABELS = ("translation", "text", "note", "basis", "verbs", "synonyms", "flavour", "art")
+LABELS = ("translation", "text", "note", "basis", "verbs", "synonyms", "flavour", "art", "tags")
 
 
 def title(node: Node) -> str:
@@ -37,10 +37,15 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
     rule = ir.Rule(title(node), source.place(tokens(node)[-1]))
     rule.of_series = base.of_series if base else source.path.parent == SERIES
     rule.is_twist = node.data == "rule" and tokens(node)[-1].type == "TITLE"
+    rule.on_demand = source.on_demand
     if base:
         rule.number, rule.names, rule.texts, rule.basis = base.number, dict(base.names), dict(base.texts), base.basis
         rule.verbs, rule.flavours, rule.art = dict(base.verbs), dict(base.flavours), base.art
-        rule.synonyms = dict(base.synonyms)
+        rule.tags, rule.synonyms = base.tags, dict(base.synonyms)
+    if lines := subtrees(node, "tags"):
+        rule.tags = tuple(source.text(name) for line in lines for name in subtrees(line))
+        if node.data != "card":
+            source.note(lines[0], "only a card has tags")
     if len(tokens(node)) > 1:
         rule.number = str(tokens(node)[0])
     given: dict[tuple[str, str], Node] = {}
@@ -65,7 +70,7 @@ def labelled(node: Node, source: Source, base: ir.Rule | None = None) -> ir.Rule
         rule.basis = tuple(token.lower() for token in tokens(label))
     if source.is_assumed and rule.basis != _CONVENTION:
         rule.basis = (ir.ASSUMED,)
-    parts = subtrees(node, "reaction", "definition", "action")
+    parts = subtrees(node, "reaction", "state", "definition", "action")
     rule.formal = " ".join(word for part in parts for word in _formal_words(part, []))
     return rule
 

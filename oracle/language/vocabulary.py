@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar
+from os.path import dirname
+from typing import Any, Generic, Literal, TypeVar
 
 from oracle.language import ir
 from oracle.language.effort import Efforts, Part
@@ -17,6 +18,8 @@ from oracle.language.syntax import Node, Source
 from oracle.language.words import Name, Pattern, Words
 
 Meaning = TypeVar("Meaning")
+# How a line is being read: by the game's own wordings alone, or with the everyday ones too. See `leniency.py`.
+Manner = Literal["", "strict", "everyday"]
 
 
 class Lazy(Generic[Meaning]):
@@ -28,6 +31,10 @@ class Lazy(Generic[Meaning]):
         self._built: list[Meaning] = []
         self._building = False
         self._mistake: Mistake | None = None
+
+    @property
+    def is_built(self) -> bool:
+        return bool(self._built)
 
     def __call__(self) -> Meaning:
         if self._mistake:
@@ -56,6 +63,7 @@ class Wording(Generic[Meaning]):
     pattern: Pattern
     meaning: Meaning
     place: Place | None
+    is_everyday: bool = False
 
 
 class Phrasebook(Generic[Meaning]):
@@ -63,15 +71,25 @@ class Phrasebook(Generic[Meaning]):
 
     def __init__(self, sort: str) -> None:
         self.sort = sort
+        # Whether the everyday wordings are visible.
+        self.is_open = False
+        # An everyday wording is built on those before it alone. Else merely trying the later ones would go in circles.
+        self.horizon: Place | None = None
         self._shelves: dict[int, dict[tuple[object, ...], Wording[Meaning]]] = {}
         # By card, then by a word that the wording cannot do without. Each has its rank among the visible ones.
-        self._indexes: dict[int, dict[str, list[tuple[int, Wording[Meaning]]]]] = {}
+        self._indexes: dict[tuple[int, bool], dict[str, list[tuple[int, Wording[Meaning]]]]] = {}
 
     def add(self, pattern: Pattern, meaning: Meaning, place: Place | None = None, card: int = ir.NO_CARD) -> None:
-        if card == ir.NO_CARD:
+        if card in (ir.NO_CARD, ir.EVERYDAY):
             self._indexes.clear()
-        self._indexes.pop(card, None)
+        for is_open in (False, True):
+            self._indexes.pop((card, is_open), None)
         shelf = self._shelves.setdefault(card, {})
+        if card == ir.EVERYDAY:
+            # Several may be worded alike, for different clauses.
+            for form in filter(None, (pattern, pattern.turned())):
+                shelf[len(shelf),] = Wording(form, meaning, place, is_everyday=True)
+            return
         if place and (earlier := shelf.get(pattern.shape)):
             where = f"at {short_path(earlier.place.path)}:{earlier.place.line}" if earlier.place else "by the language"
             raise Mistake(place, f"`{pattern}` is already declared {where}; remove one, or reword it")
@@ -83,7 +101,7 @@ class Phrasebook(Generic[Meaning]):
         return self._shelves.get(card, {}).get(pattern.shape)
 
     def visible(self, card: int) -> Iterator[Wording[Meaning]]:
-        for shelf in dict.fromkeys((card, ir.NO_CARD)):
+        for shelf in dict.fromkeys((card, ir.NO_CARD, *[ir.EVERYDAY] * self.is_open)):
             yield from self._shelves.get(shelf, {}).values()
 
     def candidates(self, words: Words, card: int) -> list[Wording[Meaning]]:
@@ -91,16 +109,31 @@ class Phrasebook(Generic[Meaning]):
         present = frozenset(word.text for word in words)
         index = self._index(card if card in self._shelves else ir.NO_CARD)
         fitting = {rank: each for word in present for rank, each in index.get(word, ()) if each.pattern.fits(present)}
-        return [fitting[rank] for rank in sorted(fitting)]
+        found = [fitting[rank] for rank in sorted(fitting)]
+        return [each for each in found if not (self.horizon and each.is_everyday and self._is_beyond(each.place))]
+
+    def _is_beyond(self, place: Place | None) -> bool:
+        if place is None or self.horizon is None or dirname(place.path) != dirname(self.horizon.path):
+            return False
+        return (place.path, place.line) >= (self.horizon.path, self.horizon.line)
 
     def _index(self, card: int) -> dict[str, list[tuple[int, Wording[Meaning]]]]:
-        if card not in self._indexes:
-            index = self._indexes[card] = {}
+        if (key := (card, self.is_open)) not in self._indexes:
+            index = self._indexes[key] = {}
             for rank, wording in enumerate(sorted(self.visible(card), key=lambda each: -len(each.pattern.literals))):
                 # The longest word is a fair guess at the rarest.
                 for form in max(wording.pattern.literals, key=lambda forms: len(forms[0])):
                     index.setdefault(form, []).append((rank, wording))
-        return self._indexes[card]
+        return self._indexes[key]
+
+
+@dataclass(frozen=True)
+class Former:
+    """What one racer's entry of a variable held just before an event, in terms of the event's fields."""
+
+    variable: ir.Variable
+    racer: ir.Expression
+    value: ir.Expression
 
 
 @dataclass(frozen=True)
@@ -116,6 +149,34 @@ class Trigger:
     bindings: tuple[ir.Assign, ...] = ()
     guards: tuple[ir.Expression, ...] = ()
     derived: bool = False
+    # The one sort of clause that the wording is for, if not all.
+    mode: ir.Mode | None = None
+    former: tuple[Former, ...] = ()
+    # Whether the racer in its first slot still has its power for it, although it has just left the track.
+    is_parting: bool = False
+
+
+@dataclass(frozen=True)
+class Context:
+    """A sort of clause, as an `only` or `never` line names it. With no event, it is any of that mode."""
+
+    mode: ir.Mode
+    event: ir.Event | None
+    heading: str
+    # For a `never`: where the action would work.
+    advice: str = ""
+    # A clause on this event moves here, if it has no other use than the action.
+    stands_for: ir.Event | None = None
+
+
+@dataclass
+class Applicability:
+    only: list[Context] = field(default_factory=list)
+    never: list[Context] = field(default_factory=list)
+    # Of the action's slots.
+    needs: ir.Definition | None = None
+    # The slots whose racer has to be on the track.
+    running: set[int] = field(default_factory=set)
 
 
 Builder = Callable[..., ir.Expression]
@@ -131,12 +192,38 @@ class Vocabulary:
     actions: Phrasebook[Lazy[ir.Action]] = field(default_factory=lambda: Phrasebook("action"))
     events: Phrasebook[Lazy[Trigger]] = field(default_factory=lambda: Phrasebook("event"))
     values: Phrasebook[Lazy[Trigger]] = field(default_factory=lambda: Phrasebook("value"))
+    # Each is an action of one `set`, which is never run.
+    lasting: Phrasebook[Lazy[ir.Action]] = field(default_factory=lambda: Phrasebook("lasting effect"))
+    # By first word.
+    synonyms: dict[str, list[tuple[Pattern, Name]]] = field(default_factory=dict)
+    # Words such as `as the turn began`, and for each variable that they look back on, what to read in its place.
+    hindsights: dict[Name, Lazy[dict[ir.Variable, Lazy[ir.Definition]]]] = field(default_factory=dict)
+    # The words of the wordings that a user has declared, by shelf. No synonym touches them.
+    own_words: dict[int, set[str]] = field(default_factory=dict)
+    # Declares the everyday wordings, which is put off until a line needs them.
+    undeclared: list[Callable[[], None]] = field(default_factory=list)
+    # The places of the triggers that clauses use.
+    heeded: set[Place | None] = field(default_factory=set)
+    tags: set[str] = field(default_factory=set)
+    # The memories of each card, by their whole wording, and the wordings that its `set` and `add` lines name.
+    memories: dict[tuple[int, Name], Lazy[ir.Variable]] = field(default_factory=dict)
+    assigned: set[tuple[int, Name]] = field(default_factory=set)
+    applicability: dict[ir.Action, Applicability] = field(default_factory=dict)
+    # What cards and twists mean by a wording of the game's, by its place.
+    overrides: dict[Place | None, Builder] = field(default_factory=dict)
+    # The rule that declares each variable, event, action and definition that has been built.
+    owners: dict[object, ir.Rule] = field(default_factory=dict)
     kinds: dict[Name, ir.Type] = field(default_factory=dict)
     series_kinds: dict[Name, ir.Type] = field(default_factory=dict)
     # The policies that statements need: a die's faces, the racer from whom `for each` starts, and who decides.
     die: Lazy[ir.Range] | None = None
     first: Lazy[ir.Definition] | None = None
     player: Lazy[ir.Definition] | None = None
+    awake: Lazy[ir.Definition] | None = None
+    # An event that comes round in every turn.
+    lull: Lazy[ir.Event] | None = None
+    # Of a racer and a number: what changes a die that a card rolls, and what tells of it.
+    side_roll: Lazy[tuple[ir.Event, ir.Event]] | None = None
     # Which rule declares each definition, by its place.
     definers: dict[Place | None, ir.Rule] = field(default_factory=dict)
     raised: set[tuple[ir.Event, ir.Mode]] = field(default_factory=set)
@@ -145,14 +232,46 @@ class Vocabulary:
     tries: int = 0
     # The entries of all the variables so far.
     cells: int = 0
+    # Whether any wording for racers of a group has been read yet. Until then, none is looked for.
+    has_picks: bool = False
+    manner: Manner = ""
+    # Whether a phrase that cannot be read is worth a message. Not while there is another manner to try.
+    explains: bool = True
+
+    @property
+    def books(self) -> tuple[Phrasebook[Any], ...]:
+        return self.expressions, self.actions, self.events, self.values, self.lasting
+
+    @property
+    def is_open(self) -> bool:
+        return self.manner == "everyday"
 
     @contextmanager
-    def afresh(self) -> Iterator[None]:
-        tries, self.tries = self.tries, 0
+    def afresh(self, manner: Manner = "", *, explains: bool = True) -> Iterator[None]:
+        before = self.tries, self.manner, self.explains
+        while manner == "everyday" and self.undeclared:
+            self.undeclared.pop()()
+        self._set(0, manner, explains)
         try:
             yield
         finally:
-            self.tries = tries
+            self._set(*before)
+
+    @contextmanager
+    def up_to(self, horizon: Place | None) -> Iterator[None]:
+        before = self.expressions.horizon
+        try:
+            for book in self.books:
+                book.horizon = horizon
+            yield
+        finally:
+            for book in self.books:
+                book.horizon = before
+
+    def _set(self, tries: int, manner: Manner, explains: bool) -> None:
+        self.tries, self.manner, self.explains = tries, manner, explains
+        for book in self.books:
+            book.is_open = self.is_open
 
     @cached_property
     def efforts(self) -> Efforts:
@@ -170,6 +289,8 @@ class Frame:
 
     size: int = 0
     changeable: set[int] = field(default_factory=set)
+    # The trigger's names that are a memory's too.
+    clashes: set[Name] = field(default_factory=set)
 
 
 @dataclass
@@ -179,22 +300,34 @@ class Scope:
     rule: ir.Rule
     frame: Frame = field(default_factory=Frame)
     names: dict[Name, ir.Expression] = field(default_factory=dict)
+    # What everyday words such as `them` point back to.
+    echoes: dict[Name, ir.Expression] = field(default_factory=dict)
+    # The latest that were rolled.
+    dice: tuple[ir.Expression, ...] = ()
 
     @property
     def kinds(self) -> dict[Name, ir.Type]:
         return self.vocabulary.kinds | self.vocabulary.series_kinds if self.rule.of_series else self.vocabulary.kinds
 
     def nested(self) -> Scope:
-        return Scope(self.vocabulary, self.source, self.rule, self.frame, dict(self.names))
+        return Scope(
+            self.vocabulary, self.source, self.rule, self.frame, dict(self.names), dict(self.echoes), self.dice
+        )
 
     def fresh(self) -> Scope:
-        return Scope(self.vocabulary, self.source, self.rule)
+        return Scope(self.vocabulary, self.source, self.rule, echoes=dict(self.echoes))
 
     def declare(self, name: Name, type: ir.Type) -> ir.Local:
-        local = ir.Local(type, self.frame.size)
-        self.frame.size += 1
-        self.names[name] = local
+        self.names[name] = local = self.spare(type)
         return local
+
+    def spare(self, type: ir.Type) -> ir.Local:
+        """A local that has no name."""
+        self.frame.size += 1
+        return ir.Local(type, self.frame.size - 1)
+
+    def echo_racer(self, racer: ir.Expression) -> None:
+        self.echoes["that", "racer"] = self.echoes["them",] = racer
 
     def mistake(self, words: Words, message: str) -> Mistake:
         return Mistake(self.source.place(words[0].node, words[-1].node), message)

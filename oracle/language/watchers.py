@@ -8,7 +8,7 @@ from oracle.language import ir
 from oracle.language.expressions import Reader, phrase_words
 from oracle.language.kernel import ME, conjunction
 from oracle.language.syntax import Node, subtrees, tokens, unquote
-from oracle.language.triggers import subscribe
+from oracle.language.triggers import subscribe_to
 from oracle.language.vocabulary import Scope
 
 EDGE_KINDS = ("zero-move", "warp")
@@ -30,9 +30,10 @@ class Expectations:
     def later(self, node: Node, scope: Scope) -> ir.Statement:
         """Runs up a debt, which the awaited event pays."""
         card, inner = scope.rule.card, scope.fresh()
+        inner.echoes.clear()
         indices = (scope.vocabulary.all_of(ir.RACER),) if card != ir.NO_CARD else ()
         debt = ir.Variable("debt", scope.vocabulary.all_of(ir.TRUTH), indices, 0, True, False, card, is_ghost=True)
-        awaited = subscribe(phrase_words(subtrees(node)[0], inner), scope.vocabulary.events, inner)
+        awaited = subscribe_to(subtrees(node)[0], inner)
         clause = ir.Clause(scope.rule, scope.source.place(node), "", quiet=True, outlasting=True, watching=True)
         body = (ir.Begin(), ir.Write(debt, (ME,) * len(indices), ir.Constant(ir.TRUTH, 0)))
         guard, size = conjunction(awaited.guards), inner.frame.size

@@ -29,7 +29,22 @@ _SAME_WORD = {
     "have": ("has",),
     "do": ("does",),
     "an": ("a",),
+    "'": (POSSESSIVE,),
+    "i'm": ("me", "is"),
+    "i've": ("me", "has"),
+    "they're": ("them", "is"),
+    "can't": ("cannot",),
+    **dict.fromkeys(("isn't", "aren't"), ("is", "not")),
+    **dict.fromkeys(("wasn't", "weren't"), ("was", "not")),
+    **dict.fromkeys(("hasn't", "haven't"), ("has", "not")),
+    **dict.fromkeys(("doesn't", "don't", "didn't"), ("does", "not")),
 }
+
+# The everyday grammar understands these with no declaration.
+EVERYDAY_WORDS = frozenset(
+    "every each all everyone else most fewest least exactly between up or and , double triple halve increase reduce "  # noqa: SIM905
+    "decrease would pick unless if while either both dice sum higher lower per can cannot".split()
+)
 
 Name = tuple[str, ...]
 Filling = TypeVar("Filling")
@@ -60,13 +75,24 @@ def words_of(node: Node) -> Words:
             words.append(Word(GROUP, child))
         elif isinstance(child, Tree):
             words += words_of(child)
-        else:
+        elif child is not None:
             words += (Word(text, child) for text in normal(child))
     return tuple(words)
 
 
 def texts(words: Sequence[Word]) -> Name:
     return tuple(word.text for word in words)
+
+
+def supplied(text: str, near: Words) -> Words:
+    """Words that the writer left out. A mistake in them is shown where `near` begins."""
+    return tuple(Word(word, near[0].node) for word in name_of(text))
+
+
+def find(name: Name, words: Words) -> int | None:
+    """Where these words first stand in a row."""
+    written = texts(words)
+    return next((at for at in range(len(words) - len(name) + 1) if written[at : at + len(name)] == name), None)
 
 
 @dataclass(frozen=True)

@@ -72,11 +72,12 @@ class Dispatch(Execution):
         turns.insert(0 if self.policies.board_first else len(turns), ir.NOBODY)
         return [
             (t.both(t.both(up, self.holds(owner, reaction.clause.rule.card)), each.guard), owner, reaction, each)
+            for stage in sorted({reaction.clause.stage for reaction in reactions})
             for turn in turns
             for owner in owners
             if (up := t.equal(turn, owner)) != 0
             for reaction in reactions
-            if owner in scene.holders[reaction.clause.rule.card]
+            if reaction.clause.stage == stage and owner in scene.holders[reaction.clause.rule.card]
             for each in raised
             if each.event is reaction.event
         ]

@@ -52,13 +52,8 @@ class Narrator:
         self._lines: dict[Step, Line] = {}
 
     def lines(self) -> list[Line]:
-        """A happening that nobody reacted to is left out."""
-        steps = self._outcome.trace.steps
-        causes = {step.cause for step in steps}
         self._lines = {}
-        for step in steps:
-            if step.kind == "happened" and step not in causes:
-                continue
+        for step in self._outcome.trace.shown():
             cause = self._lines[step.cause] if step.cause else None
             place = step.clause.place if step.clause and step.kind not in ("skipped", "capped") else step.rule.place
             self._lines[step] = Line(

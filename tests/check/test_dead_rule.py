@@ -45,4 +45,7 @@ def test_a_rare_trigger_is_not_called_dead():
 )
 def test_a_clause_whose_racer_has_left_by_then(option, findings):
     # Only in 2025 does every winner cross the line.
-    assert found(check(dead_rule, card(f"when I win{option}: take 1 bronze"), edition="2025")) == findings
+    assert (
+        found(check(dead_rule, card(f"when a racer wins, if that racer is me{option}: take 1 bronze"), edition="2025"))
+        == findings
+    )

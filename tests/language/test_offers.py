@@ -37,7 +37,7 @@ def test_an_offer_is_tried_among_the_cards_own_lines(tmp_path):
         card Mine
           remember my position: 0 to 3
           when a racer passes me:
-            if my position > 1: gain 1 bronze and trip him
+            if my position > 1: gain 1 bronze; trip him
           when I stop:
             trip him
           when I trip:
@@ -48,8 +48,8 @@ def test_an_offer_is_tried_among_the_cards_own_lines(tmp_path):
     error = refusal(path, card)
     before = path.read_bytes()
     # The second clause names no racer, and the third cannot be shown to load.
-    assert list(offers.offers(error).values()) == ["if my position > 1:\n  take 1 bronze\n  trip that racer"]
-    assert "^\n  This would load:\n    if my position > 1:\n      take 1 bronze\n" in mistake_text(error)
+    assert list(offers.offers(error).values()) == ["if my position > 1:\n  gain 1 bronze\n  trip him"]
+    assert "^\n  This would load:\n    if my position > 1:\n      gain 1 bronze\n" in mistake_text(error)
     assert path.read_bytes() == before
     path.unlink()
     assert offers.offers(error) == {}
@@ -67,10 +67,8 @@ def test_a_card_written_as_prose(tmp_path):
           at the beginning of my turn, if my position == 3 then go back two squares
     """
     assert list(offers.offers(refusal(tmp_path / "mine.rules", card)).values()) == [
-        "when a racer stops on my space:",
-        "fine that racer 1 bronze",
-        "add 1 to my stash",
-        "at the start of my turn, if my position = 3: move me back 2 spaces",
+        "when a player lands on my square:",
+        "at the beginning of my turn, if my position = 3: go back two squares",
     ]
 
 

@@ -175,6 +175,7 @@ const OracleRace = (() => {
           const parts = tell.parts.map((part) => (typeof part === "string" ? part : this.value(part, values[part.at])));
           this.spokenOf = tell.parts.filter((part) => part.type === "racer").map((part) => values[part.at]);
           this.note(now, tell.rule, parts.join(""));
+          this.steps.at(-1).needsEffect = tell.needsEffect;
         },
         [Entry.ASKED]: (now) => {
           const asker = this.engine.askers[take(1)[0]];
@@ -201,7 +202,8 @@ const OracleRace = (() => {
 
     // A happening that nobody reacted to is left out.
     lines() {
-      const causes = new Set(this.steps.map((step) => step.cause));
+      const causes = new Set();
+      for (const step of [...this.steps].reverse()) if (!step.needsEffect || causes.has(step)) causes.add(step.cause);
       const lines = this.steps.filter((step) => !step.needsEffect || causes.has(step));
       lines.forEach((step, index) => {
         if (step.skipped) {
