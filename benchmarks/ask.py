@@ -1,4 +1,7 @@
-"""Times `oracle ask`, each time in a new process: `python benchmarks/ask.py`."""
+"""Times `oracle ask`, each time in a new process: `python benchmarks/ask.py`.
+
+With `--questions`, it grades the answers to the 100 questions of `tests/ask/players-questions.json` instead.
+"""
 
 import json
 import os
@@ -7,18 +10,21 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
-RUNS = 7
+RUNS = 3
 POSITION = "Romantic on 0, Scoocher on 1, Banana on 2; Romantic rolls 5"
 CASE = {
     "racers": [{"card": "Romantic", "at": 0}, {"card": "Scoocher", "at": 1}, {"card": "Banana", "at": 2}],
     "dice": [5],
 }
-WITHOUT_A_POSITION = (
-    "Centaur passes Banana",
-    "Huge Baby meets Scoocher",
-    "can Gunk eliminate Banana?",
+OTHERS = (
+    "who starts the next race?",
+    "Can M.O.U.T.H. eat Huge Baby?",
+    "If Gunk makes my 6 a 5, does Lackey still move?",
+    "Does Banana trip someone who warps past?",
+    "Hare and Stickler",
     "can Gunk be eliminated on its own turn?",
 )
 
@@ -29,13 +35,14 @@ def seconds(cache: Path, *arguments: object) -> tuple[float, float]:
     settings = {"ORACLE_CACHE": cache, "PYTHONPYCACHEPREFIX": cache.parent / "bytecode", "PYTHONDONTWRITEBYTECODE": ""}
     environment = os.environ | {name: str(value) for name, value in settings.items()}
     began, spent = time.perf_counter(), sum(os.times()[2:4])
-    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+    # A look-up exits with 3.
+    assert subprocess.run(command, env=environment, stdout=subprocess.DEVNULL).returncode in (0, 3)
     return time.perf_counter() - began, sum(os.times()[2:4]) - spent
 
 
 def report(label: str, times: list[tuple[float, float]]) -> None:
     clock, processor = map(statistics.median, zip(*times, strict=True))
-    print(f"{label:<44} {clock:.2f} s by the clock, {processor:.2f} s of processor time", flush=True)
+    print(f"{label:<50} {clock:.2f} s by the clock, {processor:.2f} s of processor time", flush=True)
 
 
 def main() -> None:
@@ -49,7 +56,7 @@ def main() -> None:
             "The same, as a case": ["--case", case],
             "The same, with --win": [POSITION, "--win"],
         }
-        for label, arguments in (asked | {question: [question] for question in WITHOUT_A_POSITION}).items():
+        for label, arguments in (asked | {question: [question] for question in OTHERS}).items():
             seconds(cache, *arguments)
             report(label, [seconds(cache, *arguments) for _ in range(RUNS)])
         report("A position, with an empty cache", [seconds(folder / f"cache-{run}", POSITION) for run in range(RUNS)])
@@ -60,5 +67,21 @@ def main() -> None:
         report("A position, just after a card was edited", edited)
 
 
+def questions() -> None:
+    sys.path.insert(0, str(Path(__file__).parent.parent))
+    from tests.ask.players import QUESTIONS, graded
+
+    grades, times = Counter[str](), []
+    for entry in QUESTIONS:
+        began = time.process_time()
+        grades[grade := graded(entry)[0]] += 1
+        times.append((time.process_time() - began, entry["question"]))
+        if grade not in ("worked out", "right rule first"):
+            print(f"{grade}: {entry['question']}", flush=True)
+    print(", ".join(f"{count} {grade}" for grade, count in grades.most_common()))
+    for spent, question in sorted(times, reverse=True)[:5]:
+        print(f"{spent:.1f} s of processor time: {question}")
+
+
 if __name__ == "__main__":
-    main()
+    questions() if sys.argv[1:] == ["--questions"] else main()

@@ -107,6 +107,9 @@ class Lexicon:
 
     def _stem(self, key: str) -> str:
         lemma = self._lemmas.get(key, key)
+        for ending in self._of("plural"):
+            is_a_verb = lemma.endswith(ending) and not lemma.endswith(tuple(self._of("no_plural")))
+            lemma = lemma.removesuffix(ending) + "er" if is_a_verb and len(lemma) > len(ending) + 3 else lemma
         return stem(lemma, self.lang) if len(lemma) > 2 else lemma
 
     def _forms(self, key: str) -> tuple[str, str]:
@@ -206,8 +209,13 @@ class Lexicon:
             yield from self._match(rest, words, replace(so_far, end=at + 1, is_of_me=True))
         if not is_first and kind not in _WHOLE_WORDS and (key in self._skipped or key in self._of("my")):
             is_idle = wanted != "{b}" or key in self._of("article")
+            # "On a 6" speaks of a roll.
+            is_idle &= not (wanted == "{p}" and key in self._of("indefinite") and self._is_a_number(words[at + 1 :]))
             skipped = replace(so_far, end=at + 1, is_of_me=so_far.is_of_me or key in self._of("my"))
             yield from self._match(pattern, words, skipped) if is_idle else ()
+
+    def _is_a_number(self, words: Sequence[Word]) -> bool:
+        return bool(words) and (words[0].key.isdigit() or words[0].key in self._of("number"))
 
     def _phrases(self, wordings: Sequence[str], words: Sequence[Word], at: int, kind: str = "") -> Iterator[Match]:
         for wording in wordings:

@@ -14,6 +14,7 @@ from oracle.ask.clauses import ITSELF, ME, PRONOUN, Clause, Verb, is_nameless
 from oracle.ask.lexicon import SOMEONE, Lexicon, Match, Someone
 from oracle.ask.words import Word
 
+_FACES = range(1, 7)
 _MOST_STEPS = 4_000
 
 
@@ -26,6 +27,8 @@ class Draft:
     about: str | None = None
     # The card that "I" is.
     me: str | None = None
+    # The card in "I roll a 6 with A", which may be the speaker's own.
+    beside_me: str | None = None
     track: str | None = None
     turns: int = 1
     race: int | None = None
@@ -115,7 +118,7 @@ class Parser:
                 return None
             draft = asking
         if kind in ("state", "deed", "triggers"):
-            return _predicate(draft, match, self._lexicon, words[0].key.endswith("ing"))
+            return _predicate(draft, match, self._lexicon, words)
         return _STEPS[kind](draft, match)
 
 
@@ -214,12 +217,14 @@ def _as(draft: Draft, name: str) -> Draft | None:
     )
 
 
-def _predicate(draft: Draft, match: Match, lexicon: Lexicon, is_going_on: bool) -> Draft | None:
+def _predicate(draft: Draft, match: Match, lexicon: Lexicon, words: Sequence[Word]) -> Draft | None:
     verb, kind, slots = match.sense.verb, match.sense.kind, dict(match.slots)
     assert verb is not None
     if kind == "state" and (last := draft.last) and not last.is_a_state:
         if verb == said.SPACE and last.place is None and not draft.waiting:
-            return draft.amended(place=slots["p"])
+            # In "moves on 6", that may as well be a roll.
+            is_a_face = slots["p"] in _FACES and len(words) == 2
+            return None if is_a_face else draft.amended(place=slots["p"])
         if verb == said.FINISHED and last.verb.kind != "fact":
             return draft.aside(Clause(Verb("happening", "A racer finishes"), last.object or last.subject))
         if not (draft.waiting or last.verb.kind == "fact"):
@@ -233,7 +238,7 @@ def _predicate(draft: Draft, match: Match, lexicon: Lexicon, is_going_on: bool) 
     subjects, other = [each.name for each in draft.subjects], None
     if match.is_of_me and subjects not in ([ME], [draft.me]):
         return None
-    is_passive = kind == "deed" and draft.voice in ("be", "get") and not is_going_on
+    is_passive = kind == "deed" and draft.voice in ("be", "get") and not words[0].key.endswith("ing")
     if (kind == "state" and draft.voice == "get") or (match.has_a_gap != bool(is_passive or draft.early_object)):
         return None
     if match.racer:
@@ -257,6 +262,9 @@ def _predicate(draft: Draft, match: Match, lexicon: Lexicon, is_going_on: bool) 
         subjects = [owner]
     elif owner:
         return None
+    if kind == "deed" and draft.link == "who" and not draft.voice and words[0].key.endswith("ed"):
+        # "A racer who has finished" did so earlier.
+        draft = replace(draft, link="after")
     clause = Clause(
         verb,
         object=other,
@@ -366,7 +374,8 @@ def _voice(draft: Draft, match: Match) -> Draft | None:
     if draft.last and not draft.last.is_a_state:
         return None
     if kind == "have":
-        return replace(draft, needs_a_verb=True) if draft.subjects and not draft.last else None
+        link = "after" if draft.link == "who" else draft.link
+        return replace(draft, needs_a_verb=True, link=link) if draft.subjects and not draft.last else None
     return replace(
         draft, voice="get" if "get" in (kind, draft.voice) else "be", is_parted=not draft.is_fresh, antecedent=None
     )
@@ -392,6 +401,8 @@ def _company(draft: Draft, match: Match) -> Draft | None:
     if (closed := _closed(draft)) is None:
         return None
     last = draft.last
+    if last and last.subject == ME and not last.is_a_state and not draft.me:
+        draft = closed = replace(closed, beside_me=match.racer.name)
     like = last if last and last.verb == said.SPACE and not last.is_asked else Clause(said.PRESENT)
     clauses = (*closed.clauses, replace(like, subject=match.racer.name))
     is_inferred = draft.is_inferred or like is last

@@ -14,9 +14,12 @@ from oracle.ask.parsing import Draft, Parser
 from oracle.ask.positions import Situation, borrows_in_turns, situation
 from oracle.ask.vocabulary import languages
 from oracle.ask.words import Word, as_typed, words_of
+from oracle.language import ir
 from oracle.language.errors import BadInput
+from oracle.language.footprints import is_a_borrower
 from oracle.language.program import Program
 from oracle.language.text import name_key
+from oracle.language.walking import nodes
 from oracle.wording.index import stop_words
 
 _MOST_READINGS = 24
@@ -71,6 +74,10 @@ class Reader:
         clauses, about = _resolved(draft)
         if not clauses and not about:
             raise Unread
+        if draft.beside_me and not draft.me and _minds_only_itself(self.program, draft.beside_me):
+            raise Unread("whose card", card=draft.beside_me)
+        if not all(_may_be_said(self.program, each, clauses, draft.ask) for each in clauses):
+            raise Unread
         ask, race = draft.ask or "what", draft.race
         if len(clauses) > 1 and all(each.verb == said.PRESENT for each in clauses) and ask in ("what", "how"):
             ask = "pair"
@@ -85,6 +92,30 @@ class Reader:
             self.text, self.lang, ask, clauses, about, draft.track, draft.turns, race, draft.is_closed,  # type: ignore[arg-type]
             tuple(self.mended), draft.is_inferred or has_a_pronoun or bool(self.mended),
         )  # fmt: skip
+
+
+def _minds_only_itself(program: Program, name: str) -> bool:
+    card, me = program.card_named(name), ir.Operation(ir.RACER, ir.Op.ME)
+    is_me = ir.Operation(ir.TRUTH, ir.Op.EQUAL, (ir.Local(ir.RACER, 0), me))
+    is_another = ir.Operation(ir.TRUTH, ir.Op.NOT, (is_me,))
+    guards = [list(nodes(each.guard)) for each in program.reactions if each.clause.rule.card == card]
+    return all(is_me in guard and is_another not in guard for guard in guards)
+
+
+def _may_be_said(program: Program, clause: Clause, clauses: Sequence[Clause], ask: str) -> bool:
+    """A card's verb has its everyday sense when it is said of a card that cannot have that power."""
+    names = clause.verb.name.split("\n") if clause.verb.kind == "power" and clause.verb.name else []
+    if not names or is_nameless(subject := clause.subject or "?"):
+        return True
+
+    def borrows(name: str) -> bool:
+        return (card := program.card_named(name)) != ir.NO_CARD and is_a_borrower(program, program.cards[card])
+
+    if subject in names:
+        # Such a card acts only as its power changes, and "does it copy" is about all the time between.
+        return not (clause.is_asked and ask == "does" and borrows_in_turns(program, subject))
+    is_lent = any(each.verb == said.HOLDS and each.subject == subject and each.object in names for each in clauses)
+    return is_lent or (borrows(subject) and not any(map(borrows, names)))
 
 
 def _resolved(draft: Draft) -> tuple[tuple[Clause, ...], str | None]:
@@ -105,13 +136,19 @@ def _resolved(draft: Draft) -> tuple[tuple[Clause, ...], str | None]:
         return candidates.pop()
 
     previous: str | None = None
+    has_a_die = any(each.verb == said.ROLLS for each in clauses) and len(set(everyone) - {PRONOUN}) == 1
     for at, clause in enumerate(clauses):
         if clause.subject == PRONOUN:
             goes_on = is_placed and previous not in (None, ME, clause.object)
             clause = replace(clause, subject=previous if goes_on else meant(clause.object))
         if clause.object == ITSELF:
             clause = replace(clause, object=clause.subject)
-        elif clause.object == PRONOUN and clause.verb.kind == "power" and is_placed and not clause.is_asked:
+        elif (
+            clause.object == PRONOUN
+            and clause.verb.kind == "power"
+            and not clause.is_asked
+            and (is_placed or has_a_die)
+        ):
             # "I roll a 5 and double it."
             clause = replace(clause, object=None)
         elif clause.object == PRONOUN:

@@ -113,6 +113,7 @@ WORDINGS = {
             "that racer does so in its turn as any racer would, but not by its power, and "
             "the question could mean either"
         ),
+        "whose card": "{card} could be your racer or another; say `as {card}`, or `with {card} in the race`",
         "varies": "that depends on more than the question says",
         "no loop": "no such loop came up; `oracle check --cards` can prove that there is none",
         "mended": "(“{typed}” is read as “{word}”.)",
@@ -276,6 +277,7 @@ WORDINGS = {
             "cet athlète le fait à son tour comme tout autre, mais pas par son pouvoir, et "
             "la question peut viser l'un ou l'autre"
         ),
+        "whose card": "{card} peut être à vous ou à un autre ; dites `je suis {card}`, ou `avec {card} en jeu`",
         "varies": "cela dépend de plus que ce que dit la question",
         "no loop": "aucune boucle de ce genre n'est apparue ; `oracle check --cards` peut prouver qu'il n'y en a pas",
         "mended": "(« {typed} » est lu « {word} ».)",

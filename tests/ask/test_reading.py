@@ -131,6 +131,10 @@ MEANINGS = {
     "is it so that Scoocher moves forwards?",
     "Centaur pases Bananna": "in a turn in which Centaur passes Banana, what happens? "
     "(“pases” is read as “passes”.) (“Bananna” is read as “Banana”.)",
+    "Can Hypnotist warp a racer who has finished?": "in a turn in which first a racer crosses the line, "
+    "can it be that Hypnotist warps that racer?",
+    "Banane fait-elle tomber ceux qui la doublent ?": "in a turn in which a racer passes Banana, "
+    "is it so that Banana trips that racer?",
     "Gunk vs Hare": "how do Gunk and Hare affect each other?",
 }
 
@@ -148,6 +152,12 @@ def test_what_is_understood(text, meant):
         "Does Banana not trip Hare?",
         "Does Banana trip Hare next turn?",
         "Must Duelist duel?",
+        "Does Inchworm stop Alchemist?",
+        "Can Twin copy Egg?",
+        "What happens if I roll a 6 with Sisyphus?",
+        "How many spaces does Hare move on a 6?",
+        "Does Lackey move on 6?",
+        "Does Copycat copy Gunk if Gunk is in the lead?",
         "Does Sisyphus warp and lose a point?",
         "Does Gunk slow Hare when he rolls a 3?",
         "Does Gunk use my power?",
