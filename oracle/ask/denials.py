@@ -34,6 +34,8 @@ def denial(inquiry: Inquiry, found: Findings, spent: int, bells: Sequence[Bell])
     proof, missed = _among(inquiry, settings)
     if missed and (rare := _rare(inquiry, missed)):
         return replace(rare, settings=settings)
+    if not inquiry.events and asked.subject:
+        bells = [each for each in bells if each.value == inquiry.watch.racers.index(asked.subject)] or bells
     example = inquiry.trials.witness(found.of(bells)) if question.given and inquiry.has_conditions else None
     turns = [("", inquiry.shown(example))] if example else []
     result = replace(result, turns=turns, properties=[judged(NEVER, played, proof)], is_of_any_cards=is_of_all)

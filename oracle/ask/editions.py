@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -15,8 +15,10 @@ from oracle.engine.endings import as_seen
 from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome, play
 from oracle.engine.rulesets import Ruleset
+from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.footprints import is_a_borrower
+from oracle.language.program import Program
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,11 @@ def differences(ruleset: Ruleset, result: Investigation) -> list[Difference]:
 
 
 def _each(ruleset: Ruleset, result: Investigation) -> Iterator[Difference]:
-    for option, other in ruleset.switches():
-        if (program := ruleset.variants.get(option)) is None:
+    for edition in (each for each in ruleset.program.editions if each != ruleset.program.edition):
+        try:
+            option, (program, probes) = f"--edition {edition}", with_probes(ruleset, edition)
+        except BadInput:
+            # A card of the user's may be written for one edition only.
             continue
         again = [improvise(program, each.case) for each in result.ways]
         changed = [at for at, each in enumerate(again) if each and as_seen(each) != as_seen(result.ways[at])]
@@ -47,26 +52,25 @@ def _each(ruleset: Ruleset, result: Investigation) -> Iterator[Difference]:
         is_settled = not changed and (
             result.answer == "depends" or (result.answer, result.question.ask) == ("yes", "can")
         )
-        if other.edition != ruleset.edition and not is_settled and (answered := _answered(option, other, result)):
+        if not is_settled and (answered := _answered(option, program, probes, result)):
             yield answered
         elif changed and (outcome := again[changed[0]]):
             yield Difference((option,), "", play(program, outcome.case), changed[0] + 1)
 
 
-def _answered(option: str, ruleset: Ruleset, result: Investigation) -> Difference | None:
+def _answered(option: str, watched: Program, probes: Sequence[ir.Reaction], result: Investigation) -> Difference | None:
     """Among the same racers, by play alone."""
     question = result.question
     if not result.settings or not (question.asked or question.ask in MEASURES):
         return None
     with suppress(BadInput):
-        watched, probes = with_probes(ruleset)
         cards = {card for each in result.settings for card in each.cards}
         is_wide = (
             result.is_of_any_cards
             or any(each.verb == HOLDS for each in question.given)
             or any(is_a_borrower(watched, watched.cards[card]) for card in cards)
         )
-        inquiry = Inquiry(ruleset.program, Watch(watched, probes, question, None if is_wide else cards))
+        inquiry = Inquiry(watched, Watch(watched, probes, question, None if is_wide else cards))
         if result.is_of_any_cards and result.properties[-1].verdict == "proved" and inquiry.everywhere.are_discharged:
             return None
         settings = (replace(each, track=watched.track_named(each.track.name)) for each in result.settings[:6])

@@ -72,16 +72,17 @@ def for_each(kit: Instruments, racer: ir.Local, among: ir.Expression, body: ir.B
     return ir.ForEach(ir.Domain(racer.slot, kit.racers, truth(Op.MEMBER, racer, among)), (), body)
 
 
-def with_probes(ruleset: Ruleset) -> tuple[Program, list[ir.Reaction]]:
+def with_probes(ruleset: Ruleset, edition: str | None = None) -> tuple[Program, list[ir.Reaction]]:
     """The game, and the clauses of its `questions.rules`, which are watched for and never run."""
     own, shared = Path(ruleset.program.folder) / "questions.rules", RULES / "questions" / "happenings.rules"
+    wanted = replace(ruleset, edition=edition) if edition else ruleset
     try:
-        loaded = replace(ruleset, extra=(*ruleset.extra, own if own.is_file() else shared)).program
+        loaded = replace(wanted, extra=(*ruleset.extra, own if own.is_file() else shared)).program
     except BadInput:
         if own.is_file():
             raise
         # It does not import `race`, so it has only its own words.
-        return ruleset.program, []
+        return wanted.program, []
     probes = [each for each in loaded.reactions if Path(each.clause.place.path) in (own, shared)]
     return replace(loaded, reactions=tuple(each for each in loaded.reactions if each not in probes)), probes
 
@@ -98,7 +99,9 @@ def watch_for(kit: Instruments, verb: Verb, probes: Sequence[ir.Reaction], recor
     elif verb.kind == "event":
         heard = {(each.event.name, mode) for each, mode in _raises(kit.plain)}
         mode: ir.Mode = "when" if (verb.name, "when") in heard else "instead"
-        _at_events(kit, lambda event: event.name == verb.name, mode, lambda args, site: record(_roles(args), site))
+        # Its details come after the slots of its wording, and have no place in a sentence.
+        slots = verb.name.count("(")
+        _at_events(kit, lambda each: each.name == verb.name, mode, lambda own, at: record(_roles(own[:slots]), at))
     else:
         active = read(kit.plain.variable_named(ACTIVE))
         kit.rewrite_everywhere(lambda statement, site: (*_before(statement, verb, active, record, site), statement))

@@ -37,6 +37,7 @@ _PARTS = (
     "whose_turn", "break", "if", "after", "before", "who", "whom", "be", "get", "have", "by", "not", "to", "from",
     "more", "less", "times", "twice", "exactly", "object_me", "object_it", "filler", "article",
 )  # fmt: skip
+_ON_A_SPACE = "(racer) is on (number)"
 _SLOT = re.compile(r"\((\w+)\)")
 
 
@@ -192,7 +193,8 @@ class Vocabulary:
                 events[node.event.name] = None
             elif isinstance(node, ir.Tell) and (step := step_wording(dict(node.wordings).get(self.lang, ()))):
                 found.append(Sense("deed", step[0], Verb("step", step[0])))
-        terms = [name for name, term in program.terms.items() if term.body.type == ir.TRUTH]
+        # To be on a space is a fact of its own.
+        terms = [name for name, term in program.terms.items() if term.body.type == ir.TRUTH and name != _ON_A_SPACE]
         for kind, part, names in (("term", "state", terms), ("event", "deed", list(events))) * (self.lang == "en"):
             for name in (each for each in names if each.startswith("(racer) ") and not each.startswith("(racer) can ")):
                 if wording := _declared(name.removeprefix("(racer) ")):
