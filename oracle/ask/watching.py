@@ -20,7 +20,7 @@ from oracle.language import ir
 from oracle.language.footprints import of_reaction
 from oracle.language.ir import CARD, NUMBER, RACER, TRUTH, Op
 from oracle.language.program import Program
-from oracle.search.instruments import Instruments, Site
+from oracle.search.instruments import Instruments, Rewriter, Site
 
 MEASURES = ("where", "next", "points")
 # A measure at either end may have been cut off there.
@@ -190,6 +190,11 @@ class Watch:
         return (for_each(self._kit, other, roles.objects, block),)
 
     def _note(self, clause: Clause) -> None:
+        if clause.verb.kind == "power" or clause.verb == said.USES_ITS_POWER:
+            # A power that holds `while` something is so has no moment at which it is used.
+            lasting = {each.clause.rule.name for each in self.plain.reactions if each.clause.is_lasting}
+            if lasting & {clause.subject, *clause.verb.name.split("\n")}:
+                raise Unread
         if not clause.is_a_state:
             self._table(clause)
             watch_for(self._kit, clause.verb, self.probes, partial(self._record, clause, None))
@@ -257,11 +262,11 @@ class Watch:
             self._kit.phases["turn"] = self._in_parts(self._kit.phases["turn"])
 
     def _in_parts(self, turn: ir.Action) -> ir.Action:
-        """Each statement of the turn is a part of it."""
+        """Each statement of the turn's own action is a part of it, however deep it stands."""
         if len(turn.body) == 1 and isinstance(call := turn.body[0], ir.Call):
             return replace(turn, body=(replace(call, action=self._in_parts(call.action)),))
         anew = ir.Write(self._just_given, (), NO), ir.Write(self._just_asked, (), NO)
-        return replace(turn, body=tuple(each for statement in turn.body for each in (*anew, statement)))
+        return Rewriter(lambda statement, site: (*anew, statement), lambda action: False).action(turn)
 
     def _parameters(self, *more: ir.Type) -> tuple[tuple[str, ir.Type], ...]:
         return tuple(("", type) for type in (TRUTH, *[RACER] * len(self.racers), *more))

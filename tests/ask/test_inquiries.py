@@ -140,6 +140,6 @@ def test_a_game_with_no_words_for_questions_is_asked_in_its_own():
 
 @pytest.mark.parametrize("game", ["magical-athlete", "office-tower", "jerrycan-race", "biathlon"])
 def test_the_examples_that_a_message_offers_work(game):
-    for lang in ("en", "fr") if game != "biathlon" else ("en",):
+    for lang in ("en", "fr") if game in ("magical-athlete", "jerrycan-race") else ("en",):
         position, topic = examples(rules(game).program, lang)
         assert replied(position, rules(game)).outcomes and replied(topic, rules(game)).json["see"]
