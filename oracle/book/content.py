@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +14,7 @@ from oracle.book.boards import Boards
 from oracle.book.contents import Contents
 from oracle.book.examples import Example, Examples, case_files, played_cases
 from oracle.book.language import ENGLISH, Language
-from oracle.book.pairs import STAGE, Pairs, searched_pairs
+from oracle.book.pairs import Pairs, searched_pairs
 from oracle.book.sources import Request, Sources, slug
 from oracle.book.strength import Strengths, strengths
 from oracle.book.table_fields import table_fields
@@ -24,11 +23,7 @@ from oracle.language.errors import BadInput
 from oracle.language.program import BLANK, Program
 from oracle.language.syntax import tokens
 from oracle.language.text import fold, name_key
-from oracle.search.processes import process_pool
-from oracle.search.workers import cores
 from oracle.wording.catalogues import Translator
-
-_ASIDE = ("pairs", "strengths")
 
 
 class Book:
@@ -170,19 +165,5 @@ class Book:
         """The quick refusals come before the slow work."""
         self.note_untranslated_steps()
         self.note_untranslated_words()
-        for part in ("contents", "boards", "cases"):
+        for part in ("contents", "boards", "cases", "examples"):
             getattr(self, part)
-        if self.request.with_proofs and cores() > 1 and not vars(self).keys() & _ASIDE:
-            # The verifier leaves a core idle for much of its time.
-            with process_pool(1, gc.freeze) as pool:
-                aside = pool.submit(_worked_out, replace(self.request))
-                _ = self.examples
-                self.progress(STAGE, 0, 1)
-                vars(self).update(aside.result())
-        for part in ("checks", *_ASIDE):
-            getattr(self, part)
-
-
-def _worked_out(request: Request) -> dict[str, object]:
-    book = Book(request)
-    return {part: getattr(book, part) for part in _ASIDE}

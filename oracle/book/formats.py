@@ -16,7 +16,6 @@ def pages_of(book: Book) -> list[str]:
 def made(book: Book, format: str, paper: str, *, only_new: bool = False) -> Printed:
     if format not in ("html", "pdf"):
         return printed(book, format, paper, only_new=only_new)
-    book.prepare()
     if format == "pdf":
         from oracle.book.booklet import booklet
 

@@ -18,6 +18,7 @@ from oracle.book.content import Book
 from oracle.book.domain import domain_of
 from oracle.book.extension import THEME
 from oracle.book.markup import SCREEN_ONLY
+from oracle.book.second_core import helped
 from oracle.book.sources import slug
 
 _LEFT_OUT = (".buildinfo", ".buildinfo.bak", "searchtools.js", "language_data.js")
@@ -81,7 +82,12 @@ def _uncollected() -> Iterator[None]:
 @contextmanager
 def built(book: Book, pages: dict[str, str], *, on_screen: bool) -> Iterator[Sphinx]:
     # Unless it is given another folder, docutils obeys a `docutils.conf` in the current one.
-    with tempfile.TemporaryDirectory(prefix="oracle-book-") as scratch, patch_docutils(scratch), docutils_namespace():
+    with (
+        helped(book, on_screen=on_screen) as engines_are_ready,
+        tempfile.TemporaryDirectory(prefix="oracle-book-") as scratch,
+        patch_docutils(scratch),
+        docutils_namespace(),
+    ):
         source, out, trees = (Path(scratch, name) for name in ("source", "out", "trees"))
         for name, text in pages.items():
             (source / name).parent.mkdir(parents=True, exist_ok=True)
@@ -105,6 +111,13 @@ def built(book: Book, pages: dict[str, str], *, on_screen: bool) -> Iterator[Sph
 
         for event in ("source-read", "html-page-context"):
             app.connect(event, advance)
+
+        def wait(_: Sphinx, name: str, *rest: object) -> None:
+            if name == "what-if":
+                engines_are_ready()
+
+        # Before the extension's own handler, which asks for them.
+        app.connect("html-page-context", wait, priority=400)
         if not on_screen:
             app.connect("doctree-read", _drop_screen_only)
         with _uncollected():
