@@ -1,10 +1,12 @@
 """A publisher's own Sphinx project, with our directives and roles in it."""
 
-import subprocess
-import sys
+import contextlib
+import io
+
+from sphinx.cmd.build import build_main
 
 from tests.book.tiny import Page, broken_links, sack_race
-from tests.support import ROOT, write
+from tests.support import Run, write
 
 CONFIGURATION = """
     extensions = ["oracle.book"]
@@ -18,8 +20,9 @@ def build(folder, page):
     sack_race(folder / "game")
     write(folder / "conf.py", CONFIGURATION)
     write(folder / "index.rst", page)
-    command = [sys.executable, "-m", "sphinx", "-q", "-W", folder, folder / "out"]
-    return subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
+    with contextlib.redirect_stderr(warnings := io.StringIO()):
+        code = build_main(["-q", "-W", "--no-color", str(folder), str(folder / "out")])
+    return Run(code, "", warnings.getvalue())
 
 
 def test_directives_show_and_roles_link(tmp_path):
@@ -37,7 +40,7 @@ def test_directives_show_and_roles_link(tmp_path):
         .. oracle:page:: glossary
     """
     run = build(tmp_path, page)
-    assert (run.returncode, run.stderr) == (0, "")
+    assert (run.code, run.err) == (0, "")
     shown = Page(tmp_path / "out" / "index.html")
     assert "Read 5.4 Passing, the pest, tripping and Frog hops too far." in shown.text
     assert {"#rule-passing", "#card-rake", "#term-tripping", "#example-over-the-rake"} <= set(shown.addresses)
@@ -48,6 +51,6 @@ def test_directives_show_and_roles_link(tmp_path):
 
 def test_a_wrong_name_or_a_link_to_nowhere_is_a_warning(tmp_path):
     run = build(tmp_path, "Ours\n====\n\n:oracle:card:`Frog`\n\n.. oracle:card:: Rakes\n")
-    assert run.returncode != 0
-    assert "index.rst:6: WARNING: no card `Rakes`; did you mean `Rake`?" in run.stderr
-    assert "oracle:card reference target not found: frog" in run.stderr
+    assert run.code != 0
+    assert "index.rst:6: WARNING: no card `Rakes`; did you mean `Rake`?" in run.err
+    assert "oracle:card reference target not found: frog" in run.err

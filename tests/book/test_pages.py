@@ -17,7 +17,9 @@ ANNOTATIONS = re.compile(r'<details class="annotations.*?</section>', re.DOTALL)
 
 
 # One test for each build, so that parallel workers never make the same one twice.
-def test_the_english_book(tmp_path):
+def test_the_english_book(tmp_path, monkeypatch):
+    # Its engines take seconds to compile, and the French book has the page and the links to it.
+    monkeypatch.setattr(Arrangement, "wants", lambda self, part: part not in ("what-if", "assumptions"))
     run = draft(tmp_path, "--json")
     assert (run.code, run.err, run.json["missing_translations"]) == (0, "", [])
     assert broken_links(tmp_path) == []

@@ -11,7 +11,10 @@ POINTS_A_MILLIMETRE = 72 / 25.4
 
 @pytest.fixture
 def folder(tmp_path):
-    return sack_race(tmp_path / "game")
+    """Without the two parts that have to be compiled."""
+    folder = sack_race(tmp_path / "game")
+    write(folder / "book.toml", '[book]\n"leave out" = "strength, what-if"\n')
+    return folder
 
 
 def unspaced(text):
@@ -19,8 +22,8 @@ def unspaced(text):
     return "".join(text.split())
 
 
-def test_a_cards_odd_characters_stay_text_in_html(folder, tmp_path):
-    out = tmp_path / "out"
+def test_a_cards_odd_characters_stay_text_in_html(tmp_path):
+    folder, out = sack_race(tmp_path / "game"), tmp_path / "out"
     assert draft(out, "--game", folder, "--with", write(tmp_path / "odd.rules", ODD_CARD)).code == 0
     assert broken_links(out) == []
     card = Page(next((out / "cards").glob("script*.html")))
@@ -82,7 +85,7 @@ def test_what_does_not_fit_on_a_card_is_refused_by_name(card, problem, folder, t
 def test_the_booklet_has_no_caption_without_its_turn_and_no_stub(folder, tmp_path):
     further = CASE | {"id": "further", "why": "Rake has no say.", "dice": [2], "expect": {"at": {"Frog": 3}}}
     write(folder / "cases" / "more.json", json.dumps(further))
-    write(folder / "book.toml", '[opening]\n"The goal" = "Hop home first. {The finish}"\n')
+    edit(folder / "book.toml", "[book]", '[opening]\n"The goal" = "Hop home first. {The finish}"\n[book]')
     assert draft(tmp_path / "out", "--game", folder, "--format", "pdf").code == 0
     printed = pdf_text(tmp_path / "out" / "rulebook.pdf")
     assert "The goal · Hop home first. 3.2" in printed
@@ -116,8 +119,8 @@ def test_an_expansion_brings_its_cases_and_its_missing_translations_are_reported
     assert "Sa propre arrivée rapporte." in page
 
 
-def test_a_second_build_is_the_same_and_drops_only_its_own_stale_page(folder, tmp_path):
-    out = tmp_path / "out"
+def test_a_second_build_is_the_same_and_drops_only_its_own_stale_page(tmp_path):
+    folder, out = sack_race(tmp_path / "game"), tmp_path / "out"
     draft(out, "--game", folder)
     first = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
     draft(out, "--game", folder)
