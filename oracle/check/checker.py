@@ -86,7 +86,8 @@ class _Check:
         properties = [each for kind in coverage_last for each in kind.properties(evidence)]
         self._enter(_faults_of_our_own(properties))
         program, findings = self._subject.program, _one_for_each_cause(list(evidence.findings.values()))
-        return Report(program, findings, properties, tuple(each for each in program.cards if each in self._subject.new))
+        new = tuple(each for each in (*program.cards, *program.twists) if each in self._subject.new)
+        return Report(program, findings, properties, new)
 
     def _enter(self, findings: Iterable[Finding]) -> None:
         tracks = tuple(track.name for track in self._subject.tracks)

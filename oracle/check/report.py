@@ -93,7 +93,7 @@ def _read_back_lines(report: Report, lang: str, verbose: bool) -> Iterator[str]:
         if own := beside_its_text(report.program, card, lang):
             # The printed text goes under the card's name, to save a line.
             text = text_of(card, lang)
-            rows += [(report.program.card_name(card.card, lang), text), *own[bool(text) :]]
+            rows += [(card.names.get(lang, card.name), text), *own[bool(text) :]]
     yield from columns(rows, _WIDTH).splitlines()
 
 

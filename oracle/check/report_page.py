@@ -48,7 +48,7 @@ def report_html(report: Report, lang: str) -> str:
 def _read_backs(report: Report, lang: str) -> Iterator[str]:
     for card in report.new_cards:
         if rows := beside_its_text(report.program, card, lang):
-            yield f"<h2>{escape(report.program.card_name(card.card, lang))}</h2><table>"
+            yield f"<h2>{escape(card.names.get(lang, card.name))}</h2><table>"
             yield from (f"<tr><td><b>{escape(label)}</b><td>{escape(text)}" for label, text in rows)
             yield "</table>"
 

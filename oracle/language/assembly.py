@@ -71,7 +71,7 @@ def assemble(
 
     scoped = [(node, Scope(vocabulary, source, rule)) for rule, node, source in in_force]
     for rule, node, source in in_force:
-        if node.data == "card":
+        if node.data == "card" or rule.is_twist:
             rule.written.append(("\n".join(source.lines), frozenset(each.meta.line for each in subtrees(node))))
     variables_written = (each for node, _ in files.items("rule") for each in subtrees(node, "variable"))
     kept = {subject_of(each) for each in variables_written if subtrees(each, "kept")}

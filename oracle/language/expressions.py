@@ -200,7 +200,7 @@ class Reader:
             if TRUTH in found and self.scope.vocabulary.has_picks:
                 found[TRUTH] = ties.quantified(found[TRUTH], self.scope)
             self._known[words] = found
-            if self.scope.rule.card != ir.NO_CARD:
+            if self.scope.rule.card != ir.NO_CARD or self.scope.rule.is_twist:
                 self.scope.rule.understood += ((texts(words), reading) for reading in found.values())
         return self._known[words]
 
@@ -290,13 +290,14 @@ class Reader:
     def _judged(self, words: Words) -> Iterator[ir.Expression]:
         """`not` inside a phrase denies it, and `is` between two things of one type compares them."""
         name = texts(words)
-        if "not" in name[1:]:
-            at = name.index("not", 1)
-            start = at - 1 if name[at - 1] == "does" else at
-            if (rest := words[:start] + words[at + 1 :]) and (denied := self.read(rest, TRUTH)):
-                yield negation(denied)
+        # In `the number of racers who are not tripped is 2`, the `not` belongs to one side.
         for at in range(1, len(words) - 1):
             if name[at] == "is":
                 for type, left in self.readings(words[:at]).items():
                     if right := self.read(words[at + 1 :], type):
                         yield operation(TRUTH, Op.EQUAL, left, right)
+        if "not" in name[1:]:
+            at = name.index("not", 1)
+            start = at - 1 if name[at - 1] == "does" else at
+            if (rest := words[:start] + words[at + 1 :]) and (denied := self.read(rest, TRUTH)):
+                yield negation(denied)

@@ -76,7 +76,9 @@ def _habits() -> list[tuple[re.Pattern[str], str]]:
 
 @cache
 def _habit_words() -> frozenset[str]:
-    patterns = (habit.pattern.replace("\\b", " ") for habit, _ in _habits())
+    """With those of the everyday wordings, which a message knows only if the line uses one."""
+    patterns = [habit.pattern.replace("\\b", " ") for habit, _ in _habits()]
+    patterns += (outline.code(line) for file in RULES.glob("everyday/*.rules") for line in read_rules(file))
     return frozenset(word for pattern in patterns for word in re.findall("[a-z]+", pattern))
 
 

@@ -55,7 +55,7 @@ _HABITS = (
     (r"(else|otherwise)\b", "", "this belongs to no `if` or `may:`; line it up with one, right after its block"),
     (r"[•*-] ", "WHEN", "a line starts without a bullet; remove it"),
     (r"if\b", "WHEN", "a power starts with a trigger; write `when EVENT, if CONDITION:`"),
-    (r"(whenever|every time|each time)\b", "WHEN", "a trigger starts with `when`; write that here"),
+    (r"(whenever|every time|each time)\b", "WHEN", "a trigger ends with a `:`, as in `when …: EFFECT`"),
     (r"`", "CARD", "remove the ``` lines around the rules"),
     (r"\{\\rtf", "CARD", "this file was saved as rich text; save it as plain text"),
 )

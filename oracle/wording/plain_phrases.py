@@ -93,6 +93,9 @@ class PlainPhrases:
     def is_term(self, node: Node) -> bool:
         return node.data not in _RUNS or texts(words_of(node)) in self._readings
 
+    def is_group(self, node: Node) -> bool:
+        return node.data != "phrase" or self._term(words_of(node), ir.RACERS, None) is not None
+
     def bind(self, name: Name | int, said: Said) -> None:
         self._names[name] = said
         self._known.clear()
@@ -123,8 +126,11 @@ class PlainPhrases:
         """Unless `is_mine`, another racer decides, and an order that names nobody may be meant for that one."""
         if self.is_declared(words):
             return self._translated(words) or self.shaped("other effect", self.own(words) or self.verbatim(words))
+        if len(words) > 1 and words[-1].text == "instead":
+            words = words[:-1]
         if said := self.phrase("effects", words):
-            return said
+            is_guessed = not is_mine and "me" not in texts(words) and said.text[:2] in self.shaped("my openings").text
+            return self.quoted(self._as_written(words)) if is_guessed else said
         written = self.verbatim(words)
         if self._catalogue.lang != "en":
             return self.shaped("other effect", written)
@@ -196,7 +202,7 @@ class PlainPhrases:
         parts = frozenset(part for each in readings if each.type == types[0] for part in nodes(each))
         said = self._said(words, parts) or (types[0] == ir.RACER and self.by_table("one_racer", words, parts))
         said = said or self.verbatim(words)
-        is_several = types[0] == ir.RACERS and ir.RACER not in types and texts(words) != THEM
+        is_several = types[0] == ir.RACERS and ir.RACER not in types and words[0].text not in ("them", "every", "each")
         return replace(said, person=SEVERAL) if is_several else said
 
     def _said(self, words: Words, parts: Within) -> Said | None:

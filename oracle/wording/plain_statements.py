@@ -274,9 +274,11 @@ class PlainStatements:
             yield self._shaped("if", self._phrases.expression(tests[0], ir.TRUTH), body) if tests else body
 
     def _for_each(self, node: Node) -> Step:
-        if optional(node, 1) is None:
-            each = self._shaped("for every", self._described(subtrees(node)[0]))
-            for key in subtrees(node)[1:-1]:
+        name, among, rank = subtrees(node)[0], optional(node, 1), optional(node, 2)
+        # In `for each racer in the lead`, no name is given.
+        if among is None or (texts(words_of(name))[-1:] == ("racer",) and not self._phrases.is_group(among)):
+            each = self._shaped("for every", self._described(name, among))
+            for key in filter(None, [rank]):
                 each = self._shaped("ordered", each, self._shaped("rising", self._phrases.expression(key)))
             return Step(self._shaped("headed", each, self._inner(subtrees(node)[-1])), "loop")
         name, source, *keys, block = subtrees(node)

@@ -20,18 +20,21 @@ from oracle.wording.plain_phrases import PlainPhrases, supplied
 from oracle.wording.plain_statements import PlainStatements
 from oracle.wording.unsaid import unsaid
 
-_TIMINGS = ("before", "after", "at")
+_TIMINGS = ("before", "after", "at", "on", "as", "during")
 _DECLARATIONS = ("memory", "variable", "definition", "action", "event", "value", "trigger")
 
 
 def read_back(program: Program, card_name: str, lang: str, lacks: Callable[[str], None] = lambda _: None) -> list[str]:
     """A paragraph for each clause, one for the card's own words if it has any, and one for what is left unsaid.
 
-    A card with no clause has none. A phrase that has no translation is quoted, and `lacks` hears of it.
+    It reads a twist too. A card with no clause has none.
+    A phrase that has no translation is quoted, and `lacks` hears of it.
     """
-    if (index := program.card_named(card_name)) == ir.NO_CARD:
+    card = next((each for each in program.twists if each.name == card_name), None)
+    if card is None and (index := program.card_named(card_name)) != ir.NO_CARD:
+        card = program.cards[index]
+    if card is None:
         return []
-    card = program.cards[index]
     catalogue = catalogue_for(program, Path(card.place.path).parent, lang)
     clauses, declared = list[Said](), list[tuple[str, Said]]()
     reactions = [each for each in program.reactions if each.clause.rule is card]
@@ -54,7 +57,8 @@ def read_back(program: Program, card_name: str, lang: str, lacks: Callable[[str]
     glosses = [gloss for name, gloss in declared if told.count(name) > 1]
     for phrase in dict.fromkeys(phrase for said in (*clauses, *glosses) for phrase in said.lacking if lang != "en"):
         lacks(f"`{phrase}` under [wordings] in book.{lang}.toml")
-    remarks = [*unsaid(program, reactions, catalogue), *(r for said in (*clauses, *glosses) for r in said.remarks)]
+    general = [catalogue.shapes["twist"]] if card.is_twist else unsaid(program, reactions, catalogue)
+    remarks = [*general, *(r for said in (*clauses, *glosses) for r in said.remarks)]
     paragraphs = (*([said.text] for said in clauses), [said.text for said in glosses], list(dict.fromkeys(remarks)))
     return [_paragraph(sentences, catalogue) for sentences in paragraphs if sentences]
 

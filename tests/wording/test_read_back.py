@@ -48,6 +48,29 @@ CLAUSES = [
         "On my main move, or whenever I am about to move, I subtract 1 from that value.",
         None,
     ),
+    (
+        "when I trip, if the number of racers who are not tripped is 2: stop",
+        "Whenever I trip, if the number of racers who are not tripped is 2, the rest is skipped.",
+        None,
+    ),
+    (
+        "while a racer is ahead of me: silence that racer",
+        "For as long as a racer is ahead of me, that racer loses its power.",
+        "Tant qu'un athlète est devant moi, cet athlète perd son pouvoir.",
+    ),
+    (
+        "when I would trip, last: roll 2 dice and move me the highest",
+        "Whenever I would trip, this happens instead: I roll 2 spare dice, then I move forward as many spaces as "
+        "the highest die. This comes after other powers of the same moment.",
+        None,
+    ),
+    # Who moves is not for the catalogue to guess, and no name is given here.
+    (
+        "when I trip:\n    for each racer in the lead: that racer may move back 1",
+        "Whenever I trip, for each racer in the lead: if that racer wishes, “move back 1”.",
+        None,
+    ),
+    ("when I trip: swap me with the leader", "Whenever I trip, I swap spaces with the racer in the lead.", None),
     # A name of the card's own hides the vocabulary's.
     (
         "when I warp:\n    let the winner be the racer after me\n    trip the winner",
@@ -60,7 +83,7 @@ CLAUSES = [
 @cache
 def samples():
     return game(
-        "card Idle\n  basis assumed\n"
+        "card Idle\n  basis assumed\ntwist Gale\n  modify a racer's main move: -1\n"
         + "".join(f"card Sample {at}\n  {clause}\n" for at, (clause, *_) in enumerate(CLAUSES))
     )
 
@@ -117,7 +140,9 @@ def test_only_a_cards_own_names_are_left_in_english(folder):
         ("Cheerleader", ["All who tie for last place count"], []),
         ("Coach", ["I count as “any racer” too."], []),
         ("Sample 2", ["Where racers tie"], []),
-        ("Sample 6", [], ["tie"]),
+        ("Sample 10", ["Where several racers fit, I pick which one"], ["nobody picks", "nothing to choose"]),
+        ("Sample 11", [], ["tie"]),
+        ("Gale", ["nobody's power"], ["compulsory"]),
     ],
 )
 def test_what_is_left_unsaid(card, said, unsaid):
