@@ -70,8 +70,7 @@ def caps(clause: Clause, terms: Terms) -> Iterator[Edit]:
 
 
 def within_the_board(clause: Clause, terms: Terms) -> Iterator[Edit]:
-    spaces = terms.program.variable_named("space").range
-    return _bounds(clause, terms, [name for name, value in terms.constants().items() if value in (0, spaces.high - 1)])
+    return _bounds(clause, terms, terms.spaces(0, -2))
 
 
 def _amounts(clause: Clause) -> Iterator[tuple[Node, Node | Token, Node | Token]]:

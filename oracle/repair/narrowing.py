@@ -112,6 +112,8 @@ def _of_details(clause: Clause, terms: Terms) -> Iterator[tuple[str, str]]:
         yield from ((name, f"{name} {verb} {value}") for value in values for verb in ("is", "is not"))
         if type == ir.NUMBER and not terms.is_a_space(name):
             yield from ((name, f"{name} {test}") for test in ("> 0", "< 0", "> 1"))
+        for end in terms.spaces(0, -1) if type == ir.NUMBER and terms.is_a_space(name) else ():
+            yield from ((name, f"{name} {verb} {end}") for verb in ("is", "is not"))
         for term in terms.of(ir.TRUTH, type) if type == ir.NUMBER and terms.is_a_space(name) else ():
             yield from ((name, term.said(name)), (name, term.denied(name)))
         for term in terms.of(ir.TRUTH, type, varies=False) if type == ir.RACERS else ():

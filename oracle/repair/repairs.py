@@ -21,7 +21,7 @@ from oracle.search.processes import process_pool
 from oracle.search.tally import CardRecord
 from oracle.search.workers import cores
 
-_RACES = 3000
+_RACES, _RACES_IF_IT_STALLS = 3000, 1000
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,8 @@ def _measured(
     with scratch_file() as path:
         versions = load_versions(brief.ruleset, brief.card, [source.members(each.edits) for each in found], path)
     cards = [versions.original, *filter(None, versions.cards)]
-    plan = brief.plan(subject.program, _RACES)
+    stalls = any(each.kind == "stall" for each in brief.findings)
+    plan = brief.plan(subject.program, _RACES_IF_IT_STALLS if stalls else _RACES)
     played = records(plan, versions, cards, lambda done, total: progress(f"Racing {brief.card}", done, total))
     for candidate, card in zip(found, cards[1:], strict=True):
         verdict = candidate.verdict

@@ -7,6 +7,7 @@ that are known, and then plays briefly with their cards. The gentlest that show 
 from __future__ import annotations
 
 import gc
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -46,6 +47,8 @@ Value = TypeVar("Value")
 
 # Trials for each line-up: of one that has shown a finding, and of the card with any other.
 _SUSPECT, _SUSPECT_AT_LENGTH, _ANY = 30, 200, 40
+# How many turns are played again in which one monitor rang for the same cards.
+_LOOKS, _CONTESTS = 3, 4
 _RACES_FOR_LIFE = (30, 300)
 _RACES_FOR_RESTS, _WORK_OF_A_RACE = 100, 1500
 # Of a batch, so many that show nothing are enough, and no more than so many meet every other card.
@@ -111,7 +114,9 @@ class _Sieve:
         self._set_up()
         hopeful = [card for card, draft in drafts.items() if self._is_hopeful(card, draft, results[card])]
         for card in hopeful:
-            self._note(results[card], self._among_suspects(card, results[card], _SUSPECT))
+            # One that stalls is slow to play, and will be played again with whatever mends that.
+            if not any(each.kind == "stall" for each in results[card].faults.values()):
+                self._note(results[card], self._among_suspects(card, results[card], _SUSPECT))
             results[card].change, results[card].differing = self._yardstick.change(card)
         self._judge_the_counts(results, hopeful)
         self._sweep_the_best(drafts, results)
@@ -151,15 +156,17 @@ class _Sieve:
     def _is_hopeful(self, card: ir.Rule, draft: Draft, result: Sifted) -> bool:
         """Unless it shows all that the original does."""
         self._note(result, (each for each in self._known if each.id not in result.faults and self._replays(card, each)))
-        if all(each.id in result.faults for each in self._brief.findings):
+        # Conditions are many, and nearly any of them would mend what has no witness.
+        judged = [each for each in self._brief.findings if each.witness or not draft.texts.has_a_new_condition]
+        if judged and all(each.id in result.faults for each in judged):
             return False
         result.rewritten = rewrite_texts(self._subject, self._original, card, draft.texts)
         self._note(result, (self._as_the_originals(card, each) for each in disagreements(self._subject, card)))
         return not all(each.id in result.faults for each in self._brief.findings)
 
     def _among_suspects(self, card: ir.Rule, result: Sifted, trials: int) -> Iterator[Finding]:
-        unshown = (each for each in self._known if each.id not in result.faults and each.witness)
-        companies = dict.fromkeys(((), *(tuple(self._company(each)) for each in unshown)))
+        unshown = (each for each in self._known if each.id not in result.faults)
+        companies = dict.fromkeys(((), *(tuple(self._seated(each.witness)) for each in unshown if each.witness)))
         return self._played(card, result, [(card.card, *each) for each in companies], trials)
 
     def _judge_the_counts(self, results: dict[ir.Rule, Sifted], hopeful: Sequence[ir.Rule]) -> None:
@@ -177,7 +184,10 @@ class _Sieve:
                     evidence.seen.include(harvest)
             unseen = own(each for kind in self._kinds for each in kind.unseen(evidence))
         if any(each.kind == "balance" for each in self._known):
-            evidence.tallies[0] = Tally(cards={card.card: self._yardstick.record(card) for card in hopeful})
+            records = {card: self._yardstick.record(card) for card in hopeful}
+            evidence.tallies[0] = Tally(cards={card.card: record for card, record in records.items() if record})
+            for card in (card for card, record in records.items() if not record):
+                self._note(results[card], (each for each in self._known if each.kind == "balance"))
             unseen += own(
                 each for kind in self._kinds if isinstance(kind, Balance) for each in kind.after_play(evidence)
             )
@@ -217,6 +227,11 @@ class _Sieve:
 
     def _company(self, finding: Finding) -> Iterator[int]:
         return (self._program.card_named(name) for name in finding.cards if name != self._original.name)
+
+    def _seated(self, witness: Case) -> list[int]:
+        """A finding does not always name all the cards that it takes."""
+        cards = {self._program.card_named(each.card) for each in witness.racers}
+        return sorted(cards - {ir.NO_CARD, self._original.card})
 
     def _as_the_originals(self, card: ir.Rule, finding: Finding) -> Finding:
         witness = finding.witness and _renamed(finding.witness, card.name, self._original.name)
@@ -274,33 +289,42 @@ class _Sieve:
             Burst(line_ups, sizes, tracks, count // 3, seed=1, scatters=16),
             Burst(line_ups, seats, tracks, count // 12 + len(line_ups), seed=2),
         ]
-        harvests, seen = self._evidence.play(bursts, Focus([card.card])), list[tuple[Watched, frozenset[int]]]()
+        # Most contests between two replacements are harmless, so several are looked at.
+        examples = _CONTESTS if any(each.kind == "conflict" for each in self._known) else 1
+        harvests = self._evidence.play(bursts, Focus([card.card], examples=examples))
         for harvest in harvests:
             self._evidence.seen.include(harvest)
         sightings = (each for harvest in harvests for each in harvest.sightings if self._matters(each.monitor))
+        looks, shown = Counter[tuple[Watched, frozenset[int]]](), list[Sighting]()
         for sighting in sorted(sightings, key=lambda each: (len(each.fired), each.firings)):
-            is_seen = any(monitor is sighting.monitor and fired <= sighting.fired for monitor, fired in seen)
-            kind = self._kind_of[sighting.monitor]
-            if (
-                is_seen
-                or (sighting.is_of_seating and len(sighting.fired) > 2)
-                or kind.is_explained(self._evidence, sighting)
-            ):
+            monitor, kind = sighting.monitor, self._kind_of[sighting.monitor]
+            looks[monitor, sighting.fired] += 1
+            if looks[monitor, sighting.fired] > (2 * _CONTESTS if isinstance(kind, Conflicts) else _LOOKS):
                 continue
-            # Where the seating was seen to decide before, the compiled engine is taken at its word.
-            known = (each for each in self._known if each.kind == "order" and sighting.is_of_seating)
-            if finding := next((each for each in known if {*self._company(each)} <= sighting.fired), None):
+            if any(each.monitor is monitor and each.fired <= sighting.fired for each in shown):
+                continue
+            if finding := self._looked_into(card, result, sighting):
+                shown.append(sighting)
                 yield finding
-                continue
-            loops = (
-                each for each in result.faults.values() if each.kind == "loop" and sighting.monitor is Trouble.LOOP
-            )
-            if any({*self._company(each)} <= sighting.fired for each in loops):
-                continue
-            outcome = next(played_again(sighting, kind.lasts(sighting.monitor)), None)
-            if outcome and (finding := self._shown(card, sighting, outcome)):
-                seen.append((sighting.monitor, sighting.fired))
-                yield finding
+
+    def _looked_into(self, card: ir.Rule, result: Sifted, sighting: Sighting) -> Finding | None:
+        def with_its_cards(kind: str, findings: Iterable[Finding], cards: Iterable[int]) -> Finding | None:
+            return next((each for each in findings if each.kind == kind and {*self._company(each)} <= {*cards}), None)
+
+        monitor, kind = sighting.monitor, self._kind_of[sighting.monitor]
+        if sighting.is_of_seating and len(sighting.fired) > 2:
+            return None
+        # Where the seating was seen to decide before, the compiled engine is taken at its word.
+        if sighting.is_of_seating and (known := with_its_cards("order", self._known, sighting.fired)):
+            return known
+        if monitor is Trouble.LOOP and (known := with_its_cards("loop", result.faults.values(), sighting.fired)):
+            return known
+        if monitor is Trouble.ENDLESS and (known := with_its_cards("stall", self._known, sighting.cards)):
+            return known
+        if kind.is_explained(self._evidence, sighting):
+            return None
+        outcome = next(played_again(sighting, kind.lasts(monitor)), None)
+        return outcome and self._shown(card, sighting, outcome)
 
     def _shown(self, card: ir.Rule, sighting: Sighting, outcome: Outcome) -> Finding | None:
         """As the checker would have it, but not shrunk."""

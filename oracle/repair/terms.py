@@ -102,11 +102,13 @@ class Terms:
         on_it = re.compile(rf"\bon (?:the )?{re.escape(name.removeprefix('the '))}\b")
         return any(on_it.search(rule.formal) for rule in self.program.rules)
 
-    def constants(self) -> dict[str, int]:
-        """The numbers that have a name."""
+    def spaces(self, *places: int) -> list[str]:
+        """The names that the game has for these spaces. Below 0 they count back from the finish, which is -1."""
+        spaces = range(self.program.variable_named("space").range.high + 1)
+        wanted = {spaces[place] for place in places if -place <= len(spaces)}
         named = ((each.wording, each.meaning) for each in self.of(ir.NUMBER, varies=False))
         bodies = ((name, meaning.body) for name, meaning in named if isinstance(meaning, ir.Definition))
-        return {name: body.value for name, body in bodies if isinstance(body, ir.Constant)}
+        return [name for name, body in bodies if isinstance(body, ir.Constant) and body.value in wanted]
 
 
 def _holds(term: Term, race: Race, racers: tuple[int, ...]) -> bool:
