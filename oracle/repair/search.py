@@ -143,7 +143,9 @@ class Search:
         """With those that leave a part, where they are much gentler or there are no others."""
         partial = [each for each in self._partial(best) if each.verdict or not is_final]
         if not best:
-            return self._best(partial)
+            # Each finding should have one, if any removes it.
+            firsts = (next((each for each in partial if id not in each.faults), None) for id in self._asked)
+            return sorted(self._best(dict.fromkeys([*partial[:1], *filter(None, firsts), *partial])), key=partial.index)
         had_errors = any(each.severity == "error" for each in self._brief.findings)
         gentler = (each for each in partial if not self._errors(each) and each.change < _MUCH_GENTLER * best[0].change)
         gentlest = list(islice(gentler, had_errors))
