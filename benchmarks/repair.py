@@ -12,17 +12,14 @@ import tempfile
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+from check import ROOT, cpu_seconds
+
 EXAMPLES, TRIALS = ROOT / "rules" / "examples", ROOT / "tests" / "check" / "trials" / "defective"
 USUAL = [
     *(EXAMPLES / f"{name}.rules" for name in ("inch-pincher", "rubber-ball", "stretcher-bearer", "prima-donna")),
     *(TRIALS / f"{name}.rules" for name in ("toll-keeper", "battery")),
 ]
 OTHERS = [*(EXAMPLES / f"{name}.rules" for name in ("bad-omen", "pedometer", "cutpurse", "elbows")), *TRIALS.glob("*")]
-
-
-def cpu_seconds() -> float:
-    return sum(os.times()[2:4])
 
 
 def run(*arguments: object) -> tuple[dict, str]:

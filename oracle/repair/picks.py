@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from oracle.editing.card_source import CardSource
 from oracle.editing.edits import Edit, anew, as_it_is
 from oracle.language import ir
 from oracle.language.syntax import Node, subtrees
@@ -19,32 +20,40 @@ def _blocks(clause: Clause) -> Iterator[list[Node]]:
     return map(subtrees, clause.source.all("block", within=clause.node))
 
 
+def _name_and_group(source: CardSource, node: Node) -> tuple[str, str]:
+    """As in `choose victim from the racers`, or with no group, `choose a racer ahead of me`."""
+    name, *rest = (each for each in subtrees(node) if each.data not in ("decider", "block"))
+    return (source.words(name), source.words(rest[0])) if rest else ("that racer", "")
+
+
 def choices_last(clause: Clause, terms: Terms) -> Iterator[Edit]:
     """What does not need a pick goes before it, or else the pick and what needs it come under an `if`."""
     source = clause.source
     for block in _blocks(clause):
         for at, pick in ((at, each) for at, each in enumerate(block) if each.data in _PICKS):
-            name, group = map(source.words, subtrees(pick)[-2:] if pick.data == "choose" else subtrees(pick)[:2])
-            needs, free = [name], []
-            for each in block[at + 1 :]:
-                if not re.search(rf"(?i)\b(?:{'|'.join(map(re.escape, needs))})\b", source.words(each)):
-                    free.append(each)
-                elif each.data in ("let", *_PICKS):
-                    needs += map(source.words, subtrees(each, "name"))
-            if free:
-                moved = (source.above(pick, "".join(map(source.lines_of, free))), *map(source.without_lines, free))
-                summary = f"`{source.line(free[0])}` before `{source.line(pick)}`"
-                yield Edit(f"order {source.place(pick)}", summary, moved, as_it_is)
-            needing = [each for each in block[at:] if all(each is not other for other in free)]
-            for test in _tests_of_a_group(
-                f"({group})" if re.search(r"\b(where|who|except)\b", group) else group, terms
-            ):
-                if free and needing == block[at:][: len(needing)]:
-                    edit = guarded(clause, needing, test, source.place(pick))
+            name, group = _name_and_group(source, pick)
+            if not (free := _without_need(source, block[at + 1 :], [name] if group else [name, "it", "its", "them"])):
+                continue
+            place = source.place(pick)
+            moved = (source.above(pick, "".join(map(source.lines_of, free))), *map(source.without_lines, free))
+            yield Edit(f"order {place}", f"`{source.line(free[0])}` before `{source.line(pick)}`", moved, as_it_is)
+            group = f"({group})" if re.search(r"\b(?:where|who|except)\b", group) else group
+            for test in _tests_of_a_group(group, terms) if group else ():
+                if block[-len(free)] is free[0]:
+                    edit = guarded(clause, block[at : -len(free)], test, place)
                     yield Edit(edit.family, edit.summary, edit.splices, as_it_is)
-                if free:
-                    edit = guarded(clause, block[at:], test, f"all {source.place(pick)}")
-                    yield Edit(edit.family, edit.summary, edit.splices, anew)
+                edit = guarded(clause, block[at:], test, f"all {place}")
+                yield Edit(edit.family, edit.summary, edit.splices, anew)
+
+
+def _without_need(source: CardSource, statements: list[Node], names: list[str]) -> list[Node]:
+    free = []
+    for each in statements:
+        if not re.search(rf"(?i)\b(?:{'|'.join(map(re.escape, names))})\b", source.words(each)):
+            free.append(each)
+        elif each.data in ("let", *_PICKS):
+            names = [*names, *map(source.words, subtrees(each, "name"))]
+    return free
 
 
 def _tests_of_a_group(group: str, terms: Terms) -> Iterator[str]:
@@ -77,24 +86,18 @@ def picked_racers(clause: Clause, terms: Terms) -> Iterator[Edit]:
 
 
 def at_once(clause: Clause, terms: Terms) -> Iterator[Edit]:
-    """Racers who are taken one by one go together, or in an order that is not their seats'."""
+    """Racers who are taken one by one go together, or only one of them is taken."""
     source = clause.source
     for loop in source.all("for_each", within=clause.node):
-        name, group, *_, block = subtrees(loop)
-        body = subtrees(block)
-        if len(body) == 1 and body[0].data == "call":
-            call, count = re.subn(
-                rf"\b{re.escape(source.words(name))}\b(?!')", source.words(group), source.words(body[0])
-            )
-            if count == 1:
-                yield Edit(
-                    f"at once {source.place(loop)}", f"all at once, `{call}`", (source.replacing(loop, call),), anew
-                )
-        yield Edit(f"at once {source.place(loop)}", "all at once, `together`", source.under("together", [loop]))
-        if source.opens_its_line(body[0]) and source.opens_its_line(loop):
-            heading = source.line(loop).split(":")[0]
-            choice = f"choose {source.words(name)} from {source.words(group)}"
+        (name, group), body = _name_and_group(source, loop), subtrees(subtrees(loop)[-1])
+        family = f"at once {source.place(loop)}"
+        yield Edit(family, "all at once, `together`", source.under("together", [loop]))
+        call, count = re.subn(rf"\b{re.escape(name)}\b(?!')", group, source.words(body[0]))
+        if group and count == 1 and [each.data for each in body] == ["call"]:
+            yield Edit(family, f"all at once, `{call}`", (source.replacing(loop, call),))
+        if group and source.opens_its_line(body[0]) and source.opens_its_line(loop):
+            choice = f"choose {name} from {group}"
             outdented = "".join(source.lines_of(each).removeprefix(source.step) for each in body)
             lines = f"{source.indent(loop)}{choice}{source.file.line_end}{outdented}"
             splices = source.above(loop, lines), source.without_lines(loop)
-            yield Edit(f"one {source.place(loop)}", f"`{choice}` for `{heading}`", splices)
+            yield Edit(f"one {source.place(loop)}", f"`{choice}` for `{source.line(loop)}`", splices)

@@ -74,7 +74,7 @@ def find_repairs(
 ) -> Repairs:
     """`sources` are the new cards, as they were read before the check."""
     offered, tried = list[Repair](), {}
-    briefs = [(each, brief) for each in sources if (brief := _brief(subject, report, each.card.name)).findings]
+    briefs = [(each, brief) for each in sources if (brief := brief_for(subject, report, each.card.name)).findings]
     try:
         with process_pool(min(cores(), MOST_OFFERED), _begin) as pool:
             for source, brief in briefs:
@@ -91,7 +91,7 @@ def _begin() -> None:
     pass
 
 
-def _brief(subject: Subject, report: Report, card: str) -> Brief:
+def brief_for(subject: Subject, report: Report, card: str) -> Brief:
     assert subject.ruleset is not None
     serious = [replace(each, race=None, other=None) for each in report.findings if each.severity != "note"]
     own = tuple(each for each in serious if needs_repair(each) and card in each.cards)

@@ -324,7 +324,7 @@ class _Sieve:
         if kind.is_explained(self._evidence, sighting):
             return None
         outcome = next(played_again(sighting, kind.lasts(monitor)), None)
-        return outcome and self._shown(card, sighting, outcome)
+        return self._shown(card, sighting, outcome) if outcome else None
 
     def _shown(self, card: ir.Rule, sighting: Sighting, outcome: Outcome) -> Finding | None:
         """As the checker would have it, but not shrunk."""

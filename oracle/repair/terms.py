@@ -103,12 +103,13 @@ class Terms:
         return any(on_it.search(rule.formal) for rule in self.program.rules)
 
     def spaces(self, *places: int) -> list[str]:
-        """The names that the game has for these spaces. Below 0 they count back from the finish, which is -1."""
+        """The game's shortest names for these spaces. Below 0 they count back from the finish, which is -1."""
         spaces = range(self.program.variable_named("space").range.high + 1)
         wanted = {spaces[place] for place in places if -place <= len(spaces)}
         named = ((each.wording, each.meaning) for each in self.of(ir.NUMBER, varies=False))
         bodies = ((name, meaning.body) for name, meaning in named if isinstance(meaning, ir.Definition))
-        return [name for name, body in bodies if isinstance(body, ir.Constant) and body.value in wanted]
+        names = [(body.value, name) for name, body in bodies if isinstance(body, ir.Constant) and body.value in wanted]
+        return list(dict(sorted(names, key=lambda each: (each[0], -len(each[1])))).values())
 
 
 def _holds(term: Term, race: Race, racers: tuple[int, ...]) -> bool:

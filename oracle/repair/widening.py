@@ -33,7 +33,7 @@ def comparisons(clause: Clause, terms: Terms) -> Iterator[Edit]:
 
 def fewer_conditions(clause: Clause, terms: Terms) -> Iterator[Edit]:
     source = clause.source
-    for option in clause.options("condition"):
+    for option in clause.options("condition", "unless"):
         yield Edit(f"without {source.place(option)}", f"without `{source.words(option)}`", (clause.without(option),))
     for both in source.all("both", within=clause.node):
         for kept, gone in (subtrees(both), subtrees(both)[::-1]):
