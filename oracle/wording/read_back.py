@@ -57,8 +57,9 @@ def read_back(program: Program, card_name: str, lang: str, lacks: Callable[[str]
     glosses = [gloss for name, gloss in declared if told.count(name) > 1]
     for phrase in dict.fromkeys(phrase for said in (*clauses, *glosses) for phrase in said.lacking if lang != "en"):
         lacks(f"`{phrase}` under [wordings] in book.{lang}.toml")
-    general = [catalogue.shapes["twist"]] if card.is_twist else unsaid(program, reactions, catalogue)
-    remarks = [*general, *(r for said in (*clauses, *glosses) for r in said.remarks)]
+    remarks = [*unsaid(program, reactions, catalogue), *(r for said in (*clauses, *glosses) for r in said.remarks)]
+    # They speak of a racer's power.
+    remarks = [catalogue.shapes["twist"]] if card.is_twist else remarks
     paragraphs = (*([said.text] for said in clauses), [said.text for said in glosses], list(dict.fromkeys(remarks)))
     return [_paragraph(sentences, catalogue) for sentences in paragraphs if sentences]
 

@@ -142,7 +142,7 @@ def test_only_a_cards_own_names_are_left_in_english(folder):
         ("Sample 2", ["Where racers tie"], []),
         ("Sample 10", ["Where several racers fit, I pick which one"], ["nobody picks", "nothing to choose"]),
         ("Sample 11", [], ["tie"]),
-        ("Gale", ["nobody's power"], ["compulsory"]),
+        ("Gale", ["nobody's power"], ["compulsory", "I count"]),
     ],
 )
 def test_what_is_left_unsaid(card, said, unsaid):
