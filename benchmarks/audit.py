@@ -1,7 +1,8 @@
-"""Checks the checker: `python -m benchmarks.audit generated [COUNT]`, or `… planted [KIND…]`."""
+"""Checks the checker: `python -m benchmarks.audit generated [COUNT [FIRST]]`, or `… planted [KIND…]`."""
 
 import gc
 import sys
+import time
 from collections import Counter
 
 from oracle.language.errors import BadInput
@@ -12,16 +13,20 @@ from tests.audit.reporting import missed
 
 # So many cards share one compiled engine.
 BATCH = 25
+SLOW_SECONDS = 15
 
 
-def generated(count: int = 1000) -> None:
+def generated(count: int = 1000, start: int = 0) -> None:
     designs, loaded, seen, found = drawn(count, 0), 0, Counter[str](), Counter[str]()
-    for first in range(0, len(designs), BATCH):
+    for first in range(start, len(designs), BATCH):
         for design, kinds in troubles(designs[first : first + BATCH]).items():
+            began = time.process_time()
             left = missed(design.text("Mine"), kinds) if kinds else set()
             loaded += 1
             seen.update(kinds)
             found.update(kinds - left)
+            if (seconds := time.process_time() - began) > SLOW_SECONDS:
+                print(f"{seconds:.0f} s for {sorted(kinds)}:\n{design.text('Mine')}", flush=True)
             if left:
                 print(f"missed {sorted(left)}:\n{design.text('Mine')}")
         shares = ", ".join(f"{kind} {found[kind]} of {seen[kind]}" for kind in sorted(seen))

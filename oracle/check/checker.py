@@ -66,7 +66,7 @@ class _Check:
     def report(self) -> Report:
         evidence, kinds = self._evidence, self._kinds
         self._enter(finding for kind in kinds for finding in kind.at_once(evidence))
-        self._look_into(searches.whole_games(evidence), most_fired=2)
+        self._look_into(searches.whole_games(evidence, self._look_into), most_fired=2)
         self._provers.begin(kinds, evidence, is_late=False)
         self._progress("Sweeping small line-ups", 1, _STAGES)
         self._look_into(searches.sweeps(evidence), most_fired=3)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 from oracle.check.evidence import Evidence
 from oracle.check.subject import Subject
-from oracle.compiled.protocol import Source
+from oracle.compiled.protocol import Source, Trouble
 from oracle.engine.race import Race
 from oracle.engine.series import Table, has_teams, table_sizes, term
 from oracle.language import ir
@@ -27,6 +27,7 @@ from oracle.search.workers import cores
 _GAMES, _WORK_OF_A_GAME = 2000, 1500
 # With no more cards than this in play, every set of three gets a long look.
 FEW_CARDS = 20
+_COMMON = 0.01
 _FEWEST_TRIALS = 600
 _EXAMPLES = 120
 _RACES_FOR_RESTS = 100
@@ -42,23 +43,38 @@ def add_sampling(instruments: Instruments) -> None:
     instruments.around("turn", after=(ir.Alarm(instruments.added(Sample(None))),))
 
 
-def whole_games(evidence: Evidence) -> list[Sighting]:
-    """At every table size, dealt and drafted, with players who toss a coin and with stubborn ones."""
-    subject, plans = evidence.subject, list(_plans(evidence.subject, evidence.program))
+def whole_games(
+    evidence: Evidence, held_up: Callable[[list[Sighting]], None] = lambda sightings: None
+) -> list[Sighting]:
+    """At every table size, dealt and drafted, with players who toss a coin and with stubborn ones.
+
+    Races that do not end make the games slow, so `held_up` hears of those at once if they are common.
+    """
+    plans = list(_plans(evidence.subject, evidence.program))
 
     def played(plan: Plan) -> tuple[Harvest, Tally]:
         return evidence.engine.games(plan, replace(evidence.focus, examples=2), plan.games * _WORK_OF_A_GAME)
 
-    with ThreadPoolExecutor(cores()) as threads:
-        results = list(threads.map(played, plans))
-    for plan, (harvest, tally) in zip(plans, results, strict=True):
-        if plan.table and harvest.races:
-            evidence.games += harvest.races // plan.game_length
-            evidence.tallies.setdefault(plan.table.players, Tally()).include(tally)
-    sightings = _entered(evidence, [harvest for harvest, _ in results])
-    evidence.samples = [each for each in sightings if isinstance(each.monitor, Sample)]
-    evidence.openings = _openings(subject.program, evidence.samples)
+    sightings: list[Sighting] = []
+    threads = ThreadPoolExecutor(cores())
+    try:
+        for plan, (harvest, tally) in zip(plans, threads.map(played, plans), strict=True):
+            if plan.table and harvest.races:
+                evidence.games += harvest.races // plan.game_length
+                evidence.tallies.setdefault(plan.table.players, Tally()).include(tally)
+            sightings += _entered(evidence, [harvest])
+            if tally.unfinished > _COMMON * harvest.races:
+                _take_samples(evidence, sightings)
+                held_up([each for each in harvest.sightings if each.monitor in (Trouble.ENDLESS, Trouble.DRAGS)])
+    finally:
+        threads.shutdown(cancel_futures=True)
+    _take_samples(evidence, sightings)
     return sightings
+
+
+def _take_samples(evidence: Evidence, sightings: Sequence[Sighting]) -> None:
+    evidence.samples = [each for each in sightings if isinstance(each.monitor, Sample)]
+    evidence.openings = _openings(evidence.subject.program, evidence.samples)
 
 
 def _plans(subject: Subject, program: Program) -> Iterator[Plan]:

@@ -82,9 +82,11 @@ def played(program, name=None, games=GAMES):
             job = Job.of(plan, module)
             machine = job.machine()
             machine["limit"] = 5000
-            total.include(
-                Tally.read(job.run(range(plan.races), machine).read("counters", code="q"), job.counters, plan.racers)
-            )
-            if total.unfinished:
-                return total
+            # A race that does not end is dear, so the first game goes alone.
+            for races in range(plan.game_length), range(plan.game_length, plan.races):
+                tally = Tally.read(job.run(races, machine).read("counters", code="q"), job.counters, plan.racers)
+                if tally.unfinished:
+                    total.include(tally)
+                    return total
+            total.include(tally)
     return total
