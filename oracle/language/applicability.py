@@ -177,6 +177,8 @@ def _acts_on_me(action: ir.Action, arguments: tuple[ir.Expression, ...]) -> bool
 
 def settle(setting: Setting, body: ir.Block, scope: Scope) -> None:
     """Moves the clause to the event under which its actions work, if that is all it does. Or else refuses them."""
+    if not setting.misplaced:
+        return
     read = {each.variable for each in nodes_with_definitions(body) if isinstance(each, ir.Read)}
     for words, action, misfit in setting.misplaced:
         known = scope.vocabulary.applicability[misfit]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from oracle.language import ir
 from oracle.language.resources import RULES
@@ -13,7 +13,7 @@ Part = ir.Reaction | ir.Action | ir.Definition | ir.Variable | ir.Event | ir.Rul
 
 
 def is_built_in(rule: ir.Rule) -> bool:
-    return Path(rule.place.path).is_relative_to(RULES)
+    return rule.place.path.startswith(f"{RULES}{os.sep}")
 
 
 class Demand:

@@ -125,7 +125,7 @@ class State:
                 return reaction
         # `Racers ahead of me get -1 to their main move`.
         for at in range(1, len(words) - 1):
-            if words[at].text in ("has", "take", "get") and (own := find(("'s",), words[at:])):
+            if words[at].text in ("has", "take", "takes") and (own := find(("'s",), words[at:])):
                 rest = words[at + 1 : at + own - 1] + words[at + own + 1 :] + supplied("of", words) + words[:at]
                 return self._changed(rest, node)
         return None

@@ -65,6 +65,17 @@ def _compared(reader: Reader, words: Words) -> Iterator[ir.Expression]:
             yield amounts.is_within(size(group), pick.stretches) if pick.how == "count" else has_members(group)
         elif several := reader.readings(words[2:]).get(RACERS):
             yield has_members(several)
+    # `I have 3 or more charges`, of a memory.
+    if name[:2] == ("me", "has") and len(words) > 3:
+        nouns = (words[-1:], (Word(f"{name[-1]}s", words[-1].node),))
+        held = next(filter(None, (reader.read(supplied("my", noun) + noun, NUMBER) for noun in nouns)), None)
+        counted = supplied("any", words) if name[2:-1] == ("a",) else words[2:-1]
+        if (
+            isinstance(held, ir.Read)
+            and held.variable.card != ir.NO_CARD
+            and (enough := amounts.amount(reader, counted))
+        ):
+            yield amounts.comes_to(held, enough)
     for at in range(1, len(words) - 1):
         if name[at] in ("is", "was") and (value := reader.read(words[:at], NUMBER)):
             if found_amount := amounts.amount(reader, words[at + 1 :]):

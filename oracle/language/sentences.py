@@ -71,6 +71,8 @@ class Change:
     def by(self, reader: Reader, type: ir.Type = NUMBER) -> ir.Expression | None:
         if not self.amount:
             return number(self.factor) if type == NUMBER else None
+        if texts(self.amount) == ("a",) and self.is_of_a_memory:
+            return number(self.factor) if type == NUMBER else None
         found = reader.read(self.amount, type) if type == NUMBER or self.verb == "set" else None
         if found and self.verb == "divide" and not (isinstance(found, ir.Constant) and found.value > 0):
             return None
@@ -197,16 +199,18 @@ class Sentences:
             return None
         if self._within(self._statements.nested(), rest := words[at + 1 :]) is None:
             return None
-        return self._statements.offer(who, lambda inner: self._within(inner, rest) or (), lambda _: (), self._node)
+        return self._statements.choices.offer(
+            who, lambda inner: self._within(inner, rest) or (), lambda _: (), self._node
+        )
 
     def _picking(self, words: Words) -> ir.Block | None:
         words = words[1:] if words[0].text == "me" else words
         if len(words) < 2 or words[0].text != "pick" or not (options := described(words[1:], self._scope)):
             return None
         statements, name = self._statements, texts(words[1:])
-        choice = ir.Choose(statements.decider((), self._node), options, False, self._scope.rule, " ".join(name))
+        choice = ir.Choose(statements.choices.decider((), self._node), options, False, self._scope.rule, " ".join(name))
         picked = ir.Local(options.range.type, options.slot)
-        return *statements.marked(choice, self._node), *statements.kept(name, picked, self._node)
+        return *statements.marked(choice, self._node), *statements.choices.kept(name, picked, self._node)
 
     def _bought(self, words: Words) -> ir.Block | None:
         for at, word in enumerate(words):
@@ -223,8 +227,8 @@ class Sentences:
             return None
         if any(self._within(self._statements.nested(), part) is None for part in (words[:at], words[at + 1 :])):
             return None
-        return self._statements.offer(
-            self._statements.decider((), self._node),
+        return self._statements.choices.offer(
+            self._statements.choices.decider((), self._node),
             lambda inner: self._within(inner, words[:at]) or (),
             lambda inner: self._within(inner, words[at + 1 :]) or (),
             self._node,

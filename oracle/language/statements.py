@@ -10,28 +10,26 @@ from typing import TypeVar
 
 from lark import Token
 
-from oracle.language import dice, ir, ties
+from oracle.language import ir, ties
 from oracle.language.applicability import Setting, applies, note_call, one_each, requirement
+from oracle.language.choices import Choices, asks_if_taken_up
 from oracle.language.errors import Mistake
 from oracle.language.expressions import Reader, condition, expression, phrase_words
 from oracle.language.ir import NUMBER, RACER, RACERS, TRUTH, Op
-from oracle.language.kernel import ME, conjunction, converted, describe, negation, operation
-from oracle.language.leniency import Unread, leniently, respelled
-from oracle.language.ranges import domain
-from oracle.language.rewriting import swapped
-from oracle.language.sentences import Sentences, described
+from oracle.language.kernel import ME, describe, negation, operation
+from oracle.language.leniency import Unread, leniently
+from oracle.language.sentences import Sentences
 from oracle.language.syntax import Node, optional, subtrees, tokens, unquote
 from oracle.language.triggers import refuse_hiding
 from oracle.language.vocabulary import Scope
 from oracle.language.walking import nodes
 from oracle.language.watchers import Expectations, edge
-from oracle.language.words import POSSESSIVE, Name, Slot, Word, Words, find, name_of, supplied, texts, words_of
+from oracle.language.words import Name, Word, Words, name_of, texts, words_of
 
 IT = ("it",)
 
 Result = TypeVar("Result")
 Terms = tuple[ir.Expression, ...]
-Build = Callable[["Statements"], ir.Block]
 
 _CHANGES = {
     ("add", NUMBER): Op.ADD,
@@ -40,10 +38,10 @@ _CHANGES = {
     ("add", RACERS): Op.UNION,
     ("subtract", RACERS): Op.WITHOUT,
 }
+_CHOICES = ("may", "choose", "roll", "draw")
 _CHANGING = ("set", "add", "subtract", "multiply", "plus", "minus")
 # They hold no block, and so can be read again in another manner.
 _LEAVES = (*_CHANGING, "call", "queue", "let", "choose", "roll", "draw")
-_TAKEN_UP = [name_of(f"{who} do{so}") for who in ("I", "you", "they", "that racer") for so in ("", " so")] + [("so",)]
 _POINTING_BACK = frozenset(("it", "result", "number", "many", "far"))
 _EFFECTS = (ir.Write, ir.Call, ir.Together, ir.Moment, ir.Attempt, ir.Adjust, ir.Draw, ir.Tell, ir.Happen, ir.EndRace)
 
@@ -74,23 +72,6 @@ def _term_in(words: Words, scope: Scope) -> ir.Expression | None:
         return Reader(scope).read(words)
 
 
-def _is_secret(node: Node) -> bool:
-    named = optional(node, 0)
-    return node.data == "choose" and named is not None and texts(words_of(named))[-1:] == ("secretly",)
-
-
-def _deciding(node: Node) -> Words:
-    """The words that say who decides, if any."""
-    named = optional(node, 0)
-    words = words_of(named) if named else ()
-    return words[:-1] if _is_secret(node) else words
-
-
-def _asks_if_taken_up(node: Node | None) -> bool:
-    test = subtrees(node)[0] if node and node.data == "if_chain" else None
-    return test is not None and tuple(word for word in texts(words_of(test)) if word != "not") in _TAKEN_UP
-
-
 @dataclass
 class Statements:
     """Builds one block. In a reaction it also marks where the power begins: at its first effect."""
@@ -119,8 +100,12 @@ class Statements:
                 later = texts(words_of(following)) if following and child.data == "roll" else ()
                 self.is_looked_at = not _POINTING_BACK.isdisjoint(later)
                 block = self.statement(child)
-                built += self._flagged(block) if child.data == "may" and _asks_if_taken_up(following) else block
+                built += self.choices.flagged(block) if child.data == "may" and asks_if_taken_up(following) else block
         return tuple(built)
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(self)
 
     def nested(self, inside: str = "", begun: bool = False) -> Statements:
         return replace(self, scope=self.scope.nested(), begun=self.begun or begun, inside=inside or self.inside)
@@ -128,7 +113,7 @@ class Statements:
     def statement(self, node: Node) -> ir.Block:
         if self.inside == "announce" and node.data not in ("call", "if_chain", "for_each", "let"):
             raise self.scope.source.mistake(node, "only events, `if`, `let` and `for each` go under `announce:`")
-        block = self._leniently(node, partial(self._leaf, node)) if node.data in _LEAVES else self._as_written(node)
+        block = self.leniently(node, partial(self._leaf, node)) if node.data in _LEAVES else self._as_written(node)
         if self.inside and any(
             isinstance(each, ir.Choose | ir.Draw | ir.Stop)
             for each in nodes(block)
@@ -137,7 +122,7 @@ class Statements:
             raise self.scope.source.mistake(node, f"this cannot stand inside `{self.inside}`; put it before")
         return block
 
-    def _leniently(self, node: Node, build: Callable[[], Result]) -> Result:
+    def leniently(self, node: Node, build: Callable[[], Result]) -> Result:
         scope = self.scope
         before = self.begun, dict(scope.names), dict(scope.echoes), scope.dice
 
@@ -154,14 +139,16 @@ class Statements:
         return self._as_written(node)
 
     def _as_written(self, node: Node) -> ir.Block:
-        build: Callable[[Node], ir.Statement | ir.Block] = getattr(self, f"_{node.data}")
+        build: Callable[[Node], ir.Statement | ir.Block] = (
+            getattr(self.choices, node.data) if node.data in _CHOICES else getattr(self, f"_{node.data}")
+        )
         built = build(node)
         return built if isinstance(built, tuple) else self.marked(built, node)
 
     def marked(self, statement: ir.Statement, node: Node) -> ir.Block:
         """With its place, and with the power's beginning if it is the first effect."""
         if isinstance(statement, ir.Write | ir.May | ir.Choose | ir.Draw):
-            statement = replace(statement, written=self._written(node))
+            statement = replace(statement, written=self.written(node))
         if isinstance(statement, ir.Begin):
             return self._begin()
         it = self.scope.names.get(IT)
@@ -169,7 +156,7 @@ class Statements:
         is_effect = adjusts or node.data == "expect" or isinstance(statement, _EFFECTS)
         return (*self._begin(), statement) if is_effect else (statement,)
 
-    def _settled(
+    def settled(
         self, terms: Terms, build: Callable[[Statements, Terms], ir.Block], node: Node, *, for_each: bool = False
     ) -> ir.Block:
         """Where a term stands for one racer of several, the owner first picks which."""
@@ -185,7 +172,7 @@ class Statements:
             decider = ir.Apply(player().body.type, player(), ())
 
         def ask(options: ir.Domain) -> ir.Choose:
-            return ir.Choose(decider, options, False, self.scope.rule, written=self._written(node))
+            return ir.Choose(decider, options, False, self.scope.rule, written=self.written(node))
 
         return ties.settled(terms, lambda chosen: build(self.nested(), chosen), ask, self._round, self.scope)
 
@@ -196,18 +183,18 @@ class Statements:
         needed, self.begun = self.in_reaction and not self.begun, True
         return (ir.Begin(),) if needed else ()
 
-    def _written(self, node: Node, opening: str = "") -> ir.Written:
+    def written(self, node: Node, opening: str = "") -> ir.Written:
         place = self.scope.source.place(node)
         if opening:
             return ir.Written(place, f"{opening} {self.scope.source.text(node)}")
         return ir.Written(place, self.scope.source.lines[place.line - 1][place.column - 1 :].split("#")[0].strip(": "))
 
-    def _name(self, node: Node) -> Name:
+    def name(self, node: Node) -> Name:
         return texts(words_of(node) or phrase_words(node, self.scope))
 
     def _new_name(self, node: Node) -> Name:
-        refuse_hiding(self._name(node), words_of(node), self.scope)
-        return self._name(node)
+        refuse_hiding(self.name(node), words_of(node), self.scope)
+        return self.name(node)
 
     # ---- Actions and events ----
 
@@ -217,10 +204,10 @@ class Statements:
         words = phrase_words(node, self.scope)
         meaning, arguments = Reader(self.scope).look_up(words, self.scope.vocabulary.actions)
         if not applies(meaning(), self.setting, self.scope):
-            self._try_everyday(node)
+            self.try_everyday(node)
         return self.call(meaning(), arguments, words, node)
 
-    def _try_everyday(self, node: Node) -> None:
+    def try_everyday(self, node: Node) -> None:
         """An everyday wording may say the same for this sort of clause."""
         if self.scope.vocabulary.manner == "strict" and not self.scope.vocabulary.explains:
             raise Unread(self.scope.source.place(node), "")
@@ -235,7 +222,7 @@ class Statements:
             guard = (ir.If(negation(needed), (ir.Stop(),)),) if needed else ()
             return *guard, *statements.marked(ir.Call(action, (*terms, *details), queued=node.data == "queue"), node)
 
-        return self._settled(arguments, build, node, for_each=True)
+        return self.settled(arguments, build, node, for_each=True)
 
     _queue = _call
 
@@ -310,7 +297,7 @@ class Statements:
             and target.variable.card == ir.NO_CARD
             and Sentences(self, statement).has_a_use()
         ):
-            self._try_everyday(statement)
+            self.try_everyday(statement)
         if isinstance(target, ir.Read) or (isinstance(target, ir.Local) and target.slot in self.scope.frame.changeable):
             return target
         raise self.scope.source.mistake(
@@ -323,7 +310,7 @@ class Statements:
                 return statements.marked(ir.Write(target.variable, terms[:-1], terms[-1]), node)
             return statements.marked(ir.Assign(target.slot, terms[-1]), node)
 
-        return self._settled((*(target.indices if isinstance(target, ir.Read) else ()), value), build, node)
+        return self.settled((*(target.indices if isinstance(target, ir.Read) else ()), value), build, node)
 
     def _set(self, node: Node) -> ir.Block:
         target = self._target(subtrees(node)[0], node)
@@ -351,183 +338,6 @@ class Statements:
     def _minus(self, node: Node) -> ir.Block:
         return self._change("subtract", node, None, optional(node, 0))
 
-    # ---- Choice and chance ----
-
-    def decider(self, named: Words, node: Node) -> ir.Expression:
-        player = self.scope.vocabulary.player
-        if named:
-            reader = Reader(self.scope)
-            if self.scope.rule.of_series and (person := reader.read(named, self.scope.vocabulary.players)):
-                return person
-            return reader.require(named, player().body.type if player else RACER)
-        if player:
-            return ir.Apply(player().body.type, player(), ())
-        if self.in_reaction and self.scope.rule.card == ir.NO_CARD:
-            raise self.scope.source.mistake(node, "this rule is nobody's card; say who decides, as in `that racer may`")
-        return ME
-
-    def _decider(self, node: Node) -> ir.Expression:
-        def read() -> ir.Expression:
-            named, is_open = _deciding(node), self.scope.vocabulary.is_open
-            return self.decider(respelled(named, self.scope) if named and is_open else named, node)
-
-        return leniently(self.scope, node, read)
-
-    def _may(self, node: Node) -> ir.Block:
-        body = optional(node, 1)
-        assert body is not None
-        if body.data == "choose":
-            return self._leniently(node, lambda: self._choose(body, self._decider(node), node))
-        if body.data == "sequence" and (opener := subtrees(body)[0]).data == "choose":
-            choice = self._leniently(opener, lambda: self._choose(opener, self._decider(node), node))
-            return *choice, *self.block(body, first=1)
-        decider = self._leniently(optional(node, 0) or node, partial(self._deciders, node))
-        otherwise = [branch for line in subtrees(node, "otherwise") for branch in subtrees(line)]
-        return self.offer(
-            decider,
-            lambda inner: inner.block(body) if body.data == "block" else inner.statement(body),
-            lambda inner: inner.block(otherwise[0]) if otherwise else (),
-            node,
-        )
-
-    def _deciders(self, node: Node) -> ir.Expression:
-        """In `every other racer may`, each decides for itself."""
-        named = _deciding(node)
-        if named and self.scope.vocabulary.is_open:
-            several = Reader(self.scope).fill(respelled(named, self.scope), Slot((), RACER))
-            if several and ties.is_several(several):
-                return several
-        return self._decider(node)
-
-    def offer(self, decider: ir.Expression, then: Build, otherwise: Build, node: Node) -> ir.Block:
-        def build(statements: Statements, terms: Terms) -> ir.Block:
-            inner = statements.nested()
-            inner.subject = terms[0] if terms[0] != ME and terms[0].type == RACER else self.subject
-            if terms[0] is not decider:
-                inner.scope.echo_racer(terms[0])
-            accepted, declined = then(inner), otherwise(statements.nested())
-            asks = (each for line in accepted for each in nodes(line) if isinstance(each, ir.Choose))
-            leads_to_choice = any(each in accepted or not each.name for each in asks)
-            offer = ir.May(terms[0], accepted, declined, leads_to_choice, self.scope.rule, written=self._written(node))
-            match accepted:
-                # What cannot be paid for is not offered.
-                case (ir.If(condition=short, then=(ir.Stop(),), otherwise=(), written=None), *rest):
-                    return (ir.If(short, declined, (replace(offer, then=tuple(rest)),)),)
-            return (offer,)
-
-        return self._settled((decider,), build, node, for_each=True)
-
-    def _flagged(self, block: ir.Block) -> ir.Block:
-        """For an `if I do:` that follows."""
-        flag = self.scope.spare(TRUTH)
-        is_offer = any(isinstance(each, ir.May) for each in nodes(block))
-        self.scope.echoes |= dict.fromkeys(_TAKEN_UP, flag if is_offer else ir.YES)
-        noted = (ir.Assign(flag.slot, ir.YES),)
-        for offer in [each for each in nodes(block) if isinstance(each, ir.May)][:1]:
-            block = swapped(block, offer, replace(offer, then=noted + offer.then))
-        return ir.Assign(flag.slot, ir.Constant(TRUTH, 0), declares=True), *block
-
-    def _choose(self, node: Node, decider: ir.Expression | None = None, offer: Node | None = None) -> ir.Block:
-        name, *source = (each for each in subtrees(node) if each.data != "decider")
-        decider, called = decider or self._decider(node), self._name(name)
-        options = self._options(name, source[0] if source else None, "from", "")
-        choice = ir.Choose(decider, options, offer is not None, self.scope.rule, " ".join(called), _is_secret(node))
-        return *self.marked(choice, offer or node), *self.kept(called, ir.Local(options.range.type, options.slot), node)
-
-    def _options(self, name: Node, source: Node | None, joint: str, opening: str) -> ir.Domain:
-        """`NAME from GROUP`, or in everyday words `a racer ahead of me`."""
-        if self.scope.vocabulary.is_open and (source is None or source.data == "phrase"):
-            words = words_of(name) + ((Word(joint, source), *words_of(source)) if source else ())
-            if words and (found := described(supplied(opening, words) + respelled(words, self.scope), self.scope)):
-                return found
-        if source is None:
-            self._try_everyday(name)
-            form = "choose NAME from GROUP" if joint == "from" else "for each NAME in GROUP"
-            raise self.scope.source.mistake(name, f"this names no racers; write it as in `{form}`")
-        return domain(self._name(name), source, self.scope)
-
-    def kept(self, called: Name, picked: ir.Local, node: Node) -> ir.Block:
-        """What is chosen, rolled or drawn into a memory stays there. Else everyday words can point back to it."""
-        scope, card, memories = self.scope, self.scope.rule.card, self.scope.vocabulary.memories
-        if picked.type == RACER:
-            scope.echo_racer(picked)
-        noun = called[1:] if called[0] == "a" else name_of(picked.type.name)
-        scope.echoes |= {
-            (*this, *what): picked for this in (("that",), ("chosen",)) for what in (noun, name_of(picked.type.name))
-        }
-        scope.echoes |= {noun: picked} if called[0] == "a" else {}
-        whole = ("me", POSSESSIVE, *called)
-        is_meant = {(card, called), (card, whole)}.isdisjoint(scope.vocabulary.assigned)
-        if (memory := memories.get((card, called)) or (is_meant and memories.get((card, whole))) or None) is None:
-            return ()
-        if (value := converted(picked, memory().range.type)) is None:
-            holds = f"this memory holds {describe(memory().range.type)}, and this gives {describe(picked.type)}"
-            raise scope.source.mistake(node, f"{holds}; use another name")
-        if (card, called) in memories:
-            scope.names.pop(called, None)
-        return self.marked(ir.Write(memory(), (ME,), value), node)
-
-    def _roll(self, node: Node) -> ir.Block:
-        scope, words = self.scope, phrase_words(subtrees(node)[0], self.scope)
-        if (die := scope.vocabulary.die) is None:
-            raise scope.source.mistake(node, "this game has no die; give it `policy die: 1 to 6`, or use `draw`")
-        if texts(words) == ("again",) and not self.is_looked_at:
-            self._try_everyday(node)
-            if (block := Sentences(self, node).block()) is not None:
-                return block
-        called, roller = self._name(subtrees(node)[0]), self.subject
-        if (at := find(("for",), words)) and words[at + 1 :] and (named := Reader(scope).read(words[at + 1 :], RACER)):
-            called, roller = texts(words[:at]), named
-        count = dice.how_many(called)
-        if not 0 < (1 if count is None else count) <= dice.MOST_DICE:
-            raise scope.source.mistake(node, f"a power rolls from 1 to {dice.MOST_DICE} dice at once")
-        earlier = scope.dice if called[0] in ("again", "another", "second") or called[:2] == ("a", "second") else ()
-        built: list[ir.Statement] = []
-        rolled: list[ir.Local] = []
-        for _ in range(count or 1):
-            faces = ir.Domain((face := scope.spare(NUMBER)).slot, die(), ir.YES)
-            built += self.marked(ir.Draw(faces, rule=scope.rule, name=" ".join(called), is_roll=True), node)
-            rolled.append(self._heard_of(face, roller, built))
-        scope.dice = (*earlier, *rolled)
-        if len(rolled) > 1:
-            return tuple(built)
-        scope.names[called] = rolled[0]
-        return *built, *self.kept(called, rolled[0], node)
-
-    def _heard_of(self, face: ir.Local, roller: ir.Expression, built: list[ir.Statement]) -> ir.Local:
-        """If any power minds every die, it can change this one and then hears of it."""
-        if (policy := self.scope.vocabulary.side_roll) is None or not (self.setting or self.scope.rule.card >= 0):
-            return face
-        if self.scope.rule.card == ir.NO_CARD and roller == ME and self.scope.vocabulary.first:
-            roller = ir.Apply(RACER, self.scope.vocabulary.first(), ())
-
-        def raised(event: ir.Event, shown: ir.Local) -> ir.Raise:
-            return ir.Raise(event, (roller, *(ir.Constant(type, 0) for _, type in event.fields[1:-1]), shown))
-
-        (value, event), final = policy(), self.scope.spare(NUMBER)
-        built += ir.Adjust(final.slot, raised(value, face)), ir.Moment((raised(event, final),))
-        return final
-
-    def _draw(self, node: Node) -> ir.Block:
-        draw = self._drawing(node)
-        picked = ir.Local(draw.domain.range.type, draw.domain.slot)
-        return *self.marked(draw, node), *self.kept(self._name(subtrees(node)[0]), picked, node)
-
-    def _drawing(self, node: Node) -> ir.Draw:
-        name, source, *weighted = subtrees(node)
-        candidates = domain(self._name(name), source, self.scope)
-        draw = ir.Draw(candidates, rule=self.scope.rule, name=" ".join(self._name(name)))
-        if not weighted:
-            return draw
-        lots, none, most = (
-            expression(weighted[0], self.scope, NUMBER),
-            ir.Constant(NUMBER, 0),
-            ir.Constant(NUMBER, ir.MAX_WEIGHT),
-        )
-        has_lots = conjunction((candidates.condition, operation(TRUTH, Op.LESS, none, lots)))
-        held = operation(NUMBER, Op.IF, operation(TRUTH, Op.LESS, lots, most), lots, most)
-        return replace(draw, domain=replace(candidates, condition=has_lots), weight=held)
-
     # ---- Control ----
 
     def _if_chain(self, node: Node) -> ir.Statement:
@@ -541,7 +351,7 @@ class Statements:
         for branch in subtrees(node, "otherwise"):
             rest = self.nested().block(subtrees(branch)[0])
         for test, holds, then in reversed(checked):
-            rest = (ir.If(holds, then, rest, written=self._written(test, "if")),)
+            rest = (ir.If(holds, then, rest, written=self.written(test, "if")),)
         return rest[0]
 
     def _for_each(self, node: Node) -> ir.Statement:
@@ -549,7 +359,7 @@ class Statements:
         source, order = optional(node, 1), optional(node, 2)
         try:
             self._new_name(name)
-            members = nested._leniently(name, lambda: nested._options(name, source, "in", "every"))
+            members = nested.leniently(name, lambda: nested.choices.options(name, source, "in", "every"))
         except Mistake as mistake:
             self.scope.source.mistakes.note(mistake)
             return ir.If(ir.YES, nested.block(body))

@@ -270,8 +270,9 @@ class Vocabulary:
 
     def _set(self, tries: int, manner: Manner, explains: bool) -> None:
         self.tries, self.manner, self.explains = tries, manner, explains
-        for book in self.books:
-            book.is_open = self.is_open
+        if self.expressions.is_open != (manner == "everyday"):
+            for book in self.books:
+                book.is_open = self.is_open
 
     @cached_property
     def efforts(self) -> Efforts:

@@ -53,7 +53,9 @@ def _is_off_every_cycle(web: Web, examined: Sequence[ir.Reaction], allowance: Al
 
 
 def _lenders(web: Web) -> list[ir.Reaction]:
-    return [each for each in web.reactions if holdings(web.program) & web.footprint(each).writes]
+    """A `while` counts too: it changes what other powers do without ever firing among them."""
+    given = holdings(web.program)
+    return [each for each in web.reactions if each.clause.is_lasting or given & web.footprint(each).writes]
 
 
 def line_ups(scope: Scope, rules: Collection[ir.Rule], kept: Sequence[int]) -> Iterator[tuple[LineUp, Track]]:
@@ -89,7 +91,9 @@ def in_each(scope: Scope, rules: Collection[ir.Rule], share: Sequence[tuple[Line
 def _has_no_round(scope: Scope, rules: Collection[ir.Rule], cards: LineUp, track: Track, allowance: Allowance) -> bool:
     program, web = scope.program, scope.web_of(cards, track)
     gives_powers = any(
-        each.clause.rule in rules and holdings(program) & web.footprint(each).writes_to_others for each in web.reactions
+        each.clause.is_lasting or holdings(program) & web.footprint(each).writes_to_others
+        for each in web.reactions
+        if each.clause.rule in rules
     )
     # Another card may ask who has its power, so a borrower can matter to a loop without firing in it.
     is_watched = any(is_a_borrower(program, rule) for rule in rules if rule.card in cards) and any(

@@ -71,6 +71,9 @@ class Narrator:
     def _text(self, step: Step) -> str:
         if step.kind == "told":
             parts = step.parts.get(self._lang) or step.parts.get("en") or next(iter(step.parts.values()))
+            # `{me}` is nobody in a rule of the game, such as a twist, so the rule itself is named.
+            if step.clause and step.owner == ir.NOBODY and parts[:2] == ("", ir.Constant(ir.RACER, ir.NOBODY)):
+                parts = (self._power(step), *parts[2:])
             return "".join(map(self.part, parts))
         decider, choice = map(self.part, step.parts.get("", ("", "")))
         repeated = 0

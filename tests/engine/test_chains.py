@@ -6,6 +6,7 @@ from oracle.engine.cases import parse_case
 from oracle.engine.interpreter import LimitReached
 from oracle.engine.outcome import play
 from oracle.wording.answers import answer_text
+from oracle.wording.steps import Narrator
 from tests.support import game, outcome
 
 SHUTTLE = """
@@ -34,3 +35,14 @@ def test_a_chase_down_the_whole_track_is_no_loop():
     rides = [{"by": "Suckerfish", "answer": True}] * 29
     summary = outcome(game(), {"Blimp": 0, "Scoocher": 1, "Suckerfish": 1}, dice=[1], choices=rides).summary()
     assert (summary["finished"], summary["loop"]) == (["Scoocher", "Suckerfish"], False)
+
+
+def test_racers_who_move_together_are_told_before_anything_answers():
+    played = outcome(game(), {"Party Animal": 29, "Blank": 28, "Romantic": 27}, dice=[1])
+    assert [(line.text, line.cause) for line in Narrator(played).lines()[1:6]] == [
+        ("Party Animal moves Blank from 28 to 29.", 1),
+        ("Party Animal moves Romantic from 27 to 28.", 1),
+        ("The arrival of Blank takes effect.", 1),
+        ("Romantic crosses the line.", 4),
+        ("Romantic wins.", 4),
+    ]

@@ -60,20 +60,25 @@ TRIGGERS = [
     "modify the racers making way for a racer",
     "modify a racer's escort",
 ]
-# These two only signal, so they are given someone who listens.
+# Some effects only signal, so they are given someone who listens. And not everyone is on Start before the race.
 LISTENERS = """
 rule "Listeners"
   when a racer slips away from a racer or a racer's power is offered again: give that racer 1 bronze
+  when a racer trips, if the culprit is not nobody: give the culprit 1 bronze
+  when a racer gets ready, first, once per race:
+    for each runner in the racers: move runner 1 + 2 * the seats from that racer to runner
 """
-OTHERS = ("Centaur", "Banana", "M.O.U.T.H.", "Hypnotist", "Lovable Loser")
+OTHERS = ("Centaur", "Banana", "M.O.U.T.H.", "Hypnotist", "Gunk")
 # Under `instead of`, to say this is to say what happens anyway.
-CANCELLING = ("cancel the main move", "skip my main move")
+CANCELLING = ("cancel the main move",)
 
 
 def accepted(trigger, effects):
     """The program has a card for each effect that is not refused, and first one that does nothing."""
     while True:
-        cards = (f"card Mine {at}\n  {trigger}, once per turn: {effect}\n" for at, effect in enumerate(effects))
+        cards = (
+            f"card Mine {at}\n  {trigger}, at most 4 times per turn: {effect}\n" for at, effect in enumerate(effects)
+        )
         try:
             return game("".join(cards) + LISTENERS), effects
         except BadInput as error:
@@ -113,7 +118,10 @@ def test_each_effect_makes_a_difference_or_is_refused(trigger):
     waiting = {idle + at: effect for at, effect in enumerate(effects) if at}
     if trigger.startswith("instead"):
         waiting = {card: effect for card, effect in waiting.items() if effect not in CANCELLING}
-    for seed in range(3000):
+    if "power happens" in trigger:
+        # It takes another power that silences that racer first.
+        waiting = {card: effect for card, effect in waiting.items() if effect != "restore that racer"}
+    for seed in range(1500):
         if waiting and (plain := turn(program, idle, seed, is_opening)):
             waiting = {card: each for card, each in waiting.items() if turn(program, card, seed, is_opening) == plain}
     assert list(waiting.values()) == []

@@ -16,6 +16,7 @@ from oracle.engine.trace import Trace
 from oracle.language.declarations import Declarations
 from oracle.language.errors import BadInput
 from oracle.language.loader import load
+from oracle.wording.steps import Narrator
 from tests.support import game, outcome
 from tests.test_manual import page
 
@@ -160,3 +161,8 @@ def test_the_manuals_everyday_wordings_load():
         "\n  ".join(["card Mine", *lines]) + "\n" + re.findall("(?s)```rules\n(.*?)```", page("everyday.md"))[0]
     )
     assert len({each.clause for each in program.reactions if each.clause.rule.name == "Mine"}) == len(lines) > 80
+
+
+def test_a_twist_that_changes_a_number_is_named():
+    played = outcome(game("twist Wind\n  modify a racer's main move: +2\n"), {"Blank": 0, "Legs": 0}, dice=[1])
+    assert "Wind changes the main move from 1 to 3." in [line.text for line in Narrator(played).lines()]

@@ -173,6 +173,9 @@ const OracleRace = (() => {
           const tell = this.engine.tells[take(1)[0]];
           const values = take(tell.values);
           const parts = tell.parts.map((part) => (typeof part === "string" ? part : this.value(part, values[part.at])));
+          // `{me}` is nobody in a rule of the game, such as a twist, so the rule itself is named.
+          const opening = tell.parts[0] === "" && tell.parts[1]?.type === "racer" && values[tell.parts[1].at] < 0;
+          if (opening && now.rule !== undefined && now.owner < 0) parts[1] = this.power(now);
           this.spokenOf = tell.parts.filter((part) => part.type === "racer").map((part) => values[part.at]);
           this.note(now, tell.rule, parts.join(""));
           this.steps.at(-1).needsEffect = tell.needsEffect;
