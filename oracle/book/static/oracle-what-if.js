@@ -23,6 +23,8 @@
   let held = NOBODY;
   let timer = null;
   let addressTimer = null;
+  // What followed the # when the page last read or wrote it.
+  let knownHash = "";
 
   const button = (text, onclick, properties) => element("button", { type: "button", onclick, ...properties }, text);
 
@@ -79,6 +81,7 @@
   function open() {
     let problem = "";
     let opened = { step: Infinity };
+    knownHash = location.hash;
     const isPosition = /^#(\{|%7B)/i.test(location.hash);
     if (position && !isPosition) return keepAddress();
     if (position) remember();
@@ -104,8 +107,11 @@
 
   function keepAddress() {
     clearTimeout(addressTimer);
+    // Another link has been followed, and the page is yet to hear of it.
+    if (location.hash !== knownHash) return;
     const kept = link();
     history.replaceState({ hash: kept.hash, game: game.digest, position, earlier }, "", kept);
+    knownHash = location.hash;
   }
 
   // Browsers limit how often the address may change, and an arrow key that is held down would pass the limit.

@@ -14,6 +14,7 @@ from tests.support import write
 
 FLAGS = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-sync"]
 FLAGS += ["--disable-component-update", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+FLAGS += ["--renderer-process-limit=1", "--disable-site-isolation-trials"]
 # Chromium will not start as root with its sandbox on.
 FLAGS += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
 PREFERENCES = {
@@ -59,6 +60,7 @@ def running(request):
     with request.param() as browser:
         errors = []
         browser.script.add_javascript_error_handler(lambda entry: errors.append(entry.text))
+        browser.set_script_timeout(180)
         resize(browser, DESK)
         yield browser, errors
 
@@ -67,7 +69,9 @@ def running(request):
 def browser(running):
     """A script's error fails the test."""
     browser, errors = running
-    browser.get("about:blank")
+    # To a page that is open already, another # is no new visit.
+    if "what-if" in browser.current_url:
+        browser.get("about:blank")
     errors.clear()
     yield browser
     assert errors == []

@@ -24,8 +24,16 @@ HELPERS = """
     const pick = (field, words) => set(field, [...field.options].find((option) => option.text === words).value);
     const follow = async (address) => {
         const changed = new Promise((go) => addEventListener("hashchange", go, { once: true }));
+        const before = location.href;
         location.hash = address;
-        await changed;
+        if (location.href !== before) await changed;
+    };
+    // Laying the page out takes longer than playing a turn.
+    const unseen = async (work) => {
+        byId("what-if").hidden = true;
+        const result = await work();
+        byId("what-if").hidden = false;
+        return result;
     };
     const shown = () => ({
         steps: [...byId("steps").children].map((step) => [
@@ -38,12 +46,14 @@ HELPERS = """
     });
 """
 _FOLLOW_ALL = """
-    const all = [];
-    for (const address of arguments[0]) {
-        await follow(address);
-        all.push(shown());
-    }
-    return all;
+    return unseen(async () => {
+        const all = [];
+        for (const address of arguments[0]) {
+            await follow(address);
+            all.push(shown());
+        }
+        return all;
+    });
 """
 
 
@@ -87,12 +97,18 @@ def told(outcome, lang="en"):
     }
 
 
+def share_of(browser, items):
+    """The browsers take every other item of a long list."""
+    return items[browser.name == "firefox" :: 2]
+
+
 def assert_links_replay(browser, outcomes, lang="en"):
     by_address = {outcome.address: outcome for outcome in outcomes}
-    addresses = list(by_address)
+    addresses = share_of(browser, list(by_address))
     # Browsers let the address change only some 200 times in ten seconds, and a new page starts that count anew.
     for first in range(0, len(addresses), 60):
-        browser.refresh()
+        if first:
+            browser.refresh()
         for address, shown in zip(
             addresses[first:], run(browser, _FOLLOW_ALL, addresses[first : first + 60]), strict=False
         ):

@@ -84,3 +84,9 @@ def test_lanes_are_set_in_the_form_and_a_weighted_die_shows_each_face_once(brows
     racers[0]["table"] = {"lane": 3}
     run(browser, "await follow(arguments[0]);", quote(json.dumps(position)))
     assert by_id(browser, "problem").text.startswith("Dieser Link enthält keine Stellung")
+
+
+def test_long_words_keep_within_a_phone(phone, books):
+    open_page(phone, books / "biathlon")
+    assert by_id(phone, "another-turn").is_displayed()
+    assert run(phone, "return document.documentElement.scrollWidth - document.documentElement.clientWidth;") == 0

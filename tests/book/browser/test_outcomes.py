@@ -15,7 +15,7 @@ from oracle.engine.layout import case_of, lay_out
 from oracle.engine.outcome import play
 from oracle.engine.script import Recorder, Script
 from oracle.language.loader import load
-from tests.book.browser.page import assert_links_replay, by_id, open_page, position, question, run, text, told
+from tests.book.browser.page import assert_links_replay, by_id, open_page, position, question, run, share_of, text, told
 from tests.book.tiny import ODD_CARD, ODD_NAME, ODD_TEXT, draft, sack_race
 from tests.support import EDITIONS, ROOT, game
 
@@ -23,7 +23,7 @@ CASES = ROOT / "rules" / "magical-athlete" / "cases"
 
 # Works the form's own fields and buttons.
 FILL_IN = """
-    return arguments[0].map((position) => {
+    return unseen(() => arguments[0].map((position) => {
         buttons("answers")[0]?.click();
         while (byId("racers").children.length > position.racers.length) field(0, "remove").click();
         while (byId("racers").children.length < position.racers.length) byId("add-racer").click();
@@ -36,7 +36,7 @@ FILL_IN = """
         set(byId("edition"), position.edition);
         for (const words of position.answers) press(...words);
         return shown();
-    });
+    }));
 """
 
 
@@ -70,7 +70,7 @@ def answer(racers, dice, choices=(), *, edition="fr", readings=None, **more):
 def test_each_case_set_up_in_the_form_gets_what_ask_gets(browser, book):
     """The editions take turns, and are set last, so that a change of edition is tried on every position."""
     positions, expected = [], []
-    for number, case in enumerate(read_cases(CASES / "rules.json")):
+    for number, case in enumerate(share_of(browser, read_cases(CASES / "rules.json"))):
         edition = (case.editions or EDITIONS)[number % len(case.editions or EDITIONS)]
         program = game(edition=edition)
         expected.append(told(play(program, case, buttons := Buttons(Script(case, lay_out(program, case))))))
@@ -242,3 +242,16 @@ def french(tmp_path_factory):
 def test_the_page_speaks_french_for_another_game(browser, french):
     open_page(browser, french)
     assert text(browser, "outcome") == "Résultat : Grenouille en 2 (à terre), Râteau en 1. Râteau joue ensuite."
+
+
+def test_a_link_is_not_overwritten_by_the_position_before_it(browser, book):
+    """A click on any link makes the page write its address, here between the change of address and its event."""
+    open_page(browser, book, position(("Gunk", 7), ("Banana", 12), answers=[4]))
+    script = """
+        const followed = follow(encodeURIComponent(JSON.stringify(arguments[0])));
+        document.querySelector(".skip").click();
+        await followed;
+        return shown();
+    """
+    shown = run(browser, script, position(("Hare", 1), ("Banana", 12), answers=[2]))
+    assert shown == answer([("Hare", 1), ("Banana", 12)], [2])

@@ -65,7 +65,9 @@ def test_the_page_ranks_as_ask_does(lang, browser, books):
     written = json.loads((ROOT / "tests" / "ask" / "players-questions.json").read_text(encoding="utf-8"))
     asked = [each["question"] for each in written if each["lang"] == lang] + [each.text for each in index.entries]
     results(browser, books[lang], "")
-    script = "return arguments[0].map((q) => [[...oracleSearch.terms(q)], oracleSearch.search(q).map((r) => r.name)]);"
+    # Firefox runs a test's script apart from the page's own constants.
+    script = """const page = window.eval("oracleSearch");
+        return arguments[0].map((q) => [[...page.terms(q)], page.search(q).map((r) => r.name)]);"""
     for words, (cut, names) in zip(asked, browser.execute_script(script, asked), strict=True):
         assert set(cut) == set(terms(words, lang)), words
         assert names == [each.name for each in index.search(words, most=6)], words
