@@ -60,6 +60,7 @@ def main() -> None:
             seconds(cache, *arguments)
             report(label, [seconds(cache, *arguments) for _ in range(RUNS)])
         report("A position, with an empty cache", [seconds(folder / f"cache-{run}", POSITION) for run in range(RUNS)])
+        report("No position, with an empty cache", [seconds(folder / "cache-new", OTHERS[2])])
         edited = []
         for run in range(RUNS):
             card.write_text(f"card Mine\n  modify my main move: +{run}\n")
