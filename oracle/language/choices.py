@@ -190,7 +190,7 @@ class Choices:
         scope.dice = (*earlier, *rolled)
         if len(rolled) > 1:
             return tuple(built)
-        scope.names[called] = rolled[0]
+        scope.names[called] = scope.names[self._lines.name(subtrees(node)[0])] = rolled[0]
         return *built, *self.kept(called, rolled[0], node)
 
     def _heard_of(self, face: ir.Local, roller: ir.Expression, built: list[ir.Statement]) -> ir.Local:

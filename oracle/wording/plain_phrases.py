@@ -286,6 +286,9 @@ class PlainPhrases:
             return replace(self.shaped(node.data, *parts), denied="")
         return self.verbatim(words_of(node))
 
+    def is_a_racer(self, words: Words) -> bool:
+        return any(each.type == ir.RACER for each in self._readings.get(texts(words), ()))
+
     def is_test(self, node: Node) -> bool:
         if node.data == "phrase":
             return any(each.type == ir.TRUTH for each in self._readings.get(texts(words_of(node)), ()))

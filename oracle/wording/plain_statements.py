@@ -254,6 +254,10 @@ class PlainStatements:
         words = words_of(subtrees(node)[0])
         if said := self._phrases.by_table("dice", words):
             return Step(said)
+        at = texts(words).index("for") if "for" in texts(words)[1:-1] else 0
+        if at and self._phrases.is_a_racer(words[at + 1 :]):
+            roller = self._phrases.term(words[at + 1 :], ir.RACER)
+            return Step(self._shaped("roll for", self._phrases.name(words[:at]), roller))
         if {"for", "dice", "again", "twice"} & set(texts(words)):
             return self._as_written(node)
         return Step(self._shaped("roll", self._phrases.name(words)))

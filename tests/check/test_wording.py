@@ -97,3 +97,8 @@ def test_a_text_that_is_nearly_right(text, clause, fault):
 def test_limits_places_of_numbers_directions_and_effects(text, clause, fault):
     messages = [each.message for each in worded(card(f"text {text}", clause))]
     assert len(messages) == bool(fault) and all(fault in each for each in messages), messages
+
+
+def test_to_be_behind_a_racer_is_to_have_it_ahead():
+    power = "when I stop, if there is a racer 1 space ahead of me: move me half my bronze"
+    assert worded(card('text en "When I stop 1 space behind a racer, I move half my bronze."', power)) == []

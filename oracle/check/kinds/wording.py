@@ -38,6 +38,7 @@ _DICE = r"\b\w+(?= dice\b| dés\b)"
 # A text may limit a power in other words than "once a race".
 _SOME_LIMIT = r"once|twice|thrice|times|first|only|single|one time|fois|premi\w+|seule?|unique"
 # Each side of a pair: how a message calls it, and its words in each language.
+_OF_ME = r"(?:ahead of|in front of|behind|devant|derrière) (?:me|moi)"
 _OPPOSITES = (
     (("ahead", r"ahead|in front", r"devant"), ("behind", r"behind", r"derrière")),
     (("the lead", r"lead\w*|first place", r"en tête"), ("last place", r"last(?! space| turn)", r"derni\w+(?! case)")),
@@ -118,7 +119,9 @@ class _Rule:
         for pair in _OPPOSITES:
             said = [name for name, *words in pair if has(words[list(LANGUAGES).index(lang)], text)]
             meant = [name for name, english, _ in pair if has(english, self._formal)]
-            if len(said) == len(meant) == 1 and said != meant:
+            # To be behind a racer is to have that racer ahead of me.
+            is_turned_round = pair[0][0] == "ahead" and has(_OF_ME, text) != has(_OF_ME, self._formal)
+            if len(said) == len(meant) == 1 and said != meant and not is_turned_round:
                 yield f"says {said[0]}, where its rule says {meant[0]}"
         moves = [line for line in self._formal.split("\n") if re.match(r" *(?:move .*\d|[-+] \d+ *$)", line)]
         backwards = [line for line in moves if re.search(r"\bback|- ", line)]
@@ -177,6 +180,7 @@ def _implied(subject: Subject, card: ir.Rule, code: list[object]) -> Iterator[in
     yield from (abs(node.value) for node in code if isinstance(node, ir.Constant) and node.type == ir.NUMBER)
     yield from (variable.range.high for variable in subject.program.variables if variable.card == card.card)
     yield from (node.domain.range.high for node in code if isinstance(node, ir.Draw | ir.Choose))
+    yield from [2] * has(r"half\w*|halve\w*|double\w*", card.formal)
     has_otherwise = any(isinstance(node, ir.If) and node.otherwise for node in code)
     for below, digits in re.findall(
         r"roll\D*?(?:(at most|(?:less|fewer) than|<=?)|at least|than|>=?) (\d+)", card.formal
