@@ -24,10 +24,11 @@ HEADINGS = {
     "when another racer moves": {"racer": ["that racer", "the culprit"], "number": ["the distance", "the target"]},
     "when a racer warps": {"racer": ["that racer"], "number": ["the target"]},
     "when a racer trips": {"racer": ["that racer", "the culprit"]},
-    "when a racer is eliminated": {"racer": ["that racer"]},
+    # To act on a racer who has left is refused where that is plain to see.
+    "when a racer is eliminated": {"racer": ["the first of that racer"]},
     "when another racer's power happens": {"racer": ["that racer"]},
     "when a racer rolls": {"racer": ["that racer"], "number": ["the roll"]},
-    "when a racer wins": {"racer": ["that racer"]},
+    "when a racer wins": {"racer": ["the first of that racer"]},
     "before the race": {},
     "after the race": {},
     "at the start of my turn": {},
@@ -180,7 +181,11 @@ class Writer:
         kept = [
             option for option, odds in zip(options, (0.5, 0.5, 0.2, 0.2), strict=True) if self.chance.random() < odds
         ]
-        return [", ".join([heading, *kept]) + ":", *self.block(names, depth=2)]
+        lines = self.block(names, depth=2)
+        # Outside the turns there is no next one to give.
+        if heading.endswith("the race"):
+            lines = [line.replace("give the next turn to", "trip") for line in lines]
+        return [", ".join([heading, *kept]) + ":", *lines]
 
     def card(self, name):
         clauses = [line for _ in range(self.chance.randint(1, 2)) for line in self.clause()]
