@@ -35,6 +35,7 @@ from oracle.engine.outcome import Outcome
 from oracle.engine.series import Phase
 from oracle.engine.tables import memories
 from oracle.language import ir
+from oracle.language.walking import nodes
 from oracle.repair.brief import Brief
 from oracle.repair.change import Yardstick
 from oracle.repair.printed_texts import TextNeeds, rewrite_texts
@@ -48,7 +49,7 @@ Value = TypeVar("Value")
 # Trials for each line-up: of one that has shown a finding, and of the card with any other.
 _SUSPECT, _SUSPECT_AT_LENGTH, _ANY = 30, 200, 40
 # How many turns are played again in which one monitor rang for the same cards.
-_LOOKS, _CONTESTS = 3, 4
+_LOOKS = 3
 _RACES_FOR_LIFE = (30, 300)
 _RACES_FOR_RESTS, _WORK_OF_A_RACE = 100, 1500
 # Of a batch, so many that show nothing are enough, and no more than so many meet every other card.
@@ -114,9 +115,7 @@ class _Sieve:
         self._set_up()
         hopeful = [card for card, draft in drafts.items() if self._is_hopeful(card, draft, results[card])]
         for card in hopeful:
-            # One that stalls is slow to play, and will be played again with whatever mends that.
-            if not any(each.kind == "stall" for each in results[card].faults.values()):
-                self._note(results[card], self._among_suspects(card, results[card], _SUSPECT))
+            self._note(results[card], self._among_suspects(card, results[card], _SUSPECT))
             results[card].change, results[card].differing = self._yardstick.change(card)
         self._judge_the_counts(results, hopeful)
         self._sweep_the_best(drafts, results)
@@ -256,11 +255,20 @@ class _Sieve:
             seatings = Seatings.of(outcome, self._compared)
             return bool(seatings and not seatings.is_at_the_line)
         monitors: Iterable[Watched] = outcome.trace.alarms
+        if finding.kind == "conflict" and any(self._contests(card, each) for each in monitors):
+            return True
         if finding.kind == "stall":
             # The last is the one for a racer who keeps the turn.
             monitors = [self._kind_of[Trouble.ENDLESS].monitors[-bool(finding.detail)]]
         shown = (self._shown(card, self._sighted(each, outcome), outcome) for each in filter(self._matters, monitors))
         return any(each and _is_the_same(finding, each) for each in shown)
+
+    def _contests(self, card: ir.Rule, monitor: Watched) -> bool:
+        """Brief play seldom shows that two replacements differ. So a known pair must not meet, or be optional."""
+        if not isinstance(self._kind_of.get(monitor), Conflicts):
+            return False
+        code = tuple(each.body for each in self._subject.reactions_of(card) if each.mode == "instead")
+        return not any(isinstance(each, ir.May) for each in nodes(code))
 
     def _memories(self, name: str) -> dict[str, ir.Variable]:
         return memories(self._program, self._program.card_named(name))
@@ -289,17 +297,17 @@ class _Sieve:
             Burst(line_ups, sizes, tracks, count // 3, seed=1, scatters=16),
             Burst(line_ups, seats, tracks, count // 12 + len(line_ups), seed=2),
         ]
-        # Most contests between two replacements are harmless, so several are looked at.
-        examples = _CONTESTS if any(each.kind == "conflict" for each in self._known) else 1
-        harvests = self._evidence.play(bursts, Focus([card.card], examples=examples))
+        # Whole races of one that stalls are slow, and it will be played again with whatever mends that.
+        stalls = any(each.kind == "stall" for each in result.faults.values())
+        harvests = self._evidence.play(bursts[: len(bursts) - stalls], Focus([card.card]))
         for harvest in harvests:
             self._evidence.seen.include(harvest)
         sightings = (each for harvest in harvests for each in harvest.sightings if self._matters(each.monitor))
         looks, shown = Counter[tuple[Watched, frozenset[int]]](), list[Sighting]()
         for sighting in sorted(sightings, key=lambda each: (len(each.fired), each.firings)):
-            monitor, kind = sighting.monitor, self._kind_of[sighting.monitor]
+            monitor = sighting.monitor
             looks[monitor, sighting.fired] += 1
-            if looks[monitor, sighting.fired] > (2 * _CONTESTS if isinstance(kind, Conflicts) else _LOOKS):
+            if looks[monitor, sighting.fired] > _LOOKS:
                 continue
             if any(each.monitor is monitor and each.fired <= sighting.fired for each in shown):
                 continue
@@ -320,6 +328,8 @@ class _Sieve:
         if monitor is Trouble.LOOP and (known := with_its_cards("loop", result.faults.values(), sighting.fired)):
             return known
         if monitor is Trouble.ENDLESS and (known := with_its_cards("stall", self._known, sighting.cards)):
+            return known
+        if self._contests(card, monitor) and (known := with_its_cards("conflict", self._known, sighting.cards)):
             return known
         if kind.is_explained(self._evidence, sighting):
             return None
