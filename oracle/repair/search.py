@@ -27,7 +27,7 @@ _BATCHES, _SMALLEST_BATCH, _LARGEST_BATCH = 2, 6, 70
 _COMBINATIONS_A_ROUND, _SIFTED_AGAIN = 24, 8
 _MOST_SIFTINGS, _MOST_CHECKS = 5, 5
 # Once there is a repair that leaves nothing.
-_SIFTINGS_FOR_MORE = 2
+_SIFTINGS_FOR_MORE, _REFUTATIONS_FOR_MORE = 2, 2
 # A repair that leaves warnings is offered beside those that leave nothing, if it changes the card so much less.
 _MUCH_GENTLER = 0.5
 _ONLY_THE_TEXT = Edit("text", "let the text say what the rule does", (), as_it_is)
@@ -69,6 +69,12 @@ class Candidate:
     def is_out(self) -> bool:
         return self.sifted.change is None or bool(self.verdict and (self.verdict.added or not self.verdict.is_whole))
 
+    def is_like(self, other: Candidate) -> bool:
+        """The same idea, or that with one more edit, or conditions that say the same in other words."""
+        are_conditions = all(each.adds_a_condition for each in (*self.edits, *other.edits))
+        is_the_same = are_conditions and self.change == other.change
+        return is_the_same or self.families <= other.families or self.families >= other.families
+
 
 class Search:
     def __init__(self, brief: Brief, source: CardSource, executor: Executor, progress: Progress, lang: str) -> None:
@@ -88,6 +94,8 @@ class Search:
         siftings, checks = 1, 0
         while checks < _MOST_CHECKS:
             best = self._best(self._whole())
+            if self._refutations >= _REFUTATIONS_FOR_MORE and any(each.verdict for each in best):
+                break
             is_short = siftings < (_SIFTINGS_FOR_MORE if best else _MOST_SIFTINGS)
             fresh = list(islice(self._combinations(best), _COMBINATIONS_A_ROUND * is_short))
             if siftings < _MOST_SIFTINGS and (again := self._to_sift_again(best), fresh) != ([], []):
@@ -109,10 +117,9 @@ class Search:
         )
 
     def _best(self, ranked: Iterable[Candidate]) -> list[Candidate]:
-        """No two are the same idea, and none is another with one more edit."""
         best: list[Candidate] = []
         for each in ranked:
-            if not any(other.families <= each.families or other.families >= each.families for other in best):
+            if not any(map(each.is_like, best)):
                 best.append(each)
         return best[:MOST_OFFERED]
 
