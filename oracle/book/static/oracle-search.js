@@ -1,6 +1,6 @@
 "use strict";
 // Searches the index of oracle/wording/index.py. A text is cut into terms and scored as it is there.
-const oracleSearch = (() => {
+window.oracleSearch = (() => {
   const index = ORACLE_INDEX;
   const [MOST, FAINT] = [6, 0.15];
   const stopWords = new Set(index.stop_words);
