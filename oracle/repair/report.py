@@ -56,7 +56,7 @@ def repair_text(repairs: Repairs, number: int, report: Report) -> str:
     if repair.leaves:
         outcome = f"check finds nothing new, but still: {'; '.join(messages[id] for id in repair.leaves)}"
     remarks = (
-        *(f"{'Reads back as: ' * (at == 0)}{each}" for at, each in enumerate(repair.read_back[:-1])),
+        f"Reads back as: {' '.join(repair.read_back[:-1])}",
         f"With it, {outcome}.",
         f"On the same dice, {repair.differing:.0%} of races go otherwise. It comes first in {_rate(repair.before)} of"
         f" its races before, and {_rate(repair.after)} after.",

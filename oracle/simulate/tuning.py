@@ -23,7 +23,7 @@ _RACES_IN_ALL, _FEWEST_RACES, _ROUND = 30_000, 1500, 500
 # A rate is near the average if it is within this share of it.
 NEAR = 0.1
 # After the neighbours come so many guesses, less one, at a value that is near.
-_STEPS = 3
+_STEPS = 4
 _BAR = 30
 
 
