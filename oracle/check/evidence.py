@@ -43,13 +43,13 @@ class Evidence:
         subject = self.subject
         return Focus([card.card for card in subject.cards] if subject.is_of_cards_alone else ())
 
-    def play(self, bursts: Sequence[Burst], focus: Focus | None = None) -> list[Harvest]:
+    def play(self, bursts: Sequence[Burst], focus: Focus | None = None, work: int = _WORK_OF_A_TRIAL) -> list[Harvest]:
         """On every core. Nothing is entered: that is for those searches that a verdict's scope counts."""
 
         def played(burst: Burst) -> Harvest:
             burst = burst if burst.openings is not None else replace(burst, openings=self.openings)
             burst = burst if burst.others else replace(burst, others=self.subject.plain)
-            return self.engine.burst(burst, focus or self.focus, (burst.trials + 50) * _WORK_OF_A_TRIAL)
+            return self.engine.burst(burst, focus or self.focus, (burst.trials + 50) * work)
 
         if len(bursts) == 1:
             return [played(bursts[0])]

@@ -24,7 +24,8 @@ from oracle.search.shrink import shrink
 from oracle.search.sightings import from_start, played_again
 
 _REAL_TABLE = 5
-_RACES = 1000
+# Where races take much more than usual, fewer are counted.
+_RACES, _WORK_OF_A_RACE = 1000, 400
 _CANDIDATES = 6
 _LONG_RACE = 100
 
@@ -140,7 +141,7 @@ def _frequency(
 
     def at_a_table_of(size: int) -> Frequency:
         burst = Burst([cards], range(size, size + 1), list(map(program.track_named, tracks)), races // 2, others)
-        harvests = evidence.play([burst, replace(burst, seed=1)], focus)
+        harvests = evidence.play([burst, replace(burst, seed=1)], focus, _WORK_OF_A_RACE)
         hits = sum(each.in_races[sighting.monitor] for each in harvests)
         return Frequency(hits, sum(each.races for each in harvests), size)
 

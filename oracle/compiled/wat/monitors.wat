@@ -300,12 +300,14 @@
 
 ;; Watches turns until the race is over or has had `most`. Gives the address of the counter for the way it ended.
 (func $watch_turns (param $most i32) (result i32)
-  (local $suspect_at i32)
+  (local $suspect_at i32) (local $is_stuck i32)
   (local.set $suspect_at (global.get $FIRST_SUSPICION))
   (loop $more
     (if (i32.load16_u (global.get $over)) (then (return (global.get $RACES_FINISHED))))
     (if (i32.eq (global.get $turns) (local.get $suspect_at)) (then
-      (if (call $cannot_end) (then (call $sight (global.get $ENDLESS)) (return (global.get $RACES_ENDLESS))))
+      (local.set $is_stuck (call $cannot_end))
+      (global.set $work (i32.add (global.get $work) (global.get $searched)))
+      (if (local.get $is_stuck) (then (call $sight (global.get $ENDLESS)) (return (global.get $RACES_ENDLESS))))
       (local.set $suspect_at (i32.shl (local.get $suspect_at) (i32.const 2)))))
     (if (i32.ge_u (global.get $turns) (local.get $most)) (then
       (if (i32.eq (local.get $most) (global.get $MOST_TURNS)) (then (call $sight (global.get $DRAGS))))

@@ -5,6 +5,8 @@
 (global $unexplored (mut i32) (i32.const 0))
 ;; Whether the last search found an end, as against giving up.
 (global $found_an_end (export "found_an_end") (mut i32) (i32.const 0))
+;; How many turns it played, with a long one counted as several.
+(global $searched (mut i32) (i32.const 0))
 
 ;; Gives 1 only if it has seen every state that the race can reach, and none is over. It changes nothing.
 (func $cannot_end (export "search_for_an_end") (result i32)
@@ -24,12 +26,14 @@
         (drop (call $run (global.get $TURN)))
         (br_if $unproved (i32.load16_u (global.get $over)))
         (local.set $top (call $remember (local.get $top)))
-        (local.set $turns (i32.add (local.get $turns) (i32.const 1)))
+        (local.set $turns
+          (i32.add (local.get $turns) (i32.add (i32.const 1) (i32.shr_u (global.get $firings) (i32.const 3)))))
         (br_if $unproved (i32.gt_u (local.get $top) (global.get $seen_end)))
         (br_if $unproved (i32.gt_u (local.get $turns) (global.get $MOST_TURNS_SEARCHED)))
         (br_if $branches (call $next_branch (local.get $start))))
       (br_if $states (global.get $unexplored)))
     (local.set $proved (i32.const 1)))
+  (global.set $searched (local.get $turns))
   (global.set $found_an_end (i32.load16_u (global.get $over)))
   (call $copy_state (i32.const 0) (global.get $seen_start))
   (global.set $tape (local.get $start))
