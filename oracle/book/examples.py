@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -116,9 +117,20 @@ def played_cases(request: Request, programs: Mapping[str, Program]) -> Iterator[
         except BadInput:
             if not request.readings:
                 raise
+        # A twist is dealt for one race, so the game's own cases stay true of the races without it.
+        if program.twists and (outcome := _without_the_expansion(request, edition, case)):
+            yield Example(slug(case.id), (outcome,), why=why)
+            continue
         # A case that holds only under the usual readings is not wrong; it belongs in another book.
         if (outcome := played(usual(edition), case)).differences():
             raise BrokenExample(failure_text(outcome, request.lang))
+
+
+def _without_the_expansion(request: Request, edition: str, case: Case) -> Played | None:
+    with suppress(BadInput):
+        outcome = played(replace(request, edition=edition, extra=()).program, case)
+        return None if outcome.differences() else outcome
+    return None
 
 
 class Examples:
