@@ -78,12 +78,14 @@ def causes(rivals: Rivals, reworded: Collection[ir.Rule]) -> list[Cause]:
         return frozenset(set(acting(sides)) - always if sides and _part_on_the_way(sides) else ())
 
     found: dict[frozenset[str], tuple[Case, int]] = {}
-    # Games differ in how they end a chain, and few cards can make a long one.
+    # Games differ in how they end a chain, and few cards can make a long one, at close quarters.
     recurring = {each.clause.rule.card for each in Web(narrow, narrow.reactions).recurring().reactions}
     chained = [card for card in pool if card in recurring]
+    in_a_row = Case("row", tuple(Entrant("", 1 + seat) for seat in range(_RACERS)))
     for number in range(_LINE_UPS):
         cards = chance.sample(chained if number % 2 and len(chained) >= _RACERS else pool, _RACERS)
         for seed, position in enumerate(chance.choices(blank_positions(narrow, _RACERS, _POSITIONS, 0), k=_TURNS)):
+            position = in_a_row if number % 2 and seed < _RACERS else position
             case = replace(seated(narrow, position, cards), track=track.name)
             if names := blamed(case, seed):
                 found.setdefault(names, (case, seed))

@@ -11,8 +11,8 @@ from oracle.check.subject import Subject
 from oracle.engine.rulesets import Ruleset
 from tests.support import write
 
-# The module of each kind of finding that is not called after it.
-MODULES = {"warp": "edges", "zero-move": "edges"}
+# The modules of each kind of finding that has none of its own name.
+MODULES = {"warp": ("edges", "promise"), "zero-move": ("edges", "promise")}
 
 
 class _AllReported(Exception):
@@ -25,7 +25,7 @@ def missed(text, kinds, is_a_revision=False):
     It plays all that the plain check plays. To save time, it makes no witnesses and no proofs for other kinds, and
     is stopped as soon as it has reported these.
     """
-    left, wanted = set(kinds), {MODULES.get(kind, kind.replace("-", "_")) for kind in kinds}
+    left, wanted = set(kinds), {each for kind in kinds for each in MODULES.get(kind, [kind.replace("-", "_")])}
 
     def hear(finding):
         assert finding.kind != "invariant", finding.message

@@ -18,6 +18,11 @@ def test_two_replacements_of_one_event():
     assert found(report) == [("conflict", "warning", "Mine", "Stickler")]
 
 
+def test_a_replacement_that_goes_first_has_settled_it():
+    text = card("instead of another racer crossing the line, first: trip that racer")
+    assert found(check(conflict, text, "Stickler")) == []
+
+
 def test_replacements_that_never_meet():
     report = check(conflict, card("instead of me moving backwards: trip me"), "Stickler")
     assert verdicts(report) == ["proved"]

@@ -2,7 +2,8 @@
 
 Only the first `instead of` in the order of resolution takes effect, and the other is lost.
 
-- `warning`: the turn ends differently depending on which of the two it is. Say on the card which one wins.
+- `warning`: the turn ends differently depending on which of the two it is. Say which one wins, with
+  `first` or `last` and in the text.
 - `note`: they come to the same thing, or both are printed cards.
 
 The witness of a loop, a stall or an order conflict is also replayed under the game's other editions, and the finding
@@ -63,7 +64,8 @@ class Conflicts(Kind):
             done.append(card)
             for own in (reaction for reaction in subject.reactions_of(card) if reaction.mode == "instead"):
                 for other in subject.scope.web.listeners((own.event, own.mode)):
-                    if (rule := other.clause.rule) not in done and (rule.card != ir.NO_CARD or rule in subject.new):
+                    rule, is_open = other.clause.rule, own.clause.stage == other.clause.stage
+                    if is_open and rule not in done and (rule.card != ir.NO_CARD or rule in subject.new):
                         yield own, other
 
     # ---- Findings ----
