@@ -1,6 +1,7 @@
 import gc
 import os
 import tempfile
+import zlib
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -20,3 +21,12 @@ def pytest_configure(config):
     folder = tempfile.TemporaryDirectory(prefix="oracle-cache-")
     config.add_cleanup(folder.cleanup)
     os.environ["ORACLE_CACHE"] = folder.name
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quarter", type=int, metavar="N", help="run the quarter of the tests that N picks")
+
+
+def pytest_collection_modifyitems(config, items):
+    if (number := config.getoption("--quarter")) is not None:
+        items[:] = [each for each in items if (zlib.crc32(each.nodeid.encode()) + number) % 4 == 0]

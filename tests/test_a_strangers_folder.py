@@ -58,6 +58,7 @@ def assert_untouched(folder, before):
     assert (snapshot(folder), (folder.parent / "precious").read_text()) == (before, "mine")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
 def test_no_dependency_looks_at_it(folder, small_game, command):
     before = snapshot(folder)
@@ -66,6 +67,7 @@ def test_no_dependency_looks_at_it(folder, small_game, command):
     assert_untouched(folder, before)
 
 
+@pytest.mark.slow
 def test_a_check_with_spawned_workers_as_on_windows_and_macos(folder, small_game):
     before, command = snapshot(folder), ("check", "ox.rules", "--game", small_game, "--json")
     spawned, forked = finished(*command, before=SPAWN, cwd=folder), finished(*command, cwd=folder)

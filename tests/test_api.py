@@ -10,6 +10,7 @@ from tests import support
 from tests.support import EXAMPLES, ROOT
 
 
+@pytest.mark.slow
 def test_the_examples_of_the_manual_run():
     page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
@@ -17,6 +18,7 @@ def test_the_examples_of_the_manual_run():
     exec("\n".join(blocks), {})
 
 
+@pytest.mark.slow
 def test_an_outcome_can_be_asked_again_as_a_case():
     game = oracle.load(edition="2026")
     first = game.ask("Blimp on 20, Gunk on 3", odds=True).outcomes[0]
@@ -25,6 +27,7 @@ def test_an_outcome_can_be_asked_again_as_a_case():
     assert (again.at, again.trace) == (first.at, first.trace)
 
 
+@pytest.mark.slow
 def test_check_reports_what_the_command_does():
     card, only = EXAMPLES / "inch-pincher.rules", ("--cards", "Scoocher", "--track", "mild")
     report, run = oracle.load().check(card, cards=["Scoocher"], tracks=["mild"]), support.oracle("check", card, *only)

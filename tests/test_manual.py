@@ -29,6 +29,7 @@ def page(name):
 @pytest.mark.parametrize("name", PAGES)
 def test_the_examples_of_a_page(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "120")
     blocks = list(BLOCK.finditer(page(name)))
     assert blocks
     for block in blocks:

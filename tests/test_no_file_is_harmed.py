@@ -39,6 +39,7 @@ def make(small_game):
     return lambda name, *options: oracle(*RESULTS[name], name, "--game", small_game, *options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RESULTS)
 def test_a_result_is_replaced_until_someone_changes_it(make, name):
     assert make(name).code == make(name, "--with", "ox.rules").code == 0
@@ -73,6 +74,7 @@ def test_a_table_with_anything_typed_into_it_is_kept(make, change):
     assert (make("out.csv").code, Path("out.csv").read_bytes()) == (2, edited)
 
 
+@pytest.mark.slow
 def test_a_sealed_chart_is_still_a_picture(make):
     from xml.dom import minidom
 
@@ -108,6 +110,7 @@ def test_a_link_plants_no_file_elsewhere(here, small_game, name, command):
     assert (run.code, snapshot(here)) == (2, before) and "this is a link" in run.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["fsync", "replace"])
 def test_a_killed_new_card_can_be_tried_again(step):
     oracle("new", "game", "Ours")
@@ -144,6 +147,7 @@ def test_a_printed_command_can_be_pasted_into_cmd(monkeypatch):
     assert pasteable(*words) == r'''--with "C:\Mes cartes\bœuf.rules" "R&D" "l'ours" a\b.json "Blank,Blank"'''
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

@@ -71,6 +71,7 @@ def test_a_full_disk_leaves_a_commands_old_file(here, full_disk, small_game, nam
     assert f"{name}: cannot be written: File too large" in run.err
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_accepted_findings(here, full_disk, small_game):
     check = ("check", "fibber.rules", "--cards", "Frog", "--game", small_game)
     write(here / "accepted.findings", '{"format": 1, "accepted": [{"id": "older", "reason": "Known."}]}')

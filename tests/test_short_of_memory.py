@@ -39,6 +39,7 @@ def refused(*job):
     raise MemoryError
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", [killed, refused])
 def test_a_check_that_runs_out_of_memory_is_undecided(monkeypatch, job):
     monkeypatch.setattr(proving, "_job_of_a_process", job)

@@ -46,7 +46,8 @@ def run_checks(
         report = _Check(subject, kinds, hired, progress, found).report()
     if subject.deep and subject.new:
         report.findings += under_other_rules(subject, report.findings, partial(run_checks, kinds=kinds))
-    return replace(report, findings=in_order(report.findings))
+    is_whole = subject.scope.has_every_card and len(subject.tracks) == len(subject.program.tracks)
+    return replace(report, findings=in_order(report.findings), narrowed="" if is_whole else subject.scope.setting)
 
 
 class _Check:

@@ -106,6 +106,8 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     properties: list[Property] = field(default_factory=list)
     new_cards: tuple[ir.Rule, ...] = ()
+    # What was in play, if that was not the whole game.
+    narrowed: str = ""
 
     @property
     def exit_code(self) -> int:

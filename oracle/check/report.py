@@ -72,7 +72,7 @@ def report_text(report: Report, lang: str, verbose: bool = False) -> str:
     others = [each for each in report.findings if each.kind != "order"]
     whole = others if verbose else _worth_laying_out(others)
     blocks = [
-        [conclusion(report)],
+        [conclusion(report), *_narrowing(report)],
         *(_finding_lines(program, finding, lang) for finding in whole),
         (_wrapped(_in_brief(program, each), "  ") for each in others if each not in whole),
         _seating_lines(program, seating, lang, verbose),
@@ -82,6 +82,12 @@ def report_text(report: Report, lang: str, verbose: bool = False) -> str:
         [] if verbose else ["--verbose gives the scope of each verdict, and a position for each finding."],
     ]
     return "\n\n".join(filter(None, ("\n".join(lines) for lines in blocks)))
+
+
+def _narrowing(report: Report) -> Iterator[str]:
+    """A pass must not be taken for one of the whole game."""
+    if report.narrowed and report.exit_code != 1:
+        yield _wrapped(f"This check was narrowed: {report.narrowed}.", "  ")
 
 
 def _read_back_lines(report: Report, lang: str, verbose: bool) -> Iterator[str]:

@@ -35,6 +35,7 @@ def verdicts(result):
     return [each.verdict for each in result.properties]
 
 
+@pytest.mark.slow
 def test_a_warp_past_trips_nobody_and_that_is_proved():
     result = asked("Does Banana trip someone who warps past?")
     assert (result.answer, verdicts(result), result.ways[0].summary()["tripped"]) == ("no", ["proved"], [])
@@ -63,6 +64,7 @@ def test_a_racer_who_has_finished_is_not_in_the_race():
     assert asked("Can Alchemist move 4 if Inchworm is in the race and he rolls a 1?").answer == "no"
 
 
+@pytest.mark.slow
 def test_another_edition_is_named_where_it_answers_otherwise():
     reply = replied("Can Blimp move back with Gunk?")
     assert (

@@ -18,6 +18,7 @@ def needs_a_search(at):
         return False
 
 
+@pytest.mark.slow
 def test_those_with_a_position_and_those_that_are_looked_up():
     grades = {each["question"]: graded(each)[0] for at, each in enumerate(QUESTIONS) if not needs_a_search(at)}
     missed = {question: grade for question, grade in grades.items() if grade not in ("worked out", "right rule first")}

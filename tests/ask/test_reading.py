@@ -202,6 +202,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(PIECES) | st.sampled_from(["Gunk on 2,", "Hare"]) | st.text(max_size=4), max_size=7))
 def test_any_words_give_a_question_or_a_message(pieces):
     try:

@@ -14,13 +14,13 @@ def test_nothing_goes_wrong_without_a_new_card():
     assert (tally.races, tally.unfinished, tally.with_a_cut.races) == (12_000, 0, 0)
 
 
-@pytest.mark.slow
 def test_what_goes_wrong_in_plain_play_is_reported():
     troubled = {design: kinds for design, kinds in troubles(drawn(12, 1)).items() if kinds}
     assert len(troubled) >= 3
     assert [design.text("Mine") for design, kinds in troubled.items() if missed(design.text("Mine"), kinds)] == []
 
 
+@pytest.mark.slow
 def test_a_kind_that_is_not_reported_counts_as_missed():
     assert missed("card Mine\n  before the race: take 1 bronze\n", {"loop"}) == {"loop"}
 

@@ -26,6 +26,7 @@ def follow(run, *skipped):
     return {step[0]: oracle(*step).code for step in steps if step[0] not in skipped}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_new_card_passes_as_it_stands(game):
     assert follow(oracle("new", "card", "Heel", "Nipper", "--game", game)) == {"ask": 0, "test": 0, "check": 0}
@@ -41,6 +42,7 @@ def test_the_suggestions_in_the_comments_are_understood():
     assert oracle("cards", "mine.rules").code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("like", [None, "banane", "Huge Baby", "Duelist", "Genius", "Egg", "counter", "Sprinter"])
 def test_the_case_fails_once_the_power_is_gone(like):
     run = oracle("new", "card", "Mine", *(["--like", like] if like else []))
@@ -101,6 +103,7 @@ def test_a_refusal_changes_nothing(arguments, message):
     assert message in run.err
 
 
+@pytest.mark.slow
 def test_a_new_game_passes_as_it_stands_and_takes_in_new_cards():
     assert follow(oracle("new", "game", "Snail Derby")) == {"test": 0, "check": 0, "simulate": 0}
     run = oracle("new", "card", "Slug", "--like", "reroll", "--game", "snail-derby", "--json")
@@ -116,6 +119,7 @@ def test_a_new_game_is_not_mistaken_for_a_built_in_one():
     assert "--game ./magical-athlete" in oracle("new", "game", "Magical Athlete").out
 
 
+@pytest.mark.slow
 def test_a_bare_game_passes_as_it_stands_and_takes_a_card():
     assert follow(oracle("new", "game", "Lanes", "--bare")) == {"test": 0, "check": 0, "simulate": 0}
     assert follow(oracle("new", "card", "Mine", "--game", "lanes")) == {"ask": 0, "test": 0, "check": 0}

@@ -197,6 +197,7 @@ def test_an_old_sheet_does_not_undo_a_later_edit_of_the_card():
     assert MINE.read_bytes() == CARDS.replace("then rest", "then run").replace("Bœuf", "Taureau").encode()
 
 
+@pytest.mark.slow
 def test_an_export_replaces_only_a_sheet_that_holds_nothing_new():
     export()
     edit(MINE, "then rest", "then run")
@@ -292,6 +293,7 @@ def test_a_text_that_was_rewritten_on_both_sides_needs_force():
     assert take_in(None, "--force").code == 0 and b"then sleep" in MINE.read_bytes()
 
 
+@pytest.mark.slow
 def test_imports_at_once_lose_no_language():
     languages = ["de", "es", "it", "pl"]
     sheets = [write(Path(f"{lang}.csv"), f"card,text {lang}\nOx,{lang}") for lang in languages]

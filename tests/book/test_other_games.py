@@ -24,6 +24,7 @@ def corners(svg):
     return {int(space): (int(x), int(y)) for space, x, y in found}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "lang", "said"),
     [

@@ -17,6 +17,7 @@ ANNOTATIONS = re.compile(r'<details class="annotations.*?</section>', re.DOTALL)
 
 
 # One test for each build, so that parallel workers never make the same one twice.
+@pytest.mark.slow
 def test_the_english_book(tmp_path, monkeypatch):
     # Its engines take seconds to compile, and the French book has the page and the links to it.
     monkeypatch.setattr(Arrangement, "wants", lambda self, part: part not in ("what-if", "assumptions"))
@@ -78,6 +79,7 @@ def test_the_english_book(tmp_path, monkeypatch):
     assert "trip · A trip does not cut a move short" in Page(tmp_path / "glossary.html").text
 
 
+@pytest.mark.slow
 def test_the_french_book_is_whole(tmp_path):
     run = draft(tmp_path, "--lang", "fr", "--json")
     assert (run.code, run.json["missing_translations"]) == (0, [])
@@ -97,6 +99,7 @@ def test_the_books_own_phrases_are_all_translated(lang):
     assert english["book"].keys() == other["book"].keys()
 
 
+@pytest.mark.slow
 def test_a_switched_reading_leaves_out_the_cases_that_it_changes():
     book = Book(Request("magical-athlete", readings={"conditions": "latched"}, with_proofs=False))
     shown = [example.case.id for example in book.examples_of(book.contents.rule("Conditions"))]

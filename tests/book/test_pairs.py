@@ -1,3 +1,5 @@
+import pytest
+
 from oracle.book.content import Book
 from oracle.book.sources import Request
 from oracle.search.interactions import Interactions
@@ -5,6 +7,7 @@ from tests.book.tiny import edit, sack_race
 from tests.support import write
 
 
+@pytest.mark.slow
 def test_a_pair_is_searched_again_only_once_its_rules_have_changed(tmp_path, monkeypatch):
     monkeypatch.setenv("ORACLE_CACHE", str(tmp_path / "cache"))
     folder, searches, shortest = sack_race(tmp_path / "game"), [], Interactions.shortest

@@ -152,6 +152,7 @@ def test_a_coarse_picture_and_a_glyph_of_another_font_are_named(book, new):
     assert "Toad: cmr10 has no glyph for К (U+041A cyrillic capital letter ka)" in borrowed
 
 
+@pytest.mark.slow
 def test_a_card_with_an_error_is_printed_once_that_is_accepted_and_the_leaflet_explains_it(book, new, tmp_path):
     write(new / "yo-yo.rules", LOOPS)
     write(new / "odd.rules", ODD_CARD.replace("  modify my main move: +2\n", ""))
@@ -191,6 +192,7 @@ def test_a_card_with_an_error_is_printed_once_that_is_accepted_and_the_leaflet_e
     assert set(book("card-pages", "--expansion", "--json").json["not_printed"]) == {"Toad", "Yo-yo"}
 
 
+@pytest.mark.slow
 def test_a_twist_with_an_error_holds_back_all_that_was_checked_under_it(book, new, tmp_path):
     rule = "  when a racer stops, if that racer's space > 0:\n    move that racer back 1\n    move that racer 1\n"
     write(new / "twists.rules", f'twist Quake\n  text en "Whoever stops moves back 1, and then moves 1."\n{rule}')

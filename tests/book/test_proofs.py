@@ -45,6 +45,7 @@ def test_a_new_text_or_comment_is_not_checked_again(folder, examined):
     assert examined == [["Frog", "Mole", "Rake"]]
 
 
+@pytest.mark.slow
 def test_the_first_run_with_an_empty_cache_and_the_next_use_the_same_key(folder):
     script = "import sys, oracle.book.content as c; print(c.Book(c.Request(sys.argv[1])).meaning)"
     first, second = (subprocess.check_output([sys.executable, "-c", script, folder], cwd=ROOT) for _ in range(2))
@@ -77,6 +78,7 @@ def test_an_expansion_is_checked_beside_the_box(folder, examined, tmp_path):
     assert examined == [["Frog", "Mole", "Rake"], ["Toad"]]
 
 
+@pytest.mark.slow
 def test_the_verifiers_claims_and_witnesses_reach_the_pages(folder, tmp_path):
     bounce = "when I stop on 3: move me 1\n  when I stop on 4: move me back 1"
     edit(folder / "cards" / "frog.rules", "move: +1", f"move: +1\n  {bounce}")

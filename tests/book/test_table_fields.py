@@ -36,6 +36,7 @@ def test_the_phrases_are_all_translated(part):
     assert english and all(other.keys() == english.keys() for other in others)
 
 
+@pytest.mark.slow
 def test_a_small_game_has_every_combination_of_readings_and_its_draft_each_by_itself(tmp_path):
     folder = str(sack_race(tmp_path / "game"))
     readings = write(tmp_path / "readings.rules", "reading a\n  options no, yes\nreading b\n  options no, yes\n")

@@ -28,23 +28,27 @@ def test_replacements_that_never_meet():
     assert verdicts(report) == ["proved"]
 
 
+@pytest.mark.slow
 def test_replacements_that_differ_only_down_a_long_chain():
     lines = "instead of another racer crossing the line: move me back 1", "when I move backwards: take 1 bronze"
     report = check(conflict, card(*lines, "when I take bronze: trip me"), "Stickler", tracks=MILD)
     assert (found(report), verdicts(report)) == ([("conflict", "warning", "Mine", "Stickler")], ["refuted"])
 
 
+@pytest.mark.slow
 def test_replacements_of_an_event_that_takes_a_third_card():
     text = card("instead of a racer being eliminated: trip that racer", name="Shield")
     text += card("instead of me being eliminated: warp me to Start", name="Ghost")
     assert found(check(conflict, text, "M.O.U.T.H.", tracks=MILD)) == [("conflict", "warning", "Ghost", "Shield")]
 
 
+@pytest.mark.slow
 def test_replacements_that_meet_and_agree_are_only_tested():
     report = check(conflict, card("instead of me keeping a roll, once per turn: reroll"), "Dicemonger", tracks=WILD)
     assert (found(report), verdicts(report)) == ([], ["tested"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("clause", "other"),
     [
@@ -58,11 +62,13 @@ def test_a_replacement_that_needs_much_bronze_or_only_claims_the_turn(clause, ot
     ]
 
 
+@pytest.mark.slow
 def test_a_house_rule_competes_with_a_card():
     text = 'rule "Wall"\n  instead of a racer crossing the line: trip that racer\n'
     assert found(check(conflict, text, "Stickler", tracks=MILD)) == [("conflict", "warning", "Stickler")]
 
 
+@pytest.mark.slow
 def test_a_replacement_that_is_offered_afterwards_is_not_lost():
     report = check(conflict, card("instead of me keeping a roll, once per turn: may reroll"), "Dicemonger", tracks=MILD)
     assert (found(report), verdicts(report)) == ([], ["tested"])

@@ -16,6 +16,7 @@ def test_no_die_shows_what_the_main_roll_holds_before_it_is_thrown():
     assert (found(report), verdicts(report)) == ([("dead-rule", "error", "Mine")], ["refuted"])
 
 
+@pytest.mark.slow
 def test_each_clause_is_judged_by_itself():
     report = check(dead_rule, card("when my main roll is 6: move me 1", "when my main roll is 7: move me 2"))
     assert [each.message for each in report.findings] == ["Mine: `when my main roll is 7` can never run"]

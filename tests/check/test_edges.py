@@ -25,6 +25,7 @@ def test_a_guarded_warp_is_proved_to_stay_on_the_board():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("guard", ["", "if mark is not nobody: "])
 def test_the_space_of_a_racer_who_may_not_exist(guard):
     lines = ["let mark be the nearest racer ahead of me", "let gap be mark's space - my space", f"{guard}move me gap"]

@@ -29,11 +29,13 @@ def test_a_loop_counts_though_points_keep_rising():
     assert found(report) == [("loop", "error", "Mine")]
 
 
+@pytest.mark.slow
 def test_a_loop_through_a_copy_of_the_new_card():
     text = card("when another racer's power happens: take 1 bronze", "before my main move: take 1 bronze")
     assert found(check(loop, text, "Copycat", tracks=MILD)) == [("loop", "error", "Copycat", "Mine")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("effects", "is_harmless"),
     [
@@ -50,11 +52,13 @@ def test_a_counter_that_only_fills_up_is_in_no_loop_with_any_cards(effects, is_h
     assert any("nothing takes back" in each for each in report.properties[0].details) is is_harmless
 
 
+@pytest.mark.slow
 def test_a_loop_that_a_player_can_decline_is_a_warning():
     report = check(loop, card("when I move backwards: may move me 4"), tracks=WILD)
     assert found(report) == [("loop", "warning", "Mine")]
 
 
+@pytest.mark.slow
 def test_a_loop_that_a_compulsory_pick_can_end_is_a_warning():
     text = card("when I move backwards:", "  choose steps from 1 to 4", "  move me (if steps = 1 then 5 else 4)")
     assert found(check(loop, text, tracks=WILD)) == [("loop", "warning", "Mine")]
@@ -82,6 +86,7 @@ def test_a_borrower_is_not_blamed_for_a_loop_that_the_original_makes():
     assert ([each.name for each in seen.needs], [each.name for each in seen.fires]) == (["Huge Baby"], ["Mine"])
 
 
+@pytest.mark.slow
 def test_new_cards_meet_each_other():
     text = card("when another racer moves forwards: move that racer back 1") + card(
         "when I move backwards: move me 1", name="Yours"
@@ -101,12 +106,14 @@ def test_a_power_that_waits_for_the_end_of_the_race_is_in_no_loop():
     assert (claim.verdict, claim.name) == ("proved", "Mine adds no endless loop")
 
 
+@pytest.mark.slow
 def test_a_card_is_not_blamed_for_a_printed_loop():
     report = check(loop, card("when another racer stops: take 1 bronze"), "Huge Baby,Scoocher", tracks=MILD)
     assert found(report) == [("loop", "note", "Huge Baby", "Mine", "Scoocher")]
     assert verdicts(report) == ["proved", "tested"]
 
 
+@pytest.mark.slow
 def test_a_cut_in_a_chain_that_would_have_ended_is_no_loop():
     report = check(loop, card("instead of me tripping: do nothing"), "Baba Yaga,Scoocher", tracks=WILD)
     assert found(report) == []
@@ -119,6 +126,7 @@ def test_a_new_rule_of_the_board_is_checked_with_no_card():
     assert report.findings[0].tracks == WILD
 
 
+@pytest.mark.slow
 def test_a_rule_that_only_keeps_a_card_from_ending_a_printed_loop_is_not_blamed():
     text = 'rule "Net"\n  instead of a racer being eliminated: do nothing\n'
     report = check(loop, text, "Duelist,M.O.U.T.H.", tracks=WILD)

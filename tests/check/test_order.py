@@ -32,12 +32,14 @@ def test_two_claims_on_the_next_turn():
     assert found(report) == [("order", "warning", "Mine", "Skipper")]
 
 
+@pytest.mark.slow
 def test_a_conflict_that_takes_a_third_power_is_a_note():
     report = check(order, card("when I pass a racer: take 1 bronze"), "Cheerleader,Centaur", tracks=WILD)
     assert any({"Mine", "Centaur"} <= {*each.cards} for each in report.findings)
     assert all(each.severity == "note" for each in report.findings if len(each.cards) > 2)
 
 
+@pytest.mark.slow
 def test_a_conflict_down_a_chain_that_needs_bronze_is_found():
     clause = "when a power trips another racer, if my bronze is 2, quietly:"
     text = card("after my main move: trip me", name="Alarm")
@@ -55,6 +57,7 @@ def test_a_witness_is_shifted_past_the_special_spaces_of_another_track():
     assert {(each.case.track, each.case.racers[1].at - each.case.racers[0].at) for each in turns} == {("wild", 14)}
 
 
+@pytest.mark.slow
 def test_a_card_that_acts_alone_in_its_own_turn_is_proved_safe_unless_it_borrows():
     assert verdicts(check(order, card("at the start of my turn: take 1 bronze"), "Gunk")) == ["proved"]
     assert "proved" not in verdicts(check(order, card("at the start of my turn: take the power of the card Gunk")))
@@ -65,6 +68,7 @@ def test_a_tie_that_no_rule_breaks():
     assert (found(report), report.findings[0].detail) == ([("order", "warning", "Mine")], "tie")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trigger", "cards", "tracks"),
     [("when I trip", "", ("mild", "wild")), ("when another racer warps", "Flip Flop", MILD)],
@@ -84,6 +88,7 @@ def test_a_tie_that_changes_nothing():
     assert verdicts(check(order, text)) == ["tested"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trigger", "other"),
     [("when a power trips me, if it is my turn", "Banana"), ("when a racer is eliminated", "M.O.U.T.H.")],
@@ -93,6 +98,7 @@ def test_a_tie_that_takes_a_crowd(trigger, other):
     assert ("order", "warning", *sorted(("Mine", other))) in found(report)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lines",
     [

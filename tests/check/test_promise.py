@@ -23,6 +23,7 @@ def test_a_promise_about_one_event_is_proved_for_any_cards():
     assert verdicts(report) == ["proved"]
 
 
+@pytest.mark.slow
 def test_a_promise_that_another_card_breaks():
     text = promising("when I move, if the culprit is me and I am on the track: expect the distance is 3")
     assert verdicts(check(promise, text, "Gunk")) == ["tested"]
@@ -34,6 +35,7 @@ def test_a_promise_that_the_finishing_move_breaks():
     assert (finding.cards, finding.witness.expect["at"]["Mine"]) == (("Mine",), 30)
 
 
+@pytest.mark.slow
 def test_a_promise_about_a_turn():
     lines = ("when my main roll is 3:", "  expect later this turn: I take bronze")
     assert verdicts(check(promise, promising(*lines, powers=("when my main roll is 3: take 1 bronze",)))) == ["tested"]
@@ -84,6 +86,7 @@ def test_a_promise_that_only_four_racers_break():
     assert len(report.findings[0].witness.racers) == 4
 
 
+@pytest.mark.slow
 def test_a_false_promise_about_every_race_is_refuted_without_trying_every_card():
     lines = "variable the tally: 0 to 3", "when a racer warps: add 1 to the tally", 'promise "Two warps at most.":'
     text = "\n  ".join(('rule "Tally"', *lines, "  always the tally <= 2\n"))

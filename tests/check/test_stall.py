@@ -14,6 +14,7 @@ from tests.check.checking import (
 )
 
 
+@pytest.mark.slow
 def test_a_card_that_can_never_finish():
     never = card("instead of me crossing the line: do nothing")
     # Left alone on the track, it takes second place without crossing.
@@ -92,17 +93,20 @@ def test_a_run_of_extra_turns_that_needs_bronze_or_a_printed_card_or_none(text, 
     assert (finding.severity, finding.cards) == ("error", cards)
 
 
+@pytest.mark.slow
 def test_an_extra_turn_on_a_six_is_no_endless_run():
     report = check(stall, card("when my main roll is 6: take the next turn"))
     assert (found(report), verdicts(report)[-1]) == ([], "tested")
 
 
+@pytest.mark.slow
 def test_a_stall_with_too_many_positions_to_try_is_not_passed_over():
     clause = "instead of a racer crossing the line, if the number of other racers is at least 2:"
     report = check(stall, card(f"{clause} warp that racer to Start"), tracks=MILD)
     assert (found(report), verdicts(report)) == ([("stall", "warning", "Mine")], ["undecided"])
 
 
+@pytest.mark.slow
 def test_a_stall_by_choice_does_not_hide_a_forced_one():
     vetoes = "instead of another racer crossing the line: do nothing", "instead of me crossing the line: may do nothing"
     report = check(stall, card("modify my main move: +1", *vetoes), "Stickler", tracks=MILD)

@@ -36,12 +36,14 @@ def test_a_harmless_card_passes(name):
     assert oracle("check", TRIALS / "harmless" / f"{name}.rules").code == 0
 
 
+@pytest.mark.slow
 def test_two_geese_can_be_trapped_for_good():
     (finding,) = oracle("check", "--game", ROOT / "tests" / "games" / "goose", "--json").json["findings"]
     assert (finding["kind"], finding["severity"]) == ("stall", "error")
     assert sorted(racer["at"] for racer in finding["witness"]["racers"]) == [31, 52]
 
 
+@pytest.mark.slow
 def test_a_draft_that_leaves_a_player_short():
     options = ("--game", "office-tower", "--with", TRIALS / "tower-bad-draft.rules", "--cards", "Gunk")
     (finding,) = (each for each in oracle("check", *options, "--json").json["findings"] if each["severity"] == "error")

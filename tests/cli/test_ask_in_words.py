@@ -11,6 +11,7 @@ CASE = '{"racers": [{"card": "Centaur", "at": 2}, {"card": "Banana", "at": 4}], 
 CHAIN = "Romantic on 0, Scoocher on 1, Banana on 2; Romantic rolls 5"
 
 
+@pytest.mark.slow
 def test_json_is_that_of_a_case():
     (answer,) = oracle("ask", CHAIN, "--json").json
     assert answer["at"] == {"Romantic": 7, "Scoocher": 3, "Banana": 2}
@@ -23,6 +24,7 @@ def test_a_question_is_answered_in_its_own_language_unless_another_is_named():
     assert oracle("ask", question, "--lang", "EN").out.startswith("Centaur ends on 5 (tripped) and Banana ends on 2;")
 
 
+@pytest.mark.slow
 def test_open_dice_are_branched_over():
     lines = oracle("ask", "Blimp on 20, Gunk on 3", "--edition", "2025").out.splitlines()
     assert lines[0] == "It can end in 5 ways, depending on the dice."
@@ -53,6 +55,7 @@ def test_why_goes_with_a_case_too(tmp_path):
     assert answer["why"]["clauses"][0]["occasions"][0]["conditions"] == ["`the roll` is 5, not 6"]
 
 
+@pytest.mark.slow
 def test_the_chances_of_winning_are_the_same_each_time():
     runs = [oracle("ask", "Blank on 24, Blank 2 on 27", "--win", *options) for options in ([], ["--json"], ["--json"])]
     first = runs[1].json[0]["racers"][0]["first"]
@@ -60,6 +63,7 @@ def test_the_chances_of_winning_are_the_same_each_time():
     assert runs[1].out == runs[2].out and f"{first['chance']:.1%}" in runs[0].out
 
 
+@pytest.mark.slow
 def test_saved_answers_pass_as_tests(tmp_path):
     file = tmp_path / "mine.json"
     for question in (CHAIN, "Alchemist on 4, Blank on 0, on wild; Alchemist rolls 2", "Centaur passes Banana", CHAIN):

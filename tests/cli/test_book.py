@@ -119,6 +119,7 @@ def test_an_expansion_brings_its_cases_and_its_missing_translations_are_reported
     assert "Sa propre arrivée rapporte." in page
 
 
+@pytest.mark.slow
 def test_a_second_build_is_the_same_and_drops_only_its_own_stale_page(tmp_path):
     folder, out = sack_race(tmp_path / "game"), tmp_path / "out"
     draft(out, "--game", folder)

@@ -52,6 +52,7 @@ def test_a_loop_is_told_step_by_step(card):
     assert "2,000 whole games" not in run.out and "2,000 whole games" in check(card, "--verbose").out
 
 
+@pytest.mark.slow
 def test_the_report_is_the_same_on_any_number_of_workers_and_on_a_cluster(card, monkeypatch):
     usual = check(card, "--json").out
     with local_cluster(1) as cluster:
@@ -61,18 +62,21 @@ def test_the_report_is_the_same_on_any_number_of_workers_and_on_a_cluster(card, 
     assert check(card, "--json").out == usual
 
 
+@pytest.mark.slow
 def test_a_time_out_is_undecided_and_never_a_pass():
     run = oracle("check", EXAMPLES / "elbows.rules", "--cards", "Gunk", "--effort", "0")
     assert run.code == 1
     assert "undecided  Every line of Elbows can run" in run.out and "proved  " not in run.out
 
 
+@pytest.mark.slow
 def test_track_narrows_the_check():
     run = oracle("check", EXAMPLES / "rubber-ball.rules", "--cards", "Centaur", "--track", "mild", "--json")
     assert "loop" not in [each["kind"] for each in run.json["findings"]]
     assert "track mild" in run.json["properties"][0]["scope"]
 
 
+@pytest.mark.slow
 def test_a_finding_names_the_editions_in_which_it_does_not_show(tmp_path):
     path = write(tmp_path / "a.rules", SEESAW)
     (finding,) = (each for each in check(path, "--track", "wild", "--json").json["findings"] if each["kind"] == "loop")
@@ -80,6 +84,7 @@ def test_a_finding_names_the_editions_in_which_it_does_not_show(tmp_path):
     assert finding["absent_under"] == ["--edition 2025", "--edition 2026"]
 
 
+@pytest.mark.slow
 def test_an_accepted_finding_no_longer_fails_the_check(card, tmp_path):
     assert check(card, "--accept", LOOP, "--reason", "The loop rule covers it.").code == 0
     run = check(card, "--json")
@@ -87,6 +92,7 @@ def test_an_accepted_finding_no_longer_fails_the_check(card, tmp_path):
     assert json.loads((tmp_path / "accepted.findings").read_text())["format"] == 1
 
 
+@pytest.mark.slow
 def test_all_seating_findings_are_accepted_at_once(tmp_path):
     options = ("check", write(tmp_path / "a.rules", (EXAMPLES / "bad-omen.rules").read_text(encoding="utf-8")))
     options += ("--cards", "Lackey,Sisyphus", "--track", "mild")
@@ -94,6 +100,7 @@ def test_all_seating_findings_are_accepted_at_once(tmp_path):
     assert oracle(*options, "--accept", "seating").code == 0
 
 
+@pytest.mark.slow
 def test_an_acceptance_lapses_when_the_finding_gets_worse_and_others_are_kept(card, tmp_path):
     entries = [{"id": LOOP, "severity": "warning", "reason": "Optional."}, {"id": "x", "reason": "é", "by": "Ana"}]
     write(tmp_path / "accepted.findings", json.dumps({"format": 1, "accepted": entries}))
@@ -102,12 +109,14 @@ def test_an_acceptance_lapses_when_the_finding_gets_worse_and_others_are_kept(ca
     assert json.loads((tmp_path / "accepted.findings").read_text(encoding="utf-8"))["accepted"][1] == entries[1]
 
 
+@pytest.mark.slow
 def test_saved_witnesses_pass_as_cases(card):
     check(card, "--save", "cases.json")
     assert oracle("test", "cases.json", "--with", card, "--json").json["passed"] > 0
     assert "added to cases.json: 0" in check(card, "--save", "cases.json").err
 
 
+@pytest.mark.slow
 def test_the_page_draws_the_board_and_keeps_text_as_text(card, tmp_path):
     write(tmp_path / card, PINCHER.replace("card Inch Pincher", "card <script>&Co"))
     check(card, "--report", "report.html")
@@ -118,6 +127,7 @@ def test_the_page_draws_the_board_and_keeps_text_as_text(card, tmp_path):
     assert "error: <script>&Co loops for ever with Scoocher (both tracks)" in texts
 
 
+@pytest.mark.slow
 def test_deep_finds_what_only_another_edition_has(tmp_path, monkeypatch):
     monkeypatch.setattr("oracle.engine.budget.Budget.of", lambda self, usual: max(int(usual / 10), 1))
     monkeypatch.setattr(

@@ -64,6 +64,7 @@ def test_a_defect_is_found_in_the_whole_box(example):
     assert missed(renamed(example), {DEFECTS[example][0]}) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", DEFECTS)
 def test_a_defective_card(example, tmp_path):
     kind, severity, others = DEFECTS[example]

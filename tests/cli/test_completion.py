@@ -47,6 +47,7 @@ def require(shell):
         pytest.skip(f"{shell} is not installed")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shell", SHELLS)
 def test_tab_completes(shell, environment, tmp_path):
     require(shell)
@@ -64,6 +65,7 @@ def test_tab_completes(shell, environment, tmp_path):
     assert not (tmp_path / "x").exists()
 
 
+@pytest.mark.slow
 def test_fish_completes(environment):
     require("fish")
     script = "oracle completion fish | source; for line in $argv; complete --do-complete $line; end"

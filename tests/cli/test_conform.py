@@ -43,6 +43,7 @@ def against(tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_nothing_is_reported_against_our_own_engine(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     cards = "Copycat,Duelist,Mastermind,Egg"
@@ -59,6 +60,7 @@ def test_next_is_optional_and_nothing_is_left_in_the_folder(against):
     assert os.listdir() == ["theirs.py"]
 
 
+@pytest.mark.slow
 def test_a_disagreement_is_told_with_its_rule_and_its_steps(against):
     run = against("pass", "--track", "wild")
     assert run.code == 1
@@ -111,6 +113,7 @@ def test_skipping_everything_is_no_pass(against):
     assert run.code == 3 and "Skipped 90 cases: not yet" in run.out
 
 
+@pytest.mark.slow
 def test_an_export_covers_each_card_and_pair_and_passes_as_tests(tmp_path):
     cards, file = ["Banana", "Centaur", "Huge Baby", "Scoocher"], tmp_path / "suite.json"
     racers = [{"card": "Hare", "at": 0}, {"card": "Blank", "at": 0}]

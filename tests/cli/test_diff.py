@@ -30,6 +30,7 @@ def test_two_files_are_two_wordings_whatever_the_card_is_called(tmp_path):
     assert "only one side has Spring" in oracle("diff", old).err
 
 
+@pytest.mark.slow
 def test_two_games(tmp_path):
     shutil.copytree(GAME, mine := tmp_path / "mine", ignore=shutil.ignore_patterns("cases"))
     assert oracle("diff", "magical-athlete", mine, *CASES).code == 0

@@ -35,6 +35,7 @@ def test_a_moment_is_saved_and_can_fail(tmp_path):
         assert oracle("test", write(tmp_path / "wrong.json", json.dumps(LAST_RACE | {"expect": wrong}))).code == 1
 
 
+@pytest.mark.slow
 def test_a_typed_question_names_its_race_and_the_rules_give_the_track(tmp_path):
     question = "race 3; Blank on 28, Legs on 3, Gunk on 0; Blank rolls 4"
     (answer,) = oracle("ask", question, "--json").json

@@ -51,6 +51,7 @@ class Terminal:
         return self
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "options"),
     [(["Ana", "Bo"], ["--draft"]), (["Ana", "bot", "Bo"], []), (["Ana", "Bo", "Cy", "bot", "Di", "Ed"], ["--draft"])],
@@ -121,6 +122,7 @@ def test_a_turn_and_a_pick_can_be_taken_back(typing, tmp_path):
     assert len(moves(tmp_path / "oracle-1.game")) == 24
 
 
+@pytest.mark.slow
 def test_bots_alone_play_through_and_the_seed_decides(typing, tmp_path):
     first, second = (typing([], "bot,bot,bot,bot", "--seed", 8, "--track", "galere", "--json") for _ in range(2))
     assert first == second and first.code == 0
@@ -170,6 +172,7 @@ def test_secrets_leave_a_screen_that_has_no_other_side(typing):
     assert "\n" * 100 in after_the_last_secret
 
 
+@pytest.mark.slow
 def test_a_saved_game_keeps_its_rules_and_resumes_from_another_folder(typing, tmp_path, monkeypatch):
     (tmp_path / "mine.rules").write_text('rule "Tailwind"\n  modify the main move of a racer: +1\n')
     options = ("--with", "mine.rules", "--edition", "2025", "--reading", "silver=2334")

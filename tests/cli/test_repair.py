@@ -28,6 +28,7 @@ def path(tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_a_repair_is_written_only_when_it_is_picked_and_then_passes(path):
     run = oracle("check", path, *NARROW, "--repair", "--json")
     (finding,) = run.json["findings"]

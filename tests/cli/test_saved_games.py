@@ -84,6 +84,7 @@ def first_format(tmp_path, name, moves=None, **changes):
     return write(tmp_path / name, json.dumps(saved | {"moves": saved["moves"][:moves]} | changes))
 
 
+@pytest.mark.slow
 def test_a_finished_game_of_format_1_keeps_its_scores_whatever_was_corrected(typing, tmp_path):
     scores = json.loads((RELEASED / "scores.json").read_bytes())
     for name in ("five-1.game", "doubles.game"):
@@ -94,6 +95,7 @@ def test_a_finished_game_of_format_1_keeps_its_scores_whatever_was_corrected(typ
         assert file.read_bytes() == saved
 
 
+@pytest.mark.slow
 def test_three_players_of_format_1_go_on_in_doubles(typing, tmp_path):
     people = [{"name": name, "bot": False} for name in ("Ana", "Bo", "Cy")]
     for moves in (24, 27, 61):

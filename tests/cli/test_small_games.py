@@ -39,6 +39,7 @@ def test_a_side_wins_as_one_and_spares_its_own_pawns(tmp_path):
     assert run.out == "2 passed, 0 failed\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--bare"]])
 def test_a_starter_is_played_simulated_and_printed_as_it_stands(options, tmp_path):
     game = ("--game", tmp_path / "mine")

@@ -12,6 +12,7 @@ def run_case(tmp_path):
     return lambda case, *options: oracle("test", write(tmp_path / "case.json", json.dumps(case)), *options)
 
 
+@pytest.mark.slow
 def test_with_no_path_it_runs_the_cases_of_the_game():
     run = oracle("test", "--json")
     assert (run.code, run.json["failed"]) == (0, 0)

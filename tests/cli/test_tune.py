@@ -22,6 +22,7 @@ def hopper(result):
     return next(card for card in result["cards"] if card["new"])
 
 
+@pytest.mark.slow
 def test_each_value_gets_the_figures_that_simulate_gives_the_edited_card(tuned, tmp_path):
     path, result = tuned
     first = {(each["place"], each["from"], each["to"]): each["first"] for each in result["tunings"]}
@@ -39,6 +40,7 @@ def test_it_goes_on_to_a_value_that_is_near_the_average(tuned):
     assert near and all(180 <= each["first"] <= 220 for each in near)
 
 
+@pytest.mark.slow
 def test_the_text_and_the_chart_show_the_values_and_the_partners(tuned, tmp_path):
     path, result = tuned
     text = oracle("simulate", "--with", path, *OPTIONS, "--tune", "--plot", tmp_path / "chart.svg").out

@@ -12,6 +12,7 @@ CARD = 'import "words"\ncard Mine\n  when my main roll is the lucky number:\n   
 WORDS = 'rule "Luck"\n  define the lucky number: {}\n'
 
 
+@pytest.mark.slow
 def test_each_save_is_checked(tmp_path):
     (tmp_path / "my cards").mkdir()
     card = write(tmp_path / "my cards" / "mine.rules", CARD.replace("number:", "number"))

@@ -39,6 +39,7 @@ def test_every_case_runs_alike(edition):
         assert_engines_agree(with_examples(edition), case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("edition", "readings"), VARIANTS)
 @settings(max_examples=5 * settings().max_examples)
 @given(data=st.data(), seed=SEEDS)
@@ -47,6 +48,7 @@ def test_positions_run_alike(edition, readings, data, seed):
     assert_engines_agree(program, data.draw(strategies.positions(program)), seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("edition", "readings"), VARIANTS)
 @given(data=st.data(), seed=SEEDS)
 def test_whole_races_run_alike(edition, readings, data, seed):
@@ -54,6 +56,7 @@ def test_whole_races_run_alike(edition, readings, data, seed):
     assert_engines_agree(program, data.draw(strategies.starts(program, turns=80)), seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("edition", "readings"), VARIANTS)
 @settings(max_examples=settings().max_examples // 13)
 @given(cards=expansions(), data=st.data(), seed=SEEDS)
@@ -89,6 +92,7 @@ def test_a_module_leaves_out_only_powers_that_cannot_be_borrowed(borrower, is_na
     assert (len(reach.reactions) < len(program.reactions)) is is_narrow
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seats", "skip_repeats"), [("1 to 1", "yes"), ("2 to 7", "no"), ("8 to 16", "yes")])
 def test_games_of_other_sizes_and_policies_run_alike(tmp_path, seats, skip_repeats):
     """Beyond seven seats a row of racers no longer fits a vector, so other code is made."""

@@ -27,6 +27,7 @@ def program():
     return game("".join(f"card {name}\n  {lines}\n" for name, lines in CARDS.items()))
 
 
+@pytest.mark.slow
 def test_the_compiled_engine_agrees():
     names, chance = [*CARDS, "Copycat", "Gunk", "Banana", "Stickler"], random.Random(0)
     module = compile_program(program(), Scope(frozenset(map(program().card_named, names)), preset=frozenset()))

@@ -75,6 +75,7 @@ def mutant(folder, file, old, new):
     return load(str(folder))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MUTATIONS)
 def test_a_mutation_is_caught_and_shrunk(name, tmp_path):
     file, old, new, cards, blamed, racers = MUTATIONS[name]

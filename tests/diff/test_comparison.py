@@ -78,6 +78,7 @@ def test_z3_finds_a_difference_on_one_space(revised, few_samples):
     assert play(other, one.case).differences()
 
 
+@pytest.mark.slow
 def test_a_difference_that_needs_another_card(revised):
     quiet = "card Gunk\n  modify the main move of another racer, quietly: -1\n"
     result = compare(game(edition="2025"), revised(quiet, "2025"))
@@ -92,6 +93,7 @@ def test_a_difference_before_the_first_turn(revised, few_samples):
     assert (result.parting[0].case.start, result.parting[0].case.turns) == (True, 0)
 
 
+@pytest.mark.slow
 def test_without_a_proof_for_every_line_up_it_is_undecided(revised, few_samples):
     other = revised("card Banana\n  when a racer passes me, if that racer is not tripped: trip that racer\n")
     result = compare(game(), other)
@@ -101,6 +103,7 @@ def test_without_a_proof_for_every_line_up_it_is_undecided(revised, few_samples)
     assert narrowed.properties[0].scope.startswith("2 or 3 racers, only Banana and blanks")
 
 
+@pytest.mark.slow
 def test_questions_that_are_put_differently_are_no_difference(revised, few_samples):
     other = revised("""
         card Hypnotist

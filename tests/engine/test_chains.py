@@ -18,6 +18,7 @@ SHUTTLE = """
 """
 
 
+@pytest.mark.slow
 def test_a_chain_deeper_than_the_python_stack_is_played_and_told():
     played = outcome(game(SHUTTLE), {"Shuttle": 3, "Blank": 20}, dice=[2])
     assert len(played.trace.firings) == 5001 > sys.getrecursionlimit()

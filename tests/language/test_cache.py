@@ -44,6 +44,7 @@ def test_an_edit_of_the_same_size_and_date_is_seen(cards):
     assert distance(cards) == 5
 
 
+@pytest.mark.slow
 def test_a_file_that_comes_and_goes_is_seen(cards):
     assert distance(cards) == 4
     save(cards / "wind.rules", 'rule "Wind"\n  modify a racer\'s main move: +3\n')

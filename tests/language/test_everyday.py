@@ -35,6 +35,7 @@ def test_drafts_pass_their_cases(name):
     assert {case.id: found for case in cases if (found := play(drafts(name), case).differences())} == {}
 
 
+@pytest.mark.slow
 def test_everyday_words_play_as_the_games_own():
     rows = (DRAFTS / "alike.txt").read_text(encoding="utf-8").splitlines()[1:]
     lines = [line.replace("\\n", "\n  ") for row in rows for line in row.split(" | ")]

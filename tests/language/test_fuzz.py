@@ -5,6 +5,7 @@ import re
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -90,16 +91,19 @@ def garbled(draw, value):
     return copy
 
 
+@pytest.mark.slow
 @given(st.binary() | st.text().map(str.encode))
 def test_any_bytes_as_rules(data):
     assert_result_or_message(MINE, data)
 
 
+@pytest.mark.slow
 @given(garbled_cards())
 def test_a_garbled_card(text):
     assert_result_or_message(MINE, text.encode())
 
 
+@pytest.mark.slow
 @given(wrecked(CARDS))
 def test_a_wrecked_card(text):
     assert_result_or_message(MINE, text.encode())
@@ -123,21 +127,25 @@ def test_every_part_of_the_grammar(text):
     assert_read_or_placed(text, Source)
 
 
+@pytest.mark.slow
 @given(wrecked([BARE]))
 def test_a_wrecked_game(text):
     assert_read_or_placed(text, lambda path: load(str(path.parent)))
 
 
+@pytest.mark.slow
 @given(wrecked([json.dumps(CASE, indent=1)]))
 def test_the_wrecked_text_of_a_case(text):
     assert_result_or_message(text.encode())
 
 
+@pytest.mark.slow
 @given(st.binary())
 def test_any_bytes_as_a_case(data):
     assert_result_or_message(data)
 
 
+@pytest.mark.slow
 @given(garbled(CASE))
 def test_a_garbled_case(case):
     assert_result_or_message(json.dumps(case).encode())

@@ -108,6 +108,7 @@ def test_the_deepest_clause_that_is_allowed_plays():
     assert outcome(game(card(*lines)), {"Mine": 1, "Blank": 9}, dice=[1]).summary()["bronze"] == {"Mine": 1}
 
 
+@pytest.mark.slow
 def test_only_so_many_mistakes_are_shown():
     with pytest.raises(BadInput) as caught:
         game(card(*["???"] * 200))

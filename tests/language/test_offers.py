@@ -32,6 +32,7 @@ def test_the_line_that_is_offered(first, tmp_path, monkeypatch):
     assert found == {line: OFFERS[line] for line in lines if OFFERS[line]}
 
 
+@pytest.mark.slow
 def test_an_offer_is_tried_among_the_cards_own_lines(tmp_path):
     card = """
         card Mine
@@ -55,6 +56,7 @@ def test_an_offer_is_tried_among_the_cards_own_lines(tmp_path):
     assert offers.offers(error) == {}
 
 
+@pytest.mark.slow
 def test_a_card_written_as_prose(tmp_path):
     card = """
         rule "Perches"

@@ -92,6 +92,7 @@ def test_a_race_ends_if_every_turn_lowers_something(tmp_path, number, verdict):
     assert verdicts.get("The race can always end") == ("proved" if verdict == "proved" else "tested")
 
 
+@pytest.mark.slow
 def test_a_measure_gives_bounds_and_says_which_were_reached(tmp_path):
     no_slower = promise("No slower", "always there is nobody among (the racers where their space < their turns)")
     laws = NO_FASTER + no_slower
@@ -102,6 +103,7 @@ def test_a_measure_gives_bounds_and_says_which_were_reached(tmp_path):
     assert verdicts["Long"] == "refuted"
 
 
+@pytest.mark.slow
 def test_a_new_card_is_held_to_the_promises_of_the_game(tmp_path):
     card = (
         "card Cheat\n  when I step, if my space is 2: add 1 to my space\n  when I step, if my space is 9: do nothing\n"

@@ -65,6 +65,7 @@ def test_one_of_the_edits(edited, lines):
     assert any(lines in text for text in edited)
 
 
+@pytest.mark.slow
 def test_the_sieve_keeps_what_ends_a_loop_and_leaves_the_clause_alive():
     ruleset = Ruleset(extra=(path := EXAMPLES / "rubber-ball.rules",))
     subject = Subject.of(ruleset.program, [path], "", ["wild"], ruleset=ruleset)

@@ -17,6 +17,7 @@ def checked(game, *arguments):
     return {each["name"]: each for each in report["properties"]}, report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "piece", "options", "kind"),
     [
@@ -34,6 +35,7 @@ def test_the_planted_defect_is_found(game, piece, options, kind):
     assert "refuted" in [each["verdict"] for each in properties.values()]
 
 
+@pytest.mark.slow
 def test_every_cascade_of_the_tower_ends():
     properties, report = checked("office-tower", "--cards", "Huge Baby,Scoocher,Romantic,Centaur")
     ends = properties["With a cap of 2 a turn, every cascade ends"]
@@ -41,6 +43,7 @@ def test_every_cascade_of_the_tower_ends():
     assert "track office" in report["assumed"]
 
 
+@pytest.mark.slow
 def test_the_tower_parts_from_magical_athlete_by_a_teleport_and_by_a_loop():
     causes = oracle("diff", "magical-athlete", "office-tower", "--json").json["causes"]
     assert {rule for cause in causes for rule in cause["rules"]} == {"Warps", "Loops", "Twice a turn"}

@@ -33,6 +33,7 @@ def played_again(program, case):
     return names.race, interpreter.trace, chains
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("policy", "edition"), list(zip(POLICIES, ("fr", "2025", "2026", "fr"), strict=True)))
 def test_the_interpreter_gets_the_same_figures_from_the_same_races(policy, edition):
     planned = plan(30, LIVELY, policy=policy, edition=edition, seed=7)

@@ -22,6 +22,7 @@ def local_cluster(size, **options):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("whole_games", [False, True])
 def test_any_number_of_workers_gives_the_figures_of_one_batch(whole_games):
     planned = plan(701, whole_games=whole_games, seed=3)
@@ -38,6 +39,7 @@ def test_batches_add_up_in_any_order():
     assert total == job.play(range(1000)).tally
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_figures_even_when_a_worker_is_killed():
     planned = plan(30_000, policy="random", seed=5)
     expected, killed_at = simulate(planned).tally, []

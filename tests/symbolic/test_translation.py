@@ -69,6 +69,7 @@ def test_a_printed_card(card):
     assert compare_turns(program, tuple(chance.sample(cards, 3)), chance) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_cards_made_at_random(seed):
     chance = random.Random(seed)

@@ -33,6 +33,7 @@ def test_every_step_that_a_rule_tells_is_worded_in_the_languages_of_its_game():
     assert told and [line for line, wanted in told if not all(f' {lang} "' in line for lang in wanted)] == []
 
 
+@pytest.mark.slow
 def test_no_french_answer_has_an_english_word():
     for file in (ROOT / "rules" / "magical-athlete" / "cases").glob("*.json"):
         for case in read_cases(file):
