@@ -118,8 +118,8 @@ def played_cases(request: Request, programs: Mapping[str, Program]) -> Iterator[
             if not request.readings:
                 raise
         # A twist is dealt for one race, so the game's own cases stay true of the races without it.
-        if program.twists and (outcome := _without_the_expansion(request, edition, case)):
-            yield Example(slug(case.id), (outcome,), why=why)
+        if program.twists and (untwisted := _without_the_expansion(request, edition, case)):
+            yield Example(slug(case.id), (untwisted,), why=why)
             continue
         # A case that holds only under the usual readings is not wrong; it belongs in another book.
         if (outcome := played(usual(edition), case)).differences():

@@ -50,3 +50,7 @@ def test_a_clause_whose_racer_has_left_by_then(option, findings):
         found(check(dead_rule, card(f"when a racer wins, if that racer is me{option}: take 1 bronze"), edition="2025"))
         == findings
     )
+
+
+def test_a_clause_about_copying_is_alive_if_it_runs_for_a_copy():
+    assert found(check(dead_rule, card("when I give up copying this card: take 1 bronze"), "Copycat")) == []

@@ -86,8 +86,9 @@ class DeadRules(Kind):
         body = instruments.reactions[reaction].body
         point = self._point(instruments, rule, what, ir.Written(clause.place, clause.heading), body)
         alarm: ir.Statement = ir.Alarm(point)
-        # A clause that asks who has which power may well be written for a copy.
-        if rule.card != ir.NO_CARD and holdings(program).isdisjoint(of_code((reaction.bindings, reaction.guard)).reads):
+        # A clause that asks who has which power, or waits for one to change hands, may well be written for a copy.
+        asks = holdings(program) & of_code((reaction.bindings, reaction.guard)).reads
+        if rule.card != ir.NO_CARD and not asks and all(type != ir.CARD for _, type in reaction.event.fields):
             point.for_a_copy = instruments.added(ir.Monitor(rule, only_counts=True))
             is_its_own = operation(
                 ir.TRUTH, ir.Op.EQUAL, operation(ir.CARD, ir.Op.CARD_OF, ME), ir.Constant(ir.CARD, rule.card)

@@ -45,7 +45,7 @@ from oracle.search.monitored import Burst, Focus, Sighting, Watched
 # Of the turns that need three cards or more, so many are looked into unless all sets of three are asked for.
 _MOST_CROWDED, _MOST_CROWDED_IN_THE_BOX = 2, 40
 # Nor is it worth following such a turn through a loop.
-_MOST_FIRINGS = 100
+_MOST_FIRINGS, _MOST_FIRINGS_OF_A_SAMPLE = 100, 25
 _SHIFTS = 2
 _CLAIMED = "claimed"
 
@@ -87,7 +87,8 @@ class Seating(Kind):
             return True
         if len(sighting.fired) <= 2:
             return sighting.fired in self._anyway
-        if sighting.firings > _MOST_FIRINGS or any(cards <= sighting.fired for cards in self._anyway if cards):
+        longest = _MOST_FIRINGS if self._lists_all else _MOST_FIRINGS_OF_A_SAMPLE
+        if sighting.firings > longest or any(cards <= sighting.fired for cards in self._anyway if cards):
             return True
         if is_slight or (self._crowded >= self._most_crowded and not (self._lists_all and len(sighting.fired) == 3)):
             return True
