@@ -156,3 +156,12 @@ def test_bad_input(file, text, options, problem, folder, tmp_path):
     assert (run.code, run.out) == (2, "")
     assert problem in run.err
     assert (tmp_path / file).read_text() == text
+
+
+def test_a_twist_leaves_the_games_own_examples_standing(folder, tmp_path):
+    twist = write(
+        tmp_path / "mud.rules", 'twist Mud\n  text en "Nobody moves."\n  modify the main move of a racer: set it to 0\n'
+    )
+    assert draft(tmp_path / "out", "--game", folder, "--with", twist).code == 0
+    write(twist, twist.read_text(encoding="utf-8").replace("twist Mud", 'rule "Mud"'))
+    assert draft(tmp_path / "out", "--game", folder, "--with", twist).code == 1
