@@ -24,9 +24,9 @@ def pytest_configure(config):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--quarter", type=int, metavar="N", help="run the quarter of the tests that N picks")
+    parser.addoption("--sixth", type=int, metavar="N", help="run the sixth of the tests that N picks")
 
 
 def pytest_collection_modifyitems(config, items):
-    if (number := config.getoption("--quarter")) is not None:
-        items[:] = [each for each in items if (zlib.crc32(each.nodeid.encode()) + number) % 4 == 0]
+    if (number := config.getoption("--sixth")) is not None:
+        items[:] = [each for each in items if (zlib.crc32(each.nodeid.encode()) + number) % 6 == 0]
