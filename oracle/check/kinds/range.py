@@ -13,11 +13,13 @@ from functools import partial
 
 from oracle.check.findings import Finding, place_of
 from oracle.check.kind import Silent, Watch
-from oracle.check.texts import numbers_in
+from oracle.check.texts import has, numbers_in
 from oracle.language import ir
 from oracle.language.kernel import operation
 from oracle.language.messages import say
 from oracle.search.instruments import Instruments, Site
+
+_BOUND = r"up to|at most|at least|or more|more than|max\w*|limit\w*|jusqu\w*|au plus|au moins|ou plus|plus de"
 
 
 class Ranges(Silent):
@@ -36,7 +38,7 @@ class Ranges(Silent):
         ):
             return (statement,)
         variable, value, alarms = statement.variable, statement.value, []
-        stated = set().union(*(numbers_in(text, lang) for lang, text in rule.texts.items()))
+        stated = _limits_stated(rule, variable)
         for end, way in ((variable.range.high, "past"), (variable.range.low, "below")):
             limit = ir.Constant(ir.NUMBER, end)
             if variable.card != rule.card or abs(end) in stated or not _may_pass(value, end, way == "past"):
@@ -67,6 +69,13 @@ class Ranges(Silent):
                 )
             )
         return (*alarms, statement)
+
+
+def _limits_stated(rule: ir.Rule, memory: ir.Variable) -> set[int]:
+    """A number that the rule needs for something else is no limit, unless the text has words for one."""
+    others = numbers_in("\n".join(line for line in rule.formal.split("\n") if memory.name not in line), "en")
+    said = (numbers_in(text, lang) - (set() if has(_BOUND, text) else others) for lang, text in rule.texts.items())
+    return set().union(*said)
 
 
 def _may_pass(value: ir.Expression, end: int, upwards: bool) -> bool:
