@@ -18,9 +18,10 @@ from oracle.engine.outcome import Outcome, play, to_move
 from oracle.engine.rulesets import Ruleset
 from oracle.engine.variations import Variation, variations
 from oracle.language.errors import BadInput
-from oracle.language.program import Program
+from oracle.language.program import BLANK, Program
 from oracle.language.text import listed
 from oracle.wording.answers import answer_json, answer_text
+from oracle.wording.blanks import as_in_a_case
 from oracle.wording.replies import say
 from oracle.wording.turns import shown_names, ways_text
 
@@ -85,10 +86,10 @@ def _needs_a_position(wishes: Wishes, because: str = "") -> None:
         raise BadInput(f"{needs} a position: say which space each racer is on{because}")
 
 
-def _understood(program: Program, question: Question, lang: str) -> str:
+def _understood(program: Program, question: Question, lang: str, blank: str = "") -> str:
     from oracle.ask.understanding import Paraphrase
 
-    return Paraphrase(program, question, lang).line()
+    return Paraphrase(program, question, lang, blank).line()
 
 
 def _inquiry(ruleset: Ruleset, question: Question, wishes: Wishes, lang: str) -> Reply:
@@ -107,7 +108,7 @@ def _inquiry(ruleset: Ruleset, question: Question, wishes: Wishes, lang: str) ->
         _understood(program, question, lang),
     )
     lines = [understood, *inquiry_lines(program, result, others, why, lang)]
-    entry = inquiry_json(result, others, why, lang) | {"understood": understood}
+    entry = inquiry_json(result, others, why, lang) | {"understood": _understood(program, question, lang, BLANK)}
     # A turn shows what comes of something at once, and a rule what comes of it later.
     is_general = question.ask == "what" and all(map(is_nameless, question.racers))
     if (result.answer == "undecided" or is_general) and (
@@ -167,7 +168,7 @@ def _position(ruleset: Ruleset, found: Situation, wishes: Wishes, lang: str) -> 
                 count=end - start,
             )
         )
-    noted = {"understood": lines[0]}
+    noted = {"understood": _understood(program, question, lang, BLANK)}
     entries = reply.json | noted if isinstance(reply.json, dict) else [each | noted for each in reply.json]
     return replace(reply, text="\n".join([*lines, reply.text]), json=entries)
 
@@ -298,7 +299,7 @@ def _prospect(ruleset: Ruleset, case: Case, racer: str, wishes: Wishes, lang: st
 
     if wishes.odds or wishes.why or wishes.win:
         raise BadInput("--can-win is a question of its own, and cannot go with --odds, --win or --why")
-    found = prospect(ruleset.program, case, racer)
+    found = prospect(ruleset.program, case, as_in_a_case(ruleset.program, racer))
     text, shown = "\n".join(prospect_lines(found, lang)), [found.race] if found.race else []
     return Reply(text, [prospect_json(found, lang)], lang, shown, found.answer == "undecided")
 
@@ -319,7 +320,8 @@ def _why(outcomes: Iterable[Outcome], wishes: Wishes, lang: str) -> list[Because
     from oracle.engine.reasons import reasons
     from oracle.wording.why import why_json, why_lines
 
-    found = (reasons(outcome.names.race.program, outcome.case, wishes.why) for outcome in outcomes)
+    turns = ((outcome.names.race.program, outcome.case) for outcome in outcomes)
+    found = (reasons(program, case, as_in_a_case(program, wishes.why)) for program, case in turns)
     return [Because(why_json(each, lang), list(why_lines(each, lang))) for each in found]
 
 

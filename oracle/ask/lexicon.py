@@ -12,6 +12,7 @@ from oracle.ask.vocabulary import Sense, Vocabulary
 from oracle.ask.words import PUNCTUATION, Word, words_of
 from oracle.language.program import BLANK, Program
 from oracle.language.text import fold, name_key
+from oracle.wording.blanks import blank_word
 from oracle.wording.index import stem, stop_words
 
 SOMEONE = "?new"
@@ -75,8 +76,9 @@ class Lexicon:
                 self.names |= {
                     name_key(each): (kind, rule.name, each) for each in (*synonyms, *rule.names.values(), rule.name)
                 }
-        for name in (BLANK, *(f"{BLANK} {number}" for number in range(1, program.seats[-1] + 1))):
-            self.names[name_key(name)] = "racer", name, name
+        for word in (BLANK, blank_word(program, lang)):
+            for number in ("", *(f" {number}" for number in range(1, program.seats[-1] + 1))):
+                self.names[name_key(word + number)] = "racer", BLANK + number, word + number
         self._longest = max(len(words_of(each[2])) for each in self.names.values()) + 1
 
     def _of(self, key: str) -> set[str]:

@@ -12,8 +12,9 @@ from oracle.engine.cases import Json
 from oracle.engine.rulesets import Ruleset
 from oracle.language import ir
 from oracle.language.errors import BadInput
-from oracle.language.program import BLANK, Program
+from oracle.language.program import Program
 from oracle.language.text import listed
+from oracle.wording.blanks import blank_word
 from oracle.wording.index import Entry, Index
 from oracle.wording.replies import colon, say
 
@@ -79,7 +80,8 @@ def passages_json(found: Sequence[Passage]) -> list[dict[str, Json]]:
 def examples(program: Program, lang: str) -> list[str]:
     """Questions that this game can answer."""
     words = Vocabulary(program, lang if Vocabulary(program, lang).words("on") else "en")
-    one, other = [*(program.card_name(card.card, lang) for card in program.cards), BLANK, f"{BLANK} 2"][:2]
+    blank = blank_word(program, lang)
+    one, other = [*(program.card_name(card.card, lang) for card in program.cards), blank, f"{blank} 2"][:2]
     on = words.words("on")[0]
     position = f"{one} {on} 2, {other} {on} 1" if program.seats[-1] > 1 else f"{one} {on} 2"
     topics = [each.name for each in _index(program, words.lang).entries if each.kind == "rule" and each.rule.number]

@@ -9,18 +9,21 @@ from oracle.ask import clauses as said
 from oracle.ask.clauses import ME, Clause, Question, is_nameless
 from oracle.ask.lexicon import lexicon_of
 from oracle.ask.vocabulary import languages
+from oracle.language import ir
 from oracle.language.program import BLANK, Program
 from oracle.language.text import listed
+from oracle.wording.blanks import blank_word
 from oracle.wording.replies import say
 
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
 class Paraphrase:
-    def __init__(self, program: Program, question: Question, lang: str) -> None:
+    def __init__(self, program: Program, question: Question, lang: str, blank: str = "") -> None:
         self._program, self._question = program, question
         self._lang = lang if lang in languages(program.folder) else "en"
         self._say, self._words = partial(say, self._lang), lexicon_of(program, self._lang).vocabulary
+        self._blank = blank or blank_word(program, self._lang)
         self._met: set[str] = set()
 
     def name(self, racer: str | None) -> str:
@@ -28,8 +31,8 @@ class Paraphrase:
             return self._say("my racer" if racer else "something")
         if not is_nameless(racer):
             return (
-                racer
-                if racer.startswith(BLANK)
+                racer.replace(BLANK, self._blank)
+                if self._program.card_named(racer) == ir.NO_CARD
                 else self._program.card_name(self._program.card_named(racer), self._lang)
             )
         nameless = [each for each in self._question.racers if is_nameless(each) and each != ME]

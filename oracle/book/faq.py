@@ -27,6 +27,8 @@ def faq(book: Book, cards: Sequence[ir.Rule], clearance: Clearance) -> list[dict
         is_known = finding.accepted is not None or (finding.severity == "note" and finding.witness)
         if is_known and finding.kind not in _FOR_THE_DESIGNER and not concerned(finding, list(clearance.held)):
             answers.setdefault(_question(book, finding, cards), []).append(_answer(book, finding))
+    if answers:
+        book.note_untranslated_words()
     told: set[str] = set()
     for answer in (each for own in answers.values() for each in own):
         # A rule is quoted once, and named after that.

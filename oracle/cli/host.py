@@ -24,6 +24,7 @@ from oracle.play.narration import Commentator, Menu, answer_key
 from oracle.play.phrases import WORDS
 from oracle.play.secrets import reads_a_secret
 from oracle.play.setup import Setup
+from oracle.wording.blanks import as_in_a_case
 from oracle.wording.why import why_lines
 
 _LONGEST_ANSWER = 1000
@@ -198,7 +199,7 @@ class TerminalHost:
     def _explain(self, turn: Turn, name: str) -> None:
         assert turn.phase is not None
         try:
-            found = reasons_in(turn.before, turn.phase, Picks(turn.picks), name)
+            found = reasons_in(turn.before, turn.phase, Picks(turn.picks), as_in_a_case(turn.race.program, name))
         except BadInput as error:
             self._print([str(error)])
         else:

@@ -11,6 +11,7 @@ from oracle.engine.turns import Change, Turn
 from oracle.language import ir
 from oracle.language.program import Program, Track
 from oracle.play.phrases import say
+from oracle.wording.blanks import racer_names
 from oracle.wording.board import marking_rules
 from oracle.wording.phrases import phrase
 
@@ -21,7 +22,7 @@ _NUMBERED_EVERY = 5
 def lanes(race: Race, owners: Sequence[str], notes: Sequence[Sequence[str]], lang: str) -> Iterator[str]:
     """A racer is `@`, or `_` while it is down. Its notes follow its space."""
     space, racers = race.program.variable_named("space"), entrants(race, memory=False)
-    finish, names, marks = space.range.high, race.names(lang), _marks(race.track)
+    finish, names, marks = space.range.high, racer_names(race, lang), _marks(race.track)
     name_width, owner_width = max(map(len, names)), max(map(len, owners))
     scale = "".join(f"{at:<{_NUMBERED_EVERY}}" for at in range(0, finish, _NUMBERED_EVERY))
     yield f"  {'':<{name_width + owner_width + 3}} {scale}".rstrip()

@@ -25,6 +25,7 @@ from oracle.play.results import GameResult, placed
 from oracle.play.secrets import secret_variables, seen_by
 from oracle.play.setup import Setup
 from oracle.wording.answers import chain_lines
+from oracle.wording.blanks import blank_word, racer_names
 from oracle.wording.phrases import phrase
 from oracle.wording.steps import Narrator, rule_label
 
@@ -93,7 +94,7 @@ class Commentator:
                 yield from [self.say("called off", number=number)] * result.called_off
                 for place, seat in placed(race).items():
                     wording = f"shared {place}" if self._setup.shares_racers else place
-                    racer = race.names(self._lang)[seat]
+                    racer = racer_names(race, self._lang)[seat]
                     yield self.say(wording, racer=racer, number=number, player=self._owner(race, seat))
                 for holder in range(len(self.players)):
                     yield from self.secrets(race, holder)
@@ -145,7 +146,7 @@ class Commentator:
             return self.say("last pause")
         if self._setup.shares_racers:
             return self.say("shared pause", player=self.players[self._setup.player_of(race, due[0])])
-        racers = listed([race.names(self._lang)[seat] for seat in due], self.say("or"))
+        racers = listed([racer_names(race, self._lang)[seat] for seat in due], self.say("or"))
         return self.say("pause", player=self._owner(race, due[0]), racers=racers)
 
     def reading(self, name: str) -> list[str]:
@@ -226,7 +227,7 @@ class Commentator:
     def _racers(self, lines: list[str], race: Race, seats: Sequence[int]) -> Menu:
         space, options = self._program.variable_named("space"), []
         for seat in seats:
-            name, where = race.names(self._lang)[seat], phrase(self._lang, "on", space=race.read(space, seat))
+            name, where = racer_names(race, self._lang)[seat], phrase(self._lang, "on", space=race.read(space, seat))
             label = name if self._setup.shares_racers else f"{name} ({self._owner(race, seat)})"
             options.append((f"{label}, {where}", [name, *self._spellings(race.cards[seat])]))
         return self._numbered(lines, options)
@@ -241,6 +242,8 @@ class Commentator:
     # ---- Names ----
 
     def _card(self, card: int) -> str:
+        if card == ir.NO_CARD:
+            return blank_word(self._program, self._lang)
         return self._program.card_name(card, self._lang)
 
     def _spellings(self, card: int) -> list[str]:

@@ -8,6 +8,7 @@ from oracle.engine.layout import entrants
 from oracle.engine.race import Race
 from oracle.play.phrases import say
 from oracle.play.previews import Preview
+from oracle.wording.blanks import racer_names
 from oracle.wording.phrases import phrase
 
 _MOST_SHOWN = 3
@@ -35,7 +36,7 @@ def preview_lines(now: Race, previews: Sequence[tuple[str, Preview]], lang: str)
 
 def _changes(now: Race, then: Race, lang: str) -> Iterator[str]:
     finish = now.program.variable_named("space").range.high
-    for name, before, after in zip(now.names(lang), entrants(now, False), entrants(then, False), strict=True):
+    for name, before, after in zip(racer_names(now, lang), entrants(now, False), entrants(then, False), strict=True):
         if before != after:
             where = "eliminated" if after.at is None else "finished" if after.at == finish else "on"
             asides = [phrase(lang, "tripped")] * after.tripped

@@ -9,6 +9,7 @@ from functools import partial
 from oracle.engine.cases import Json
 from oracle.engine.outcome import Outcome
 from oracle.language.locations import short_path
+from oracle.language.program import BLANK
 from oracle.language.text import listed
 from oracle.wording.changes import assumed_json, assumed_lines, changes_text
 from oracle.wording.phrases import phrase
@@ -19,7 +20,7 @@ MAX_INDENT = 10
 
 
 def answer_json(outcome: Outcome, lang: str) -> dict[str, Json]:
-    trace = [line.to_json() for line in Narrator(outcome, lang).lines()]
+    trace = [line.to_json() for line in Narrator(outcome, lang, BLANK).lines()]
     score = {key: value for key, value in outcome.score().items() if value or outcome.case.is_a_moment}
     return {"id": outcome.case.id} | outcome.summary() | score | assumed_json(outcome, lang) | {"trace": trace}
 

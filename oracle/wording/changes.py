@@ -12,25 +12,18 @@ from oracle.engine.tables import on_the_table
 from oracle.language import ir
 from oracle.language.program import Program
 from oracle.language.text import listed
+from oracle.wording.memories import Memories
 from oracle.wording.phrases import phrase
 from oracle.wording.steps import Narrator, rule_label
 
 
 def facts(outcome: Outcome, table: dict[str, Json], lang: str) -> dict[tuple[str, str], str]:
     """Each value of a `memory` and `state` in words, by its racer, if it has one, and its name."""
-    program = outcome.names.race.program
-    shown = Narrator(outcome, lang).shown
-
-    def worded(value: Json) -> str:
-        if isinstance(value, dict):
-            return f"({', '.join(f'{worded(key)}: {worded(entry)}' for key, entry in value.items())})"
-        if value is None or isinstance(value, bool):
-            return phrase(lang, "nobody" if value is None else "yes" if value else "no")
-        return shown.get(value) or program.word(value, lang) if isinstance(value, str) else str(value)
-
-    owners = {shown[racer]: memory for racer, memory in table.get("memory", {}).items()} | {"": table.get("state", {})}
+    words = Memories(outcome, lang)
+    owners = {words.shown[racer]: memory for racer, memory in table.get("memory", {}).items()}
+    owners[""] = table.get("state", {})
     return {
-        (owner, program.word(name, lang)): worded(value)
+        (owner, words.name(name)): words.value(value)
         for owner, values in owners.items()
         for name, value in values.items()
     }

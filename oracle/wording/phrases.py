@@ -27,6 +27,9 @@ _PHRASES = {
         "and": "and",
         "nobody": "nobody",
         "no card": "no card",
+        "blank": "Blank",
+        "uses": "uses",
+        "times this turn": "times this turn",
         "yes": "yes",
         "no": "no",
         "after": "(after {step}) ",
@@ -68,6 +71,9 @@ _PHRASES = {
         "and": "et",
         "nobody": "personne",
         "no card": "aucune carte",
+        "blank": "Quidam",
+        "uses": "utilisations",
+        "times this turn": "déclenchements dans ce tour",
         "yes": "oui",
         "no": "non",
         "after": "(après {step}) ",
@@ -109,6 +115,9 @@ _PHRASES = {
         "and": "und",
         "nobody": "niemand",
         "no card": "keine Karte",
+        "blank": "Statist",
+        "uses": "Einsätze",
+        "times this turn": "Auslösungen in diesem Zug",
         "yes": "ja",
         "no": "nein",
         "after": "(nach {step}) ",
@@ -135,6 +144,10 @@ _DE_BEFORE_A_VOWEL = re.compile(r"\bde (?=[AEIOUÂÉÈÊÎÔŒ])")
 def phrase(lang: str, name: str, /, **values: object) -> str:
     """A language that has no phrases of its own gets the English ones."""
     return _PHRASES.get(lang, _PHRASES["en"])[name].format(**values)
+
+
+def in_each_language(name: str) -> list[str]:
+    return [phrases[name] for phrases in _PHRASES.values()]
 
 
 def polished(lang: str, sentence: str) -> str:

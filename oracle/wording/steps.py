@@ -11,6 +11,7 @@ from oracle.engine.trace import Step
 from oracle.language import ir
 from oracle.language.locations import short_path
 from oracle.language.text import listed
+from oracle.wording.blanks import racer_names
 from oracle.wording.phrases import phrase, polished
 
 # A name that ends in a dot, at the end of a sentence.
@@ -38,13 +39,11 @@ def rule_label(rule: ir.Rule, lang: str) -> str:
 
 
 class Narrator:
-    def __init__(self, outcome: Outcome, lang: str = "en") -> None:
+    def __init__(self, outcome: Outcome, lang: str = "en", blank: str = "") -> None:
+        """A racer with no power goes by the language's word for one, unless `blank` is given."""
         self._outcome, self._lang = outcome, lang
         race = outcome.names.race
-        self.racers = [
-            name if card == ir.NO_CARD else race.program.card_name(card, lang)
-            for name, card in zip(outcome.names.racers, race.cards, strict=True)
-        ]
+        self.racers = racer_names(race, lang, outcome.names.racers, blank)
         players = race.program.policies.decider_type.options
         # Racers and players as they are shown, by the names that a case gives them.
         self.shown = dict(zip(outcome.names.racers, self.racers, strict=True))

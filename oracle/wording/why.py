@@ -11,7 +11,9 @@ from oracle.engine.reasons import Occasion, Reasons, Test
 from oracle.language import ir
 from oracle.language.ir import Op
 from oracle.language.locations import short_path
+from oracle.language.program import BLANK
 from oracle.language.text import listed
+from oracle.wording.blanks import blank_word
 from oracle.wording.replies import colon, say
 from oracle.wording.steps import Narrator
 from oracle.wording.turns import shown_names
@@ -117,8 +119,8 @@ class _Condition:
                 yield ir.Read(ir.NUMBER, space, (argument,)) if argument.type == ir.RACER else argument
 
 
-def _occasions(reasons: Reasons, clause: ir.Clause, lang: str) -> Iterator[dict[str, Json]]:
-    narrator, steps = Narrator(reasons.outcome, lang), reasons.outcome.trace.steps
+def _occasions(reasons: Reasons, clause: ir.Clause, lang: str, blank: str) -> Iterator[dict[str, Json]]:
+    narrator, steps = Narrator(reasons.outcome, lang, blank), reasons.outcome.trace.steps
     numbers = {line.step: line.number for line in narrator.lines()}
     for occasion in reasons.clauses[clause]:
         result = occasion.result(steps)
@@ -139,12 +141,12 @@ def _event(occasion: Occasion, narrator: Narrator) -> str:
     return _filled(event.name, [narrator.part(ir.Constant(type, value)) for (_, type), value in fields])
 
 
-def why_json(reasons: Reasons, lang: str) -> dict[str, Json]:
+def why_json(reasons: Reasons, lang: str, blank: str = BLANK) -> dict[str, Json]:
     clauses: list[dict[str, Json]] = [
         {
             "clause": clause.heading,
             "place": f"{short_path(clause.place.path)}:{clause.place.line}",
-            "occasions": list(_occasions(reasons, clause, lang)),
+            "occasions": list(_occasions(reasons, clause, lang, blank)),
         }
         for clause in reasons.clauses
     ]
@@ -153,7 +155,8 @@ def why_json(reasons: Reasons, lang: str) -> dict[str, Json]:
 
 
 def why_lines(reasons: Reasons, lang: str) -> Iterator[str]:
-    found, racer = why_json(reasons, lang), shown_names(reasons.outcome, lang)[reasons.name]
+    found = why_json(reasons, lang, blank_word(reasons.outcome.names.race.program, lang))
+    racer = shown_names(reasons.outcome, lang)[reasons.name]
     yield say(lang, "fired" if found["fired"] else "not fired", racer=racer)
     for clause, entry in zip(reasons.clauses, found["clauses"], strict=True):
         yield f"  `{entry['clause']}`  {entry['place']}"

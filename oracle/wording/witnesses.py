@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import product
 
 from oracle.engine.cases import Entrant, Json
@@ -11,17 +11,19 @@ from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.language.text import listed
 from oracle.wording.answers import columns
+from oracle.wording.memories import Memories
 from oracle.wording.phrases import phrase
+from oracle.wording.replies import colon
 from oracle.wording.steps import Line, Narrator
 
 _MOST_STEPS = 24
 _LONGEST_ROUND = 12
 
 
-def _placed(racer: Entrant, name: str, finish: int, lang: str) -> str:
+def _placed(racer: Entrant, name: str, finish: int, words: Memories, lang: str) -> str:
     facts = [phrase(lang, "tripped")] if racer.tripped else []
     facts += [phrase(lang, "bronze", total=racer.bronze)] if racer.bronze else []
-    facts += (f"{key}: {_shown(value)}" for key, value in racer.memory.items())
+    facts += _entries(racer.memory, words, lang)
     where = phrase(
         lang, "eliminated" if racer.at is None else "finished" if racer.at == finish else "on", space=racer.at
     )
@@ -32,20 +34,14 @@ def position_text(outcome: Outcome, lang: str) -> str:
     """The racers clockwise, from the one whose turn it is."""
     finish = outcome.names.race.program.variable_named("space").range.high
     racers = zip(outcome.case.racers, Narrator(outcome, lang).racers, strict=True)
-    placed = ", ".join(_placed(racer, name, finish, lang) for racer, name in racers)
-    return f"{placed}; {state_text(outcome.case.state)}" if outcome.case.state else placed
+    words = Memories(outcome, lang)
+    placed = ", ".join(_placed(racer, name, finish, words, lang) for racer, name in racers)
+    state = _entries({key: value for key, value in outcome.case.state.items() if value is not None}, words, lang)
+    return f"{placed}; {', '.join(state)}" if state else placed
 
 
-def state_text(state: dict[str, Json]) -> str:
-    return ", ".join(f"{name}: {_shown(value)}" for name, value in state.items() if value is not None)
-
-
-def _shown(value: Json) -> str:
-    if isinstance(value, dict):
-        return f"({state_text(value)})"
-    if isinstance(value, list):
-        return " + ".join(value) or "nobody"
-    return "nobody" if value is None else "yes" if value is True else "no" if value is False else str(value)
+def _entries(values: Mapping[str, Json], words: Memories, lang: str) -> list[str]:
+    return [f"{words.name(key)}{colon(lang)}{words.value(value)}" for key, value in values.items()]
 
 
 def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, list[tuple[str, str]]]:
@@ -64,7 +60,7 @@ def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, li
         numbers[line.number] = len(rows) + 1
         text = _repeat(outcome, line, lines, numbers, lang) if line.step.repeats else because + line.text
         if line.step.clause and line.step.owner == ir.NOBODY and line.step.kind == "told":
-            text = f"{line.step.rule.names.get(lang, line.step.rule.name)}: {text}"
+            text = f"{line.step.rule.names.get(lang, line.step.rule.name)}{colon(lang)}{text}"
         rows.append((f"{len(rows) + 1}. {text}", line.place if line.step.clause and not line.step.repeats else ""))
         because = ""
         if until_cut and line.step.repeats:
