@@ -112,7 +112,7 @@ class _Check:
 
     def _may_look(self, sighting: Sighting, kind: Kind) -> bool:
         subject, is_a_trouble = self._subject, isinstance(sighting.monitor, Trouble)
-        self._looks[sort := kind.sort_of(sighting)] += 1
+        self._looks[sort := sighting.monitor] += 1
         if len(sighting.fired) <= 2 and (is_a_trouble or subject.is_of_cards_alone):
             return True
         if subject.is_of_cards_alone:

@@ -81,10 +81,6 @@ class Kind:
         """Whether what is known already makes it needless to play this turn again."""
         return False
 
-    def sort_of(self, sighting: Sighting) -> Hashable:
-        """Only so many of one sort are played again."""
-        return sighting.monitor
-
     def lasts(self, monitor: Watched) -> bool:
         """Whether it is about a position, which is then laid out and not played."""
         return False

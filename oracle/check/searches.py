@@ -17,7 +17,7 @@ from oracle.language.errors import BadInput
 from oracle.language.footprints import Web, holdings, of_code, of_reaction, of_routine
 from oracle.language.program import Program, Track
 from oracle.language.walking import nodes, nodes_with_definitions
-from oracle.search.exploring import bursts, explore
+from oracle.search.exploring import bursts, examples_of
 from oracle.search.instruments import Instruments
 from oracle.search.monitored import Burst, Focus, Harvest, Sighting
 from oracle.search.plan import Plan
@@ -197,11 +197,11 @@ def search_further(evidence: Evidence, rule: ir.Rule) -> None:
 def _explored(
     evidence: Evidence, cards: Sequence[ir.Rule], pool: Sequence[int], tracks: Sequence[Track], examples: int
 ) -> list[Sighting]:
-    subject, samples, harvests = evidence.subject, evidence.samples, list[Harvest]()
+    subject, samples = evidence.subject, evidence.samples
     guarded = {card.card: _guarded(subject, card) for card in cards}
     values = _values(subject, [each.before for each in samples[:: max(len(samples) // 100, 1)]])
     strategy = bursts(evidence.program, tracks, list(guarded), pool, values, guarded)
-    explore(strategy, subject.budget.of(examples), lambda burst: harvests.extend(evidence.play([burst])))
+    harvests = evidence.play(examples_of(strategy, subject.budget.of(examples)))
     evidence.examples += len(harvests)
     return _entered(evidence, harvests)
 

@@ -1,5 +1,6 @@
 """`oracle check`."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -75,6 +76,8 @@ def check(
 
     ruleset = Selection(game, edition, readings, extra, lang).ruleset(also=paths)
     subject = Subject.of(ruleset.program, paths, cards, tracks or (), deep=deep, effort=effort, ruleset=ruleset)
+    # Hypothesis collects garbage before its first search, and would go through all the rules.
+    gc.freeze()
     acceptances = Acceptances(paths)
     if accept:
         acceptances.refuse_unwritable()

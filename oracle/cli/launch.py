@@ -1,6 +1,7 @@
 """Where the `oracle` program starts."""
 
 import gc
+import os
 import sys
 
 _INTERRUPTED = 130
@@ -36,6 +37,8 @@ def _raise_again(lost: "sys.UnraisableHookArgs") -> None:
 def _launch() -> None:
     # Modules and rules last as long as the process, so collecting while they load finds nothing.
     gc.set_threshold(200_000)
+    # Other packages' plugins are for their own tests, and take as long to load as Hypothesis does.
+    os.environ["HYPOTHESIS_NO_PLUGINS"] = "1"
     from oracle.cli.terminal import use_utf8
 
     use_utf8()

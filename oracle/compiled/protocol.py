@@ -50,6 +50,8 @@ class Trouble(IntEnum):
     PAST_A_LIMIT = 5
     # No fault: the turn ends otherwise without the power of any one of some cards.
     INTERACTION = 6
+    # The racer to move stays so, turn after turn and with any luck that was tried.
+    KEEPS_THE_TURN = 7
 
 
 class Fate(IntEnum):

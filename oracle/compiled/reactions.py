@@ -129,7 +129,11 @@ class Reactions:
                 earlier = code.copy(Term(f"(call $repeats {self._number(clause)} {running.subject} {fixed(size)})"))
                 with code.when(earlier):
                     self._journal.note(code, Entry.SKIPPED, earlier)
+                    if self._reach.scope.is_watched:
+                        code.do(f"(call $close_round {earlier})")
                     replace(frame, exit=running.skip).leave()
+                if self._reach.scope.is_watched:
+                    code.do(f"(i32.store (call $firings_before {running.entry}) (global.get $firings))")
             self._journal.note(code, Entry.BEGAN, running.entry)
             code.do(f"(global.set $firings (i32.add (global.get $firings) {YES}))")
             if self._reach.scope.is_watched and clause.rule.card != ir.NO_CARD and not clause.watching:

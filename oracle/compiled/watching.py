@@ -20,11 +20,14 @@ MOST_EDITS = 256
 SETTINGS = (
     "last_trial", "most_work", "line_ups", "line_up_size", "other_cards", "fewest_seats", "most_seats",
     "is_seated_as_given", "openings", "warm_turns", "scatters", "scattered_turns", "plays_on", "centre", "spread",
-    "edits", "focus_needed", "reseats", "examples", "notes_rests", "must_act",
+    "edits", "focus_needed", "reseats", "examples", "notes_rests", "must_act", "watches_extra_turns",
 )  # fmt: skip
 # The words that open a sighting. After them come the state as its race was seated, the state as the phase began,
 # and the index of each die and choice: since the race began, if a race got here, and else those of the phase.
-SIGHTING = ("bytes", "monitor", "fired", "track", "seats", "turns", "is_in_a_race", "phase", "earlier_picks", "firings")
+SIGHTING = (
+    "bytes", "monitor", "fired", "track", "seats", "turns", "is_in_a_race", "phase", "earlier_picks", "firings",
+    "only_leading_in",
+)  # fmt: skip
 _SIGHTINGS_BYTES = 12 << 20
 _KEYS = 1 << 15
 
@@ -43,6 +46,8 @@ def reserve_for_watching(memory: Memory) -> dict[str, int]:
         "turn_after": memory.race_bytes,
         "warmed": memory.race_bytes,
         "asked": 256,
+        "last_firing": 4 * memory.program.seats[-1],
+        "chain_firings": len(memory.regions["chain"]) // 4,
         "restless": len(memory.program.tracks) * (memory.program.variable_named("space").range.high + 1),
         "modes": 4 * monitors,
         "rung": 4 * monitors,

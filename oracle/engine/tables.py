@@ -70,6 +70,13 @@ def _cells(names: Names, variable: ir.Variable, seat: int | None) -> list[tuple[
     return [(*([] if seat is None else [seat]), *cell) for cell in product(*ranges)]
 
 
+def _part(variable: ir.Variable, seat: int | None) -> slice:
+    """Where it is in the state, or where one racer's entries are."""
+    size = variable.size if seat is None else variable.size // len(variable.indices[0])
+    start = variable.offset + (0 if seat is None else (seat - variable.indices[0].low) * size)
+    return slice(start, start + size)
+
+
 def write(names: Names, seat: int | None, name: str, written: Json) -> None:
     """The entries that a table leaves out get the variable's first value."""
     variable, what = variable_for(names, seat, name), "variable" if seat is None else "memory"
@@ -78,8 +85,8 @@ def write(names: Names, seat: int | None, name: str, written: Json) -> None:
         if not all(isinstance(table, dict) for _, table in entries):
             raise BadInput(f"the {what} `{name}` is a table; write it as an object in {{ }}")
         entries = [((*at, _index(names, index, key)), value) for at, table in entries for key, value in table.items()]
-    for cell in _cells(names, variable, seat):
-        names.race.write(variable, cell, variable.initial)
+    part = _part(variable, seat)
+    names.race.state[part] = [variable.initial] * (part.stop - part.start)
     for cell, entry in entries:
         value = names.value(variable.range.type, entry)
         if variable.range.clamp(value) != value:
@@ -88,6 +95,8 @@ def write(names: Names, seat: int | None, name: str, written: Json) -> None:
 
 
 def _index(names: Names, index: ir.Range, key: str) -> int:
+    if index.type == ir.CARD and key != str(None):
+        return names.value(index.type, key)
     for value in range(index.low, len(names.racers) if index.type == ir.RACER else index.high + 1):
         if name_key(str(names.written(index.type, value))) == name_key(key) and ("-" in key) == (value < 0):
             return value
@@ -119,7 +128,7 @@ def changed(names: Names, seat: int | None, known: dict[str, ir.Variable]) -> di
     return {
         name: read(names, seat, variable)
         for name, variable in known.items()
-        if race.state[variable.offset : variable.offset + variable.size].count(variable.initial) < variable.size
+        if set(race.state[_part(variable, seat)]) != {variable.initial}
         and any(race.read(variable, *cell) != variable.initial for cell in _cells(names, variable, seat))
     }
 

@@ -10,6 +10,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
+from math import prod
 from typing import Literal
 
 from oracle.language.errors import Place
@@ -52,7 +54,7 @@ class Range:
         return self.high - self.low + 1
 
     def clamp(self, value: int) -> int:
-        return min(max(value, self.low), self.high)
+        return self.low if value < self.low else self.high if value > self.high else value
 
 
 # ---- Declared things. They compare by identity. ----------------------------------------------------
@@ -79,12 +81,9 @@ class Variable:
     # Only monitors use it: it is no part of a position, and to write it is no effect.
     is_ghost: bool = False
 
-    @property
+    @cached_property
     def size(self) -> int:
-        size = 1
-        for index in self.indices:
-            size *= len(index)
-        return size
+        return prod(map(len, self.indices))
 
     def cell(self, *indices: int) -> int | None:
         """Where this entry is in the state; None outside the table, where it reads as `initial`."""
@@ -92,7 +91,7 @@ class Variable:
         for index, bounds in zip(indices, self.indices, strict=True):
             if not bounds.low <= index <= bounds.high:
                 return None
-            position = position * len(bounds) + index - bounds.low
+            position = position * (bounds.high - bounds.low + 1) + index - bounds.low
         return self.offset + position
 
 

@@ -13,7 +13,7 @@ from oracle.language import cache
 from oracle.language.errors import BadInput, Mistake, each_of
 from oracle.language.locations import game_file
 from oracle.language.program import Program
-from oracle.language.resources import DEFAULT_GAME, SERIES
+from oracle.language.resources import DEFAULT_GAME, RULES, SERIES
 
 if TYPE_CHECKING:
     from oracle.language.files import Files
@@ -60,6 +60,7 @@ def _read(
     # Lark is slow to import, and is not needed when the cache answers.
     from oracle.language.assembly import assemble
     from oracle.language.files import Files
+    from oracle.language.parser import keep_trees
 
     files = Files(rewritten=rewritten)
     try:
@@ -81,6 +82,8 @@ def _read(
             raise BadInput("these rules nest definitions or actions too deeply to be read") from None
         raise
     files.mistakes.refuse()
+    sources = (*files.sources.values(), *files.lent)
+    keep_trees("\n".join(each.lines) for each in sources if each.path.is_relative_to(RULES) and not rewritten)
     return files, program
 
 

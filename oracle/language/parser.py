@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
+import pickle
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from operator import attrgetter
 
 import lark
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -18,6 +20,7 @@ from oracle.language.resources import GRAMMAR
 _FREE_WORDS = ("WORD", "KEY", "TITLE")
 # They open a line of a rule or card itself. Further in, they are words like any other, as in an action `tags along`.
 _OUTER_KEYWORDS = ("TAGS", "LASTING", "REWORD", "LOOKING")
+_TOKEN_FIELDS = attrgetter("type", "value", "start_pos", "line", "column", "end_line", "end_column", "end_pos")
 _STAGES = {"BEFORE_OTHERS": "first", "AFTER_OTHERS": "last"}
 
 
@@ -78,12 +81,40 @@ def _parser() -> Lark:
 @lru_cache(maxsize=2048)
 def parse(text: str) -> Tree[Token]:
     """Each edition of a game is built from the same trees, which nothing changes."""
+    if stored := _kept_trees().get(text):
+        kept: Tree[Token] = pickle.loads(stored)
+        return kept
     tree = _parser().parse(text + "\n")
     for node in tree.iter_subtrees():
         # Lark names a node with a token, which is slow to compare.
         node.data = str(node.data)
         rejoin(node)
     return tree
+
+
+@cache
+def _key_of_trees() -> str:
+    return f"trees {lark.__version__} {fingerprint(()).hex()}"
+
+
+@cache
+def _kept_trees() -> dict[str, bytes]:
+    return pickle.loads(saved) if (saved := read_entry(_key_of_trees())) else {}
+
+
+def keep_trees(texts: Iterable[str]) -> None:
+    """For later runs, in which a card has changed and the game has not."""
+    if fresh := [text for text in texts if text not in _kept_trees()]:
+        _kept_trees().update({text: _pickled(parse(text)) for text in fresh})
+        write_entry(_key_of_trees(), pickle.dumps(_kept_trees()))
+
+
+def _pickled(tree: Tree[Token]) -> bytes:
+    """Left to itself, a token would forget where it ends."""
+    pickler = pickle.Pickler(stored := io.BytesIO())
+    pickler.dispatch_table = {Token: lambda token: (Token, _TOKEN_FIELDS(token))}
+    pickler.dump(tree)
+    return stored.getvalue()
 
 
 def keywords(terminals: set[str]) -> list[str]:

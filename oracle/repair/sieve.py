@@ -258,8 +258,7 @@ class _Sieve:
         if finding.kind == "conflict" and any(self._contests(card, each) for each in monitors):
             return True
         if finding.kind == "stall":
-            # The last is the one for a racer who keeps the turn.
-            monitors = [self._kind_of[Trouble.ENDLESS].monitors[-bool(finding.detail)]]
+            monitors = [Trouble.KEEPS_THE_TURN if finding.detail else Trouble.ENDLESS]
         shown = (self._shown(card, self._sighted(each, outcome), outcome) for each in filter(self._matters, monitors))
         return any(each and _is_the_same(finding, each) for each in shown)
 

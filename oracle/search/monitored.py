@@ -19,7 +19,7 @@ from oracle.engine.limits import LimitReached
 from oracle.engine.race import Race
 from oracle.engine.series import Phase
 from oracle.language import ir
-from oracle.language.footprints import holdings
+from oracle.language.footprints import holdings, is_a_borrower
 from oracle.language.program import Program, Track
 from oracle.search.job import Job
 from oracle.search.plan import Plan
@@ -78,7 +78,8 @@ class Sighting:
     """A phase in which a monitor rang. Its states are unpacked only if somebody looks."""
 
     monitor: Watched
-    # The cards whose powers fired, with those that lent them one. Of a loop or a seating, only those that it needs.
+    # The cards whose powers fired, with those that lent them one. Of a seating, only those that it needs.
+    # Of a loop, those in its rounds, and borrowers, since another power may ask what they hold.
     fired: frozenset[int]
     cards: tuple[int, ...]
     track: Track
@@ -95,8 +96,12 @@ class Sighting:
     def is_of_seating(self) -> bool:
         return self.monitor in (Trouble.SEATING, Trouble.SEATING_AT_THE_LINE)
 
+    @property
+    def program(self) -> Program:
+        return self._module.memory.program
+
     def _race(self, image: bytes) -> Race:
-        race = Race.new(self._module.memory.program, self.track, self.cards)
+        race = Race.new(self.program, self.track, self.cards)
         self._module.memory.update(race, memoryview(image))
         return race
 
@@ -148,6 +153,7 @@ class MonitoredEngine:
         self.module.binary.prepare()
         self._monitors: tuple[Watched, ...] = (*Trouble, *program.monitors)
         self._restless = b""
+        self._borrowers = {card.card for card in program.cards if is_a_borrower(program, card)}
         self._images: dict[tuple[int, ...], bytes] = {}
         memory = self.module.memory
         changing = (each for each in holdings(program) if memory.cells[each].address < memory.race_bytes)
@@ -235,7 +241,7 @@ class MonitoredEngine:
         needed = len(focus.cards) if focus.needs_all else bool(focus.cards)
         reseats = focus.reseats and self._is_compared
         settings = settings | {"focus_needed": needed, "reseats": reseats, "examples": focus.examples}
-        settings["must_act"] = focus.must_act
+        settings |= {"must_act": focus.must_act, "watches_extra_turns": self.program.policies.player is None}
         machine.write("burst", [int(settings.get(name, 0)) for name in SETTINGS])
         machine.write("focus", [card in focus.cards for card in range(ir.NO_CARD, len(self.program.cards))])
         machine.write("modes", list(map(_mode, self._monitors)))
@@ -253,9 +259,11 @@ class MonitoredEngine:
         end = at + machine["sightings"]
         while at < end:
             words = struct.unpack_from(f"<{len(SIGHTING)}i", machine.memory, at)
-            size, monitor, fired, track, seats, turns, is_in_a_race, phase, earlier_picks, firings = words
+            size, monitor, fired, track, seats, turns, is_in_a_race, phase, earlier_picks, firings, leading = words
             record = bytes(machine.memory[at + 4 * len(SIGHTING) : at + size])
             cards = memory.values(memory.cards, memoryview(record))[:seats]
+            if leading:
+                fired &= ~leading | sum(1 << seat for seat, card in enumerate(cards) if card in self._borrowers)
             before = memoryview(record)[memory.state_bytes :]
             held = (cards, *(memory.values(each, before) for each in self._holdings))
             firing = frozenset(row[seat] for row in held for seat in range(seats) if fired >> seat & 1) - {ir.NO_CARD}

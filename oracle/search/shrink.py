@@ -11,6 +11,7 @@ import random
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from operator import le
 from typing import Any
 
 from oracle.engine.cases import Case, Entrant, Json
@@ -74,11 +75,17 @@ def shrink(
         return outcome
     original = tuple(len(options) - 1 for options in knobs.values())
     tried: dict[tuple[int, ...], Outcome | None] = {original: outcome}
+    best = original
 
     def played(row: bytes) -> Outcome | None:
-        if (turned := tuple(map(min, row, original))) not in tried and tries > 0:
-            tried[turned] = tried_with({name: knobs[name][at] for name, at in zip(knobs, turned, strict=True)})
-        return tried.get(turned)
+        nonlocal best
+        if (turned := tuple(map(min, row, original))) not in tried:
+            # Hypothesis also swaps bytes about, which for knobs is a shot in the dark.
+            is_simpler = tries > 0 and all(map(le, turned, best))
+            chosen = {name: knobs[name][at] for name, at in zip(knobs, turned, strict=True)}
+            tried[turned] = tried_with(chosen) if is_simpler else None
+            best = turned if tried[turned] else best
+        return tried[turned]
 
     rows = st.binary(min_size=len(knobs), max_size=len(knobs))
     with suppress(NoSuchExample):

@@ -20,11 +20,10 @@ from oracle.search.monitored import Sighting
 
 def played_again(sighting: Sighting, lasts: bool = False) -> Iterator[Outcome]:
     """As a position that is laid out; then, since a case cannot hold all that a race can, as its race from Start."""
-    program = sighting.before.program
     for case in (as_laid_out, from_start)[sighting.phase is Phase.START : 1 + sighting.is_in_a_race]:
         try:
             outcome = improvise(
-                program, replace(case(sighting), turns=0, dice=(), choices=()) if lasts else case(sighting)
+                sighting.program, replace(case(sighting), turns=0, dice=(), choices=()) if lasts else case(sighting)
             )
         except (LimitReached, StopIteration, RuntimeError):
             continue

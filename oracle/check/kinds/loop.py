@@ -46,7 +46,6 @@ _LOOKS_PAST_A_PRINTED_LOOP = 20
 # A longer one is dear to play again, and shows nothing that a short one of the same cards does not.
 _SHORT_CHAIN = 40
 _TRIALS = 600
-_FEW_POWERS, _LOOKS_AMONG_FEW = 6, 10
 
 Known = frozenset[tuple[frozenset[int], str]]
 
@@ -56,16 +55,12 @@ class Loops(Kind):
         self.monitors = [Trouble.LOOP, Trouble.PAST_A_LIMIT]
         self._suspects = self.subject.examined if self.subject.new else ()
         self._printed: Counter[tuple[frozenset[int], str]] = Counter()
-        self._looks: Counter[tuple[frozenset[int], str, int]] = Counter()
 
     # ---- Findings ----
 
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
-        # Among few cards, the only power that sets a loop off may be one that has a loop of its own.
-        if len(self.subject.powers) <= _FEW_POWERS and len(sighting.fired) == 3 and sighting.firings <= _SHORT_CHAIN:
-            self._looks[sort := (sighting.fired, sighting.track.name, sighting.firings.bit_length())] += 1
-            if self._looks[sort] <= _LOOKS_AMONG_FEW:
-                return False
+        if self.subject.is_of_cards_alone and sighting.fired.isdisjoint(each.card for each in self._suspects):
+            return True
         for finding in evidence.of_kind("loop"):
             cards = evidence.cards_of(finding)
             may_be_worse = cards == sighting.fired and sighting.firings <= _SHORT_CHAIN

@@ -13,7 +13,7 @@ Only a game's own `every turn lowers` can prove that there is no stall. Otherwis
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -35,8 +35,6 @@ from oracle.engine.tables import ACTIVE
 from oracle.engine.trace import Trace
 from oracle.language import ir
 from oracle.language.errors import BadInput
-from oracle.language.footprints import of_reaction
-from oracle.language.kernel import operation
 from oracle.language.messages import listing, say
 from oracle.language.program import Program
 from oracle.proofs.verdicts import Property, Trials, judged
@@ -54,20 +52,9 @@ _GAMES = 20
 
 class Stalls(Kind):
     def instrument(self, instruments: Instruments) -> None:
-        program, self.monitors = self.subject.program, [Trouble.ENDLESS, Trouble.DRAGS]
-        givers = [each for each in program.reactions if any(map(_gives_a_turn, of_reaction(each, program).writes))]
-        self._givers = frozenset(each.clause.rule.card for each in givers)
-        if program.policies.player or self._givers.isdisjoint((ir.NO_CARD, *self.subject.pool)):
-            return
-        self.monitors.append(again := instruments.added(ir.Monitor(None)))
-        active, before = ir.Read(ir.RACER, program.variable_named(ACTIVE), ()), ir.Local(ir.RACER, 0)
-        alarm = ir.If(operation(ir.TRUTH, ir.Op.EQUAL, active, before), (ir.Alarm(again),))
-        instruments.around("turn", (ir.Assign(0, active),), (alarm,), locals=1)
+        self.monitors = [Trouble.ENDLESS, Trouble.DRAGS, Trouble.KEEPS_THE_TURN]
 
     # ---- Findings ----
-
-    def sort_of(self, sighting: Sighting) -> Hashable:
-        return sighting.monitor, isinstance(sighting.monitor, ir.Monitor) and sighting.fired & self._givers
 
     def lasts(self, monitor: Watched) -> bool:
         return True
@@ -76,7 +63,9 @@ class Stalls(Kind):
         for finding in evidence.of_kind("stall"):
             is_as_bad = finding.severity == "error" or sighting.monitor is not Trouble.ENDLESS
             is_stuck = finding.severity == "error" and not finding.detail
-            is_of_its_sort = is_stuck or (finding.detail == _KEEPS_THE_TURN) == isinstance(sighting.monitor, ir.Monitor)
+            is_of_its_sort = is_stuck or (finding.detail == _KEEPS_THE_TURN) == (
+                sighting.monitor is Trouble.KEEPS_THE_TURN
+            )
             if (
                 finding.witness
                 and finding.detail != BLOCK
@@ -89,7 +78,7 @@ class Stalls(Kind):
 
     def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
         cards = outcome.names.race.cards
-        if isinstance(sighting.monitor, ir.Monitor):
+        if sighting.monitor is Trouble.KEEPS_THE_TURN:
             is_forced = _keeps_the_turn(outcome, eagerness=0)
             finding_of = partial(self._finding, "error" if is_forced else "warning", _KEEPS_THE_TURN)
             keeps = partial(_keeps_the_turn, eagerness=int(not is_forced))
@@ -186,11 +175,6 @@ def _message(severity: Severity, detail: str, who: str) -> str:
     if severity == "error":
         return say("{who} can leave a race that no dice and no choices will end", who=who)
     return say("{who} can keep a race going for ever, by choice", who=who)
-
-
-def _gives_a_turn(variable: ir.Variable) -> bool:
-    is_of_the_game = variable.card == ir.NO_CARD and variable.range.type == ir.RACER
-    return is_of_the_game and (variable.per_turn or variable.name == ACTIVE)
 
 
 def _keeps_the_turn(outcome: Outcome, eagerness: int = 1) -> bool:

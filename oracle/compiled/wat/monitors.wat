@@ -5,6 +5,8 @@
 ;; The racers whose powers have begun in this phase, and in this race.
 (global $fired (mut i32) (i32.const 0))
 (global $fired_in_race (mut i32) (i32.const 0))
+;; Those who fired in a round that the loop rule cut, as against those who only led into it.
+(global $in_rounds (mut i32) (i32.const 0))
 ;; The racers who are made to do without their powers, to see which a turn needs.
 (global $muted (mut i32) (i32.const 0))
 ;; The top of the list of the monitors that have rung in this phase.
@@ -41,9 +43,29 @@
   (i32.const 0))
 
 (func $fire (param $owner i32) (param $card i32)
+  (local $lender i32)
   (global.set $fired (i32.or (global.get $fired) (i32.shl (i32.const 1) (local.get $owner))))
-  (if (i32.ne (call $card (local.get $owner)) (local.get $card))
-    (then (global.set $fired (i32.or (global.get $fired) (call $seat_of (local.get $card)))))))
+  (i32.store (call $word (global.get $last_firing_start) (local.get $owner)) (global.get $firings))
+  (if (i32.ne (call $card (local.get $owner)) (local.get $card)) (then
+    (if (local.tee $lender (call $seat_of (local.get $card))) (then
+      (global.set $fired (i32.or (global.get $fired) (local.get $lender)))
+      (i32.store (call $word (global.get $last_firing_start) (i32.ctz (local.get $lender))) (global.get $firings)))))))
+
+;; The address of the number of firings that came before this entry of the chain. No entry has under 16 bytes.
+(func $firings_before (param $entry i32) (result i32)
+  (call $word (global.get $chain_firings_start)
+    (i32.shr_u (i32.sub (local.get $entry) (global.get $chain_start)) (i32.const 4))))
+
+(func $close_round (param $entry i32)
+  (local $left i32)
+  (local.set $left (global.get $fired))
+  (loop $racers
+    (if (local.get $left) (then
+      (if (i32.gt_u (i32.load (call $word (global.get $last_firing_start) (i32.ctz (local.get $left))))
+                    (i32.load (call $firings_before (local.get $entry))))
+        (then (global.set $in_rounds (i32.or (global.get $in_rounds) (i32.shl (i32.const 1) (i32.ctz (local.get $left)))))))
+      (local.set $left (i32.and (local.get $left) (i32.sub (local.get $left) (i32.const 1))))
+      (br $racers)))))
 
 ;; `left` has a bit for each racer, from that of `first` up.
 (func $next_in_line (param $left i32) (param $first i32) (result i32)
@@ -86,12 +108,13 @@
     (v128.store (i32.add (global.get $asked_start) (local.get $at)) (v128.const i64x2 0 0))
     (br_if $clear (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (i32.const 256))))
   (global.set $turn_luck (local.get $luck))
+  (global.set $in_rounds (i32.const 0))
   (call $play (global.get $phase))
   (global.set $turn_luck (i64.const 0))
   (global.set $work (i32.add (global.get $work) (i32.add (global.get $firings) (i32.const 1)))))
 
 (func $watch (param $phase i32)
-  (local $chance i64) (local $luck i64) (local $at i32) (local $has_cut i32)
+  (local $chance i64) (local $luck i64) (local $at i32) (local $has_cut i32) (local $rounds i32) (local $mover i32)
   (drop (call $below (i32.const 1)))
   (local.set $chance (global.get $chance))
   (local.set $luck (i64.or (call $scramble (i64.xor (local.get $chance) (i64.const -1))) (i64.const 1)))
@@ -100,7 +123,9 @@
   (global.set $fired (i32.const 0))
   (call $silence)
   (call $copy_state (global.get $turn_before_start) (i32.const 0))
+  (local.set $mover (call $active_racer))
   (call $play_with (local.get $luck))
+  (local.set $rounds (global.get $in_rounds))
   (global.set $fired_in_race (i32.or (global.get $fired_in_race) (global.get $fired)))
   (global.set $watched_turns (i32.add (global.get $watched_turns) (i32.const 1)))
   (local.set $has_cut (global.get $cuts))
@@ -111,16 +136,57 @@
       (br $monitors))))
   (if (call $is_in_focus (global.get $fired)) (then
     (if (i32.load (global.get $MUST_ACT)) (then (call $see_who_acts (local.get $luck))))
-    (if (local.get $has_cut) (then (call $blame (global.get $LOOP) (local.get $luck))))
+    (if (local.get $has_cut) (then
+      (global.set $in_rounds (local.get $rounds))
+      (call $blame (global.get $LOOP) (local.get $luck))))
     (if (i32.and (i32.load (global.get $RESEATS)) (i32.gt_u (global.get $seats) (i32.const 2)))
       (then (call $blame (global.get $SEATING) (local.get $luck))))))
+  (if (i32.and (i32.load (global.get $WATCHES_EXTRA_TURNS)) (i32.eq (local.get $phase) (global.get $TURN))) (then
+    (if (call $is_to_move_again (local.get $mover)) (then
+      (if (call $is_in_focus (global.get $fired_in_race)) (then (call $see_who_keeps_the_turn (local.get $luck))))))))
   (global.set $chance (local.get $chance)))
+
+;; And not because nobody else is left.
+(func $is_to_move_again (param $mover i32) (result i32)
+  (local $seat i32)
+  (if (i32.or (i32.ne (call $active_racer) (local.get $mover)) (i32.load16_u (global.get $over))) (then (return (i32.const 0))))
+  (loop $seats
+    (if (i32.and (i32.ne (local.get $seat) (local.get $mover)) (i32.lt_u (call $space (local.get $seat)) (global.get $FINISH)))
+      (then (return (i32.const 1))))
+    (br_if $seats (i32.lt_u (local.tee $seat (i32.add (local.get $seat) (i32.const 1))) (global.get $seats))))
+  (i32.const 0))
+
+;; Plays two turns from where the phase began, under each habit and with four runs of luck. It leaves all as it was.
+(func $see_who_keeps_the_turn (param $luck i64)
+  (local $tape i32) (local $fired i32) (local $firings i32) (local $mover i32) (local $turns i32)
+  (local.set $tape (global.get $tape))
+  (local.set $fired (global.get $fired))
+  (local.set $firings (global.get $firings))
+  (local.set $mover (call $active_racer))
+  (call $copy_state (global.get $turn_played_start) (i32.const 0))
+  (loop $habits
+    (global.set $habit (i32.add (global.get $habit) (i32.const 1)))
+    (local.set $turns (i32.const 0))
+    (loop $more
+      (if (i32.eqz (i32.and (local.get $turns) (i32.const 1)))
+        (then (call $copy_state (i32.const 0) (global.get $turn_before_start))))
+      (call $play_with (local.tee $luck (i64.or (call $scramble (local.get $luck)) (i64.const 1))))
+      (global.set $tape (local.get $tape))
+      (if (call $is_to_move_again (local.get $mover))
+        (then (br_if $more (i32.lt_u (local.tee $turns (i32.add (local.get $turns) (i32.const 1))) (i32.const 8))))))
+    (br_if $habits (i32.and (i32.lt_u (local.get $turns) (i32.const 8)) (i32.lt_u (global.get $habit) (i32.const 3)))))
+  (global.set $habit (i32.const 0))
+  (call $copy_state (i32.const 0) (global.get $turn_played_start))
+  (global.set $fired (local.get $fired))
+  (global.set $firings (local.get $firings))
+  (if (i32.eq (local.get $turns) (i32.const 8)) (then (call $sight (global.get $KEEPS_THE_TURN)))))
 
 ;; Sees whether the phase that was just played shows a loop, or that the seating decides, and with which racers' powers
 ;; alone it still does. Those of the focus are the last to be done without. It leaves all as it was.
 (func $blame (param $trouble i32) (param $luck i64)
   (local $tape i32) (local $fired i32) (local $firings i32) (local $left i32) (local $needed i32) (local $racer i32)
-  (local $seen i32) (local $round i32)
+  (local $seen i32) (local $round i32) (local $in_rounds i32)
+  (local.set $in_rounds (global.get $in_rounds))
   (local.set $tape (global.get $tape))
   (local.set $fired (global.get $fired))
   (local.set $firings (global.get $firings))
@@ -142,7 +208,7 @@
           (call $play_again (local.get $luck))
           (if (if (result i32) (i32.eq (local.get $trouble) (global.get $LOOP))
                 (then (global.get $cuts)) (else (i32.eq (call $reseated (local.get $luck)) (local.get $seen))))
-            (then (local.set $needed (global.get $fired)))
+            (then (local.set $needed (global.get $fired)) (local.set $in_rounds (global.get $in_rounds)))
             (else (global.set $muted (i32.xor (global.get $muted) (local.get $racer)))))))
         (br_if $racers (local.get $left)))
       (br_if $rounds (i32.lt_u (local.tee $round (i32.add (local.get $round) (i32.const 1))) (i32.const 2))))))
@@ -151,6 +217,7 @@
   (global.set $tape (local.get $tape))
   (global.set $firings (local.get $firings))
   (global.set $fired (local.get $needed))
+  (global.set $in_rounds (local.get $in_rounds))
   (if (i32.ge_s (local.get $seen) (i32.const 0)) (then (call $sight (local.get $seen))))
   (global.set $fired (local.get $fired)))
 
@@ -242,15 +309,22 @@
     (i32.store offset=12 (local.get $row) (i32.add (i32.load offset=12 (local.get $row)) (i32.const 1)))))
   (if (call $is_news (local.get $monitor) (local.get $fired)) (then (call $keep (local.get $monitor) (local.get $fired)))))
 
+;; Those of a loop's racers who are in none of its rounds.
+(func $only_leading_in (param $monitor i32) (param $fired i32) (result i32)
+  (select (i32.and (local.get $fired) (i32.xor (global.get $in_rounds) (i32.const -1))) (i32.const 0)
+    (i32.eq (local.get $monitor) (global.get $LOOP))))
+
 ;; Whether there are too few examples yet of this monitor, with these cards firing, on this track.
 (func $is_news (param $monitor i32) (param $fired i32) (result i32)
-  (local $key i64) (local $slot i32) (local $entry i32) (local $tries i32)
+  (local $key i64) (local $slot i32) (local $entry i32) (local $tries i32) (local $leading i32)
+  (local.set $leading (call $only_leading_in (local.get $monitor) (local.get $fired)))
   (local.set $key (i64.extend_i32_u (i32.add (i32.shl (local.get $monitor) (i32.const 12))
     (i32.add (i32.shl (global.get $track) (i32.const 1)) (global.get $is_in_a_race)))))
   (loop $racers
     (if (local.get $fired) (then
       (local.set $key (i64.add (local.get $key)
-        (call $scramble (i64.extend_i32_s (i32.add (call $card (i32.ctz (local.get $fired))) (i32.const 2))))))
+        (call $scramble (i64.extend_i32_s (i32.add (i32.shl (call $card (i32.ctz (local.get $fired))) (i32.const 1))
+          (i32.add (i32.and (i32.shr_u (local.get $leading) (i32.ctz (local.get $fired))) (i32.const 1)) (i32.const 4)))))))
       (local.set $fired (i32.and (local.get $fired) (i32.sub (local.get $fired) (i32.const 1))))
       (br $racers))))
   (local.set $slot (i32.wrap_i64 (call $scramble (local.get $key))))
@@ -284,6 +358,7 @@
   (i32.store offset=28 (local.get $at) (global.get $phase))
   (i32.store offset=32 (local.get $at) (i32.shr_u (i32.sub (global.get $phase_tape) (local.get $from)) (i32.const 3)))
   (i32.store offset=36 (local.get $at) (global.get $firings))
+  (i32.store offset=40 (local.get $at) (call $only_leading_in (local.get $monitor) (local.get $fired)))
   (local.set $at (i32.add (local.get $at) (global.get $SIGHTING_BYTES)))
   (memory.copy (local.get $at) (global.get $seated_start) (global.get $STATE_BYTES))
   (local.set $at (i32.add (local.get $at) (global.get $STATE_BYTES)))
