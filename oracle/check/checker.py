@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from oracle.check import searches
-from oracle.check.editions import REPLAYED, under_other_rules, with_absences
+from oracle.check.editions import REPLAYED, Variants, under_other_rules, with_absences
 from oracle.check.evidence import Evidence
-from oracle.check.findings import Finding, Report, in_order
+from oracle.check.findings import Finding, Frequency, Report, in_order
 from oracle.check.kind import Kind, Suspicion
 from oracle.check.kinds.dead_rule import DeadRules
 from oracle.check.kinds.order import Seating, compared_variables
 from oracle.check.proving import KINDS, Kinds, Provers, instrumented, provers
 from oracle.check.subject import Subject
-from oracle.check.witnesses import completed
+from oracle.check.witnesses import completed, frequency
 from oracle.compiled.protocol import Trouble
 from oracle.engine.improvising import carried_to
 from oracle.engine.outcome import Outcome
@@ -42,8 +43,12 @@ def run_checks(
     kinds: Kinds = KINDS,
 ) -> Report:
     """`found` hears of each finding as it is made. The report may still drop one that a smaller one explains."""
-    with provers(subject, kinds, scheduler) as hired:
-        report = _Check(subject, kinds, hired, progress, found).report()
+    aside = ThreadPoolExecutor(1)
+    try:
+        with provers(subject, kinds, scheduler) as hired:
+            report = _Check(subject, kinds, hired, aside, progress, found).report()
+    finally:
+        aside.shutdown(cancel_futures=True)
     if subject.deep and subject.new:
         report.findings += under_other_rules(subject, report.findings, partial(run_checks, kinds=kinds))
     is_whole = subject.scope.has_every_card and len(subject.tracks) == len(subject.program.tracks)
@@ -52,8 +57,17 @@ def run_checks(
 
 class _Check:
     def __init__(
-        self, subject: Subject, kinds: Kinds, hired: Provers, progress: Progress, found: Callable[[Finding], None]
+        self,
+        subject: Subject,
+        kinds: Kinds,
+        hired: Provers,
+        aside: Executor,
+        progress: Progress,
+        found: Callable[[Finding], None],
     ) -> None:
+        """The compiled engine plays `aside`, while the interpreter looks into what it has seen before."""
+        self._aside, self._variants = aside, Variants(subject, hired.nearby)
+        self._frequencies: dict[str, tuple[Finding, Future[Frequency]]] = {}
         self._subject, self._provers, self._progress, self._found = subject, hired, progress, found
         progress("Playing whole games", 0, _STAGES)
         program, self._kinds = instrumented(subject, kinds)
@@ -67,18 +81,24 @@ class _Check:
     def report(self) -> Report:
         evidence, kinds = self._evidence, self._kinds
         self._enter(finding for kind in kinds for finding in kind.at_once(evidence))
-        self._look_into(searches.whole_games(evidence, self._look_into), most_fired=2)
+        in_games = searches.whole_games(evidence, self._look_into)
+        swept = self._aside.submit(evidence.play, searches.sweeps(evidence))
+        self._look_into(in_games, most_fired=2)
         self._provers.begin(kinds, evidence, is_late=False)
         self._progress("Sweeping small line-ups", 1, _STAGES)
-        self._look_into(searches.sweeps(evidence), most_fired=3)
+        explored = self._aside.submit(evidence.play, searches.explorations(evidence))
+        self._look_into(evidence.counted(swept.result()), most_fired=3)
         self._progress("Exploring", 2, _STAGES)
-        self._look_into(searches.explored(evidence))
+        self._look_into(evidence.counted(explored.result()))
         self._look_into([sighting for kind in kinds for sighting in kind.follow_up(evidence)])
         self._enter(finding for kind in kinds for finding in kind.after_play(evidence))
         self._progress("Proving", 3, _STAGES)
         self._provers.finish(evidence)
         self._provers.begin(kinds, evidence, is_late=True)
-        absences = with_absences(self._subject, kinds, list(evidence.findings.values()))
+        for id, (finding, counted) in self._frequencies.items():
+            if evidence.findings[id] is finding:
+                evidence.findings[id] = replace(finding, frequency=counted.result())
+        absences = with_absences(self._variants, kinds, list(evidence.findings.values()))
         evidence.findings |= {each.id: each for each in absences}
         self._progress("Proving", 4, _STAGES)
         self._provers.finish(evidence)
@@ -147,8 +167,12 @@ class _Check:
         if not (finding and evidence.is_news(finding) and evidence.cards_of(finding) <= {*subject.pool}):
             return
         if not self._is_printed_anyway(kind, suspicion, small, finding):
-            self._found(replace(finding, witness=small.case))
-            evidence.enter(kind.finished(evidence, completed(evidence, sighting, suspicion, small, finding)))
+            self._found(finding := replace(finding, witness=small.case))
+            self._variants.foresee(finding)
+            finding, small = completed(evidence, sighting, suspicion, small, finding)
+            if evidence.enter(finding := kind.finished(evidence, finding)):
+                counted = self._aside.submit(frequency, evidence, sighting, small, finding)
+                self._frequencies[finding.id] = finding, counted
 
     def _is_printed_anyway(self, kind: Kind, suspicion: Suspicion, outcome: Outcome, finding: Finding) -> bool:
         """A house rule or a new track is not to blame for what the printed game shows without it."""

@@ -44,7 +44,7 @@ class Evidence:
         return Focus([card.card for card in subject.cards] if subject.is_of_cards_alone else ())
 
     def play(self, bursts: Sequence[Burst], focus: Focus | None = None, work: int = _WORK_OF_A_TRIAL) -> list[Harvest]:
-        """On every core. Nothing is entered: that is for those searches that a verdict's scope counts."""
+        """On every core. Nothing is counted: that is for those searches that a verdict's scope counts."""
 
         def played(burst: Burst) -> Harvest:
             burst = burst if burst.openings is not None else replace(burst, openings=self.openings)
@@ -55,6 +55,11 @@ class Evidence:
             return [played(bursts[0])]
         with ThreadPoolExecutor(cores()) as threads:
             return list(threads.map(played, bursts))
+
+    def counted(self, harvests: Sequence[Harvest]) -> list[Sighting]:
+        for harvest in harvests:
+            self.seen.include(harvest)
+        return [sighting for harvest in harvests for sighting in harvest.sightings]
 
     def enter(self, finding: Finding) -> bool:
         """Whether it is news: of two with one id, the worse stays."""

@@ -75,6 +75,8 @@ def _is_installed() -> None:
 class Provers:
     def __init__(self, subject: Subject, wanted: Kinds, executor: Executor, is_own: bool) -> None:
         self._executor, self._job = executor, _job_of_a_process if is_own else _job
+        # A cluster's workers do not have the user's files.
+        self.nearby = executor if is_own else None
         # An executor would pack it in a thread of its own, while the searches add to what it has worked out.
         self._subject = pickle.dumps((replace(subject, ruleset=None), wanted))
         self._running: list[tuple[list[tuple[int, Task]], Future[list[object]]]] = []

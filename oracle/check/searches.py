@@ -62,7 +62,7 @@ def whole_games(
             if plan.table and harvest.races:
                 evidence.games += harvest.races // plan.game_length
                 evidence.tallies.setdefault(plan.table.players, Tally()).include(tally)
-            sightings += _entered(evidence, [harvest])
+            sightings += evidence.counted([harvest])
             if tally.unfinished > _COMMON * harvest.races:
                 _take_samples(evidence, sightings)
                 held_up([each for each in harvest.sightings if each.monitor in (Trouble.ENDLESS, Trouble.DRAGS)])
@@ -120,19 +120,13 @@ def _openings(program: Program, samples: Sequence[Sighting]) -> list[Race]:
     return [races[at % len(races)] for at in range(4) for _, races in sorted(by_race.items())]
 
 
-def _entered(evidence: Evidence, harvests: Sequence[Harvest]) -> list[Sighting]:
-    for harvest in harvests:
-        evidence.seen.include(harvest)
-    return [sighting for harvest in harvests for sighting in harvest.sightings]
-
-
-def sweeps(evidence: Evidence) -> list[Sighting]:
+def sweeps(evidence: Evidence) -> list[Burst]:
     subject = evidence.subject
     alone: list[tuple[int, ...]] = [(rule.card,) for rule in subject.new if rule.card != ir.NO_CARD] or [()]
     races = _RACES_FOR_RESTS * len(alone) * len(subject.tracks)
     among_blanks = Burst(alone, subject.program.seats, subject.tracks, races, openings=evidence.openings)
     evidence.engine.learn_where_racers_rest(among_blanks, races * _WORK_OF_A_GAME)
-    return _entered(evidence, evidence.play(list(_sweeps(evidence.subject))))
+    return list(_sweeps(subject))
 
 
 def _sweeps(subject: Subject) -> Iterator[Burst]:
@@ -171,9 +165,9 @@ def _sweeps(subject: Subject) -> Iterator[Burst]:
     yield from sweep(pinned, seats[-1] - 1, seats[-1], 800, scatters=16, others=subject.pool, warm_turns=20)
 
 
-def explored(evidence: Evidence) -> list[Sighting]:
+def explorations(evidence: Evidence) -> list[Burst]:
     subject = evidence.subject
-    return _explored(
+    return _explorations(
         evidence, subject.cards, subject.pool, subject.tracks, _EXAMPLES * min(max(len(subject.cards), 1), 6)
     )
 
@@ -190,20 +184,21 @@ def search_further(evidence: Evidence, rule: ir.Rule) -> None:
         replace(crowd, scatters=16),
         replace(crowd, scatters=200, spread=0, others=(), sizes=program.seats[-1:], scattered_turns=1),
     ]
-    _entered(evidence, evidence.play(tries, Focus(reseats=False, examples=0)))
-    _explored(evidence, [rule] * (rule.card != ir.NO_CARD), cards, program.tracks, _EXAMPLES // 2)
+    evidence.counted(evidence.play(tries, Focus(reseats=False, examples=0)))
+    own = [rule] * (rule.card != ir.NO_CARD)
+    evidence.counted(evidence.play(_explorations(evidence, own, cards, program.tracks, _EXAMPLES // 2)))
 
 
-def _explored(
+def _explorations(
     evidence: Evidence, cards: Sequence[ir.Rule], pool: Sequence[int], tracks: Sequence[Track], examples: int
-) -> list[Sighting]:
+) -> list[Burst]:
     subject, samples = evidence.subject, evidence.samples
     guarded = {card.card: _guarded(subject, card) for card in cards}
     values = _values(subject, [each.before for each in samples[:: max(len(samples) // 100, 1)]])
     strategy = bursts(evidence.program, tracks, list(guarded), pool, values, guarded)
-    harvests = evidence.play(examples_of(strategy, subject.budget.of(examples)))
-    evidence.examples += len(harvests)
-    return _entered(evidence, harvests)
+    drawn = examples_of(strategy, subject.budget.of(examples))
+    evidence.examples += len(drawn)
+    return drawn
 
 
 def _guarded(subject: Subject, card: ir.Rule) -> set[ir.Variable]:

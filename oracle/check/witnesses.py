@@ -32,21 +32,25 @@ _LONG_RACE = 100
 
 def completed(
     evidence: Evidence, sighting: Sighting, suspicion: Suspicion, outcome: Outcome, finding: Finding
-) -> Finding:
-    """With its witness, its tracks, a race that reaches it if one is found, and how often it comes up."""
-    subject, program, race = evidence.subject, evidence.program, None
-    is_brief = finding.severity == "note" and not subject.new
+) -> tuple[Finding, Outcome]:
+    """With its witness, its tracks, and a race that reaches it if one is found."""
+    subject, program, race, is_brief = evidence.subject, evidence.program, None, _is_brief(evidence, finding)
     if not outcome.case.start and (reached := _reached(evidence, sighting, suspicion, outcome, finding, is_brief)):
         outcome, race = reached
     tracks = tracks_showing(program, subject.tracks, outcome.case, suspicion.shows)
     witness = _a_round_of(program, outcome.case) if suspicion.lasts else outcome.case
-    return replace(
+    finding = replace(
         finding,
         tracks=tracks,
         witness=as_a_witness(subject.program, program, witness, finding.id),
         race=race and as_a_witness(subject.program, program, race, f"{finding.id}-race"),
-        frequency=_frequency(evidence, sighting, outcome, tracks, _RACES // (4 if is_brief else 1)),
     )
+    return finding, outcome
+
+
+def _is_brief(evidence: Evidence, finding: Finding) -> bool:
+    """The printed cards have dozens of notes."""
+    return finding.severity == "note" and not evidence.subject.new
 
 
 def _a_round_of(program: Program, position: Case) -> Case:
@@ -131,11 +135,10 @@ def _involved(outcome: Outcome) -> set[int]:
     return fired.intersection(outcome.names.race.cards) - {ir.NO_CARD}
 
 
-def _frequency(
-    evidence: Evidence, sighting: Sighting, small: Outcome, tracks: tuple[str, ...], races: int
-) -> Frequency:
+def frequency(evidence: Evidence, sighting: Sighting, small: Outcome, finding: Finding) -> Frequency:
     """At a real table: its cards are there, and printed ones fill the other seats."""
     subject, program, cards = evidence.subject, evidence.program, _seated(evidence, small)
+    tracks, races = finding.tracks, _RACES // (4 if _is_brief(evidence, finding) else 1)
     others = [card for card in subject.pool if program.cards[card] not in subject.new]
     focus = Focus(sorted(_involved(small) or cards), needs_all=True, reseats=sighting.is_of_seating, examples=0)
 

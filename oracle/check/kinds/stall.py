@@ -60,12 +60,11 @@ class Stalls(Kind):
         return True
 
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
+        is_of_turns = sighting.monitor is Trouble.KEEPS_THE_TURN
         for finding in evidence.of_kind("stall"):
             is_as_bad = finding.severity == "error" or sighting.monitor is not Trouble.ENDLESS
             is_stuck = finding.severity == "error" and not finding.detail
-            is_of_its_sort = is_stuck or (finding.detail == _KEEPS_THE_TURN) == (
-                sighting.monitor is Trouble.KEEPS_THE_TURN
-            )
+            is_of_its_sort = is_stuck or (finding.detail == _KEEPS_THE_TURN) == is_of_turns
             if (
                 finding.witness
                 and finding.detail != BLOCK
