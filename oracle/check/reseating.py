@@ -72,6 +72,17 @@ class Seatings:
             program.cards[card] for card in holders if card != ir.NO_CARD
         }
 
+    @property
+    def firing(self) -> set[int]:
+        """The cards whose powers fire in either turn, with those of the racers who have them."""
+        return {
+            card
+            for run in (self.one, self.other)
+            for each in run.trace.firings
+            if each.owner != ir.NOBODY and not each.reaction.clause.watching
+            for card in (each.reaction.clause.rule.card, run.names.race.cards[each.owner])
+        } - {ir.NO_CARD}
+
     def is_for_a_supply(self, compared: list[ir.Variable]) -> bool:
         """They differ only in what is kept between races, which no power asks about, and not if nobody has any."""
         program, case = self.one.names.race.program, self.one.case

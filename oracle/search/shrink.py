@@ -38,6 +38,10 @@ _SETTINGS = settings(
 )
 
 
+class _Smallest(BaseException):
+    """Ends Hypothesis's search, which would take any `Exception` for one more failure to shrink."""
+
+
 def shrink(
     program: Program,
     outcome: Outcome,
@@ -73,27 +77,32 @@ def shrink(
     knobs = {name: options for name, options in _knobs(outcome, keeps_the_board) if len(options) > 1}
     if not knobs:
         return outcome
-    original = tuple(len(options) - 1 for options in knobs.values())
+    original = best = tuple(len(options) - 1 for options in knobs.values())
     tried: dict[tuple[int, ...], Outcome | None] = {original: outcome}
-    best = original
+    # Each knob and setting that, by itself, spoils the best case so far.
+    spoiling: set[tuple[int, int]] = set()
 
-    def played(row: bytes) -> Outcome | None:
+    def is_shown(row: bytes) -> bool:
         nonlocal best
-        if (turned := tuple(map(min, row, original))) not in tried:
-            # Hypothesis also swaps bytes about, which for knobs is a shot in the dark.
-            is_simpler = tries > 0 and all(map(le, turned, best))
+        if tries <= 0 or len(spoiling) == sum(best):
+            raise _Smallest
+        turned = tuple(map(min, row, original))
+        changes = {(knob, at) for knob, at in enumerate(turned) if at != best[knob]}
+        # Hypothesis also swaps bytes about, which for knobs is a shot in the dark.
+        is_simpler = all(map(le, turned, best))
+        if turned not in tried:
             chosen = {name: knobs[name][at] for name, at in zip(knobs, turned, strict=True)}
-            tried[turned] = tried_with(chosen) if is_simpler else None
-            best = turned if tried[turned] else best
-        return tried[turned]
+            tried[turned] = tried_with(chosen) if is_simpler and spoiling.isdisjoint(changes) else None
+        if is_simpler and changes and tried[turned]:
+            best = turned
+            spoiling.clear()
+        elif is_simpler and len(changes) == 1:
+            spoiling.update(changes)
+        return tried[turned] is not None
 
-    rows = st.binary(min_size=len(knobs), max_size=len(knobs))
-    with suppress(NoSuchExample):
-        return (
-            played(find(rows, lambda row: played(row) is not None, settings=_SETTINGS, random=random.Random(0)))
-            or outcome
-        )
-    return outcome
+    with suppress(NoSuchExample, _Smallest):
+        find(st.binary(min_size=len(knobs), max_size=len(knobs)), is_shown, settings=_SETTINGS, random=random.Random(0))
+    return tried[best] or outcome
 
 
 def _knobs(outcome: Outcome, keeps_the_board: bool) -> Iterator[tuple[Knob, Sequence[Any]]]:

@@ -61,11 +61,16 @@ class Loops(Kind):
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
         if self.subject.is_of_cards_alone and sighting.fired.isdisjoint(each.card for each in self._suspects):
             return True
-        for finding in evidence.of_kind("loop"):
-            cards = evidence.cards_of(finding)
-            may_be_worse = cards == sighting.fired and sighting.firings <= _SHORT_CHAIN
-            is_settled = finding.severity == "error" or (finding.severity == "warning" and not may_be_worse)
-            if is_settled and cards <= sighting.fired and sighting.track.name in finding.tracks:
+        known = [
+            (evidence.cards_of(each), each.severity)
+            for each in evidence.of_kind("loop")
+            if sighting.track.name in each.tracks
+        ]
+        # Beside the cards of an error, a loop that looks worse than was known would only be that error.
+        is_beside_an_error = any(severity == "error" and cards <= {*sighting.cards} for cards, severity in known)
+        for cards, severity in known:
+            may_be_worse = cards == sighting.fired and sighting.firings <= _SHORT_CHAIN and not is_beside_an_error
+            if cards <= sighting.fired and (severity == "error" or (severity == "warning" and not may_be_worse)):
                 return True
         printed = (
             count

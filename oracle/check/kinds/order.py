@@ -141,6 +141,9 @@ class Seating(Kind):
         cards = cards_in(outcome).difference(subject.plain)
         assert both is not None
         new = {rule.card for rule in subject.new} & cards
+        # A card that only stands there, as one whose power is copied, is one of many that would do.
+        if subject.is_of_cards_alone and new and both.firing <= new:
+            cards = frozenset(new)
         deciding = [
             rule for rule in subject.examined if rule in both.deciding or (rule.card in cards and len(cards) <= 2)
         ]
