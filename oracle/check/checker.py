@@ -7,10 +7,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 from oracle.check import searches
-from oracle.check.editions import REPLAYED, Variants, under_other_rules, with_absences
+from oracle.check.editions import REPLAYED, Variants, is_so_as_printed, under_other_rules, with_absences
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Frequency, Report, in_order
 from oracle.check.kind import Kind, Suspicion
@@ -20,10 +19,11 @@ from oracle.check.proving import KINDS, Kinds, Provers, instrumented, provers
 from oracle.check.subject import Subject
 from oracle.check.witnesses import completed, frequency
 from oracle.compiled.protocol import Trouble
-from oracle.engine.improvising import carried_to
+from oracle.engine.cases import Case
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
 from oracle.language.messages import say
+from oracle.language.program import Program
 from oracle.proofs.verdicts import CONTRADICTED, Property
 from oracle.search.monitored import MonitoredEngine, Sighting
 from oracle.search.shrink import shrink
@@ -166,30 +166,27 @@ class _Check:
         finding = finding and replace(finding, tracks=(small.names.race.track.name,))
         if not (finding and evidence.is_news(finding) and evidence.cards_of(finding) <= {*subject.pool}):
             return
-        if not self._is_printed_anyway(kind, suspicion, small, finding):
-            self._found(finding := replace(finding, witness=small.case))
-            self._variants.foresee(finding)
-            finding, small = completed(evidence, sighting, suspicion, small, finding)
-            if evidence.enter(finding := kind.finished(evidence, finding)):
-                counted = self._aside.submit(frequency, evidence, sighting, small, finding)
-                self._frequencies[finding.id] = finding, counted
 
-    def _is_printed_anyway(self, kind: Kind, suspicion: Suspicion, outcome: Outcome, finding: Finding) -> bool:
-        """A house rule or a new track is not to blame for what the printed game shows without it."""
-        subject = self._subject
+        def holds(program: Program, case: Case) -> bool:
+            return kind.holds_under(program, replace(finding, witness=case))
+
+        is_of_a_new_card = any(rule.name in finding.cards for rule in subject.new)
         if (
-            finding.kind not in REPLAYED
-            or any(rule.name in finding.cards for rule in subject.new)
-            or not subject.printed
+            finding.kind in REPLAYED
+            and not is_of_a_new_card
+            and is_so_as_printed(subject, small, suspicion.shows, holds)
         ):
-            return False
-        cases = (
-            each.case
-            for track in subject.program.tracks
-            for each in carried_to(self._evidence.program, outcome.case, track)
-            if track not in subject.new_tracks and suspicion.shows(each)
-        )
-        return any(kind.holds_under(subject.printed, replace(finding, witness=case)) for case in islice(cases, 2))
+            evidence.printed.append(replace(finding, witness=small.case))
+        else:
+            self._report(sighting, kind, suspicion, small, replace(finding, witness=small.case))
+
+    def _report(self, sighting: Sighting, kind: Kind, suspicion: Suspicion, small: Outcome, finding: Finding) -> None:
+        evidence = self._evidence
+        self._found(finding)
+        self._variants.foresee(finding)
+        finding, small = completed(evidence, sighting, suspicion, small, finding)
+        if evidence.enter(finding := kind.finished(evidence, finding)):
+            self._frequencies[finding.id] = finding, self._aside.submit(frequency, evidence, sighting, small, finding)
 
 
 def _faults_of_our_own(properties: Sequence[Property]) -> Iterator[Finding]:

@@ -26,6 +26,8 @@ class Evidence:
     def __init__(self, subject: Subject, engine: MonitoredEngine) -> None:
         self.subject, self.engine, self.program = subject, engine, engine.program
         self.findings: dict[str, Finding] = {}
+        # What would be findings, but the game shows without what is new.
+        self.printed: list[Finding] = []
         self.seen = Harvest()
         # Of whole games, by the number of players.
         self.tallies: dict[int, Tally] = {}

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Generic, TypeVar
 
-import snowballstemmer
+from oracle.language.text import fold
+from oracle.wording.index import stem
 
 Topic = TypeVar("Topic")
 
-LANGUAGES = {"en": "english", "fr": "french"}
+LANGUAGES = ("en", "fr")
 # From 2 up. The words for 1 are articles too.
 _NUMBERS = {
     "en": r"two|twice|doubl\w+|hal[fv]\w*|once\smore three|thrice|tripl\w+ four five six seven eight nine ten "
@@ -58,7 +59,7 @@ def limits_in(text: str, lang: str) -> set[Limit]:
 
 @cache
 def stems(text: str, lang: str) -> tuple[str, ...]:
-    return tuple(snowballstemmer.stemmer(LANGUAGES[lang]).stemWords(re.findall(r"\w+", text.lower())))
+    return tuple(stem(fold(word), lang) for word in re.findall(r"\w+", text.lower()))
 
 
 class Topics(Generic[Topic]):
@@ -80,6 +81,6 @@ class Topics(Generic[Topic]):
         for clause in _CLAUSE_ENDS.split(text):
             words, written = stems(clause, self._lang), re.findall(r"\w+", clause)
             for at, word in enumerate(written[: len(words)]):
-                near = [at + 1, *[at + 2] * (words[at + 1 :][:1] == ("de",)), *range(at - 1, -1, -1)]
+                near = [at + 1, *[at + 2] * (words[at + 1 :][:1] == stems("de", self._lang)), *range(at - 1, -1, -1)]
                 if topic := next(filter(None, (self._at(words, each) for each in near)), None):
                     yield from ((number, topic) for number in numbers_in(word, self._lang))

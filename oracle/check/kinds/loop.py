@@ -14,17 +14,19 @@ line of its own, and larger line-ups are only tested.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
-from oracle.check.blame import Inquiry, Loop, first_loop, inquiries, rules_in_rounds
+from oracle.check.blame import Inquiry, Loop, inquiries, rules_in_rounds
+from oracle.check.editions import is_so_as_printed
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
 from oracle.check.kind import Bench, Kind, Suspicion, Task, proof_of
 from oracle.check.kinds.promise import chain_proof
 from oracle.compiled.protocol import Source, Trouble
+from oracle.engine.cases import Case
 from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome
 from oracle.language import ir
@@ -41,8 +43,8 @@ _MOST_CARDS = 3
 _SHARES = 2
 # A line-up takes the solver at least this, so more of them than the budget holds are not begun.
 _STEPS_OF_A_LINE_UP = 150_000
-# So many turns are played again in which a printed loop may hide a new one.
-_LOOKS_PAST_A_PRINTED_LOOP = 20
+# So many turns are played again in which a printed loop may hide a new one. A long one counts as several.
+_LOOKS_PAST_A_PRINTED_LOOP, _FIRINGS_OF_A_LOOK = 20, 10
 # A longer one is dear to play again, and shows nothing that a short one of the same cards does not.
 _SHORT_CHAIN = 40
 _TRIALS = 600
@@ -54,12 +56,13 @@ class Loops(Kind):
     def instrument(self, instruments: Instruments) -> None:
         self.monitors = [Trouble.LOOP, Trouble.PAST_A_LIMIT]
         self._suspects = self.subject.examined if self.subject.new else ()
-        self._printed: Counter[tuple[frozenset[int], str]] = Counter()
+        self._printed: Counter[tuple[frozenset[int], tuple[str, bool]]] = Counter()
 
     # ---- Findings ----
 
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
-        if self.subject.is_of_cards_alone and sighting.fired.isdisjoint(each.card for each in self._suspects):
+        is_led_into = self._has_a_new_card(sighting.cards) and all(each.card != ir.NO_CARD for each in self._suspects)
+        if (self.subject.is_of_cards_alone or is_led_into) and not self._has_a_new_card(sighting.fired):
             return True
         known = [
             (evidence.cards_of(each), each.severity)
@@ -74,10 +77,13 @@ class Loops(Kind):
                 return True
         printed = (
             count
-            for (cards, track), count in self._printed.items()
-            if cards <= sighting.fired and track == sighting.track.name
+            for (cards, sort), count in self._printed.items()
+            if cards <= sighting.fired and sort == self._sort_of(sighting)
         )
         return any(count >= _LOOKS_PAST_A_PRINTED_LOOP for count in printed)
+
+    def _sort_of(self, sighting: Sighting) -> tuple[str, bool]:
+        return sighting.track.name, self._has_a_new_card(sighting.cards)
 
     def follow_up(self, evidence: Evidence) -> Iterator[Sighting]:
         """A loop that can be declined must not hide one of the same cards that cannot."""
@@ -97,14 +103,27 @@ class Loops(Kind):
     def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
         found = None
         for inquiry in inquiries(outcome, self._suspects):
-            if self._suspects and inquiry.clears_the_suspects():
+            if self._suspects and inquiry.clears_the_suspects() and self._is_printed(outcome, inquiry):
                 cards = frozenset(rule.card for rule in inquiry.round if rule not in self._suspects) - {ir.NO_CARD}
-                self._printed[cards, outcome.names.race.track.name] += 1
+                self._printed[cards, self._sort_of(sighting)] += 1 + sighting.firings // _FIRINGS_OF_A_LOOK
                 if inquiry.fires and not found:
                     found = self._suspicion(("along", inquiry.fires), inquiry.round, is_along=True)
             elif loop := inquiry.loop():
                 return self._suspicion((loop.needs, loop.avoidable), loop.needs & inquiry.round, is_along=False)
         return found
+
+    def _is_printed(self, outcome: Outcome, inquiry: Inquiry) -> bool:
+        """A new track, or a rule that changes one of the game's, can make a loop in which nothing new fires."""
+        # Such a loop is judged where no new card has led into it.
+        if self.subject.is_of_cards_alone or inquiry.fires or self._has_a_new_card(outcome.names.race.cards):
+            return True
+        has_its_round = partial(_has_a_round_of, inquiry.round)
+        return is_so_as_printed(
+            self.subject, outcome, lambda each: inquiry.round in rules_in_rounds(each), has_its_round
+        )
+
+    def _has_a_new_card(self, cards: Collection[int]) -> bool:
+        return any(each.card in cards for each in self.subject.cards if each in self._suspects)
 
     def _suspicion(self, key: object, rules: frozenset[ir.Rule], is_along: bool) -> Suspicion:
         wanted = rules.intersection(self._suspects) if is_along else rules
@@ -112,14 +131,14 @@ class Loops(Kind):
         def finding(outcome: Outcome) -> Finding | None:
             loops = (each.loop() for each in inquiries(outcome, self._suspects) if wanted <= each.round)
             loop = next(filter(None, loops), None)
-            return self._finding(loop) if loop and (is_along or key == (loop.needs, loop.avoidable)) else None
+            return self._finding(loop, is_along) if loop and (is_along or key == (loop.needs, loop.avoidable)) else None
 
         return Suspicion(
             key, lambda each: any(wanted <= round for round in rules_in_rounds(each)), finding, may_be_lost=True
         )
 
-    def _finding(self, loop: Loop) -> Finding | None:
-        is_new = not self._suspects or not loop.needs.isdisjoint(self._suspects)
+    def _finding(self, loop: Loop, is_along: bool) -> Finding | None:
+        is_new = not (is_along or self.subject.is_of_cards_alone) or not loop.needs.isdisjoint(self._suspects)
         new = [rule for rule in self._suspects if rule in (loop.needs if is_new else loop.fires)]
         rules = [*new, *(card for card in self.subject.program.cards if card in loop.needs and card not in new)]
         severity: Severity = "note" if not is_new else "warning" if loop.avoidable else "error"
@@ -129,11 +148,10 @@ class Loops(Kind):
         return Finding("loop", severity, cards, (), message, detail=detail) if is_new or new else None
 
     def holds_under(self, program: Program, finding: Finding) -> bool:
-        return (
-            finding.kind != "loop"
-            or not finding.witness
-            or first_loop(improvise(program, finding.witness), ()) is not None
-        )
+        if finding.kind != "loop" or not finding.witness:
+            return True
+        outcome = improvise(program, finding.witness)
+        return bool(outcome and any(each.is_endless() for each in inquiries(outcome, ())))
 
     # ---- Claims ----
 
@@ -246,6 +264,11 @@ class Loops(Kind):
     def _claim_of_the_game(self) -> str:
         caps = [each.clause.cap.range.high for each in self.subject.program.reactions if each.clause.cap]
         return say("With a cap of {cap} a turn, every cascade ends", cap=max(caps)) if caps else say("Every chain ends")
+
+
+def _has_a_round_of(rules: Collection[ir.Rule], program: Program, case: Case) -> bool:
+    outcome, names = improvise(program, case), {rule.name for rule in rules}
+    return bool(outcome and any({rule.name for rule in each} == names for each in rules_in_rounds(outcome)))
 
 
 def _message(severity: Severity, who: str, others: str) -> str:

@@ -18,8 +18,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
+from oracle.check.editions import is_so_as_printed
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
 from oracle.check.kind import Bench, Kind, Suspicion, Task, cards_in, proof_of
@@ -29,7 +29,8 @@ from oracle.check.subject import Subject
 from oracle.check.witnesses import as_a_witness
 from oracle.compiled.protocol import Trouble
 from oracle.engine import tables
-from oracle.engine.improvising import carried_to, improvise
+from oracle.engine.cases import Case
+from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome
 from oracle.engine.series import Phase
 from oracle.language import ir
@@ -46,20 +47,28 @@ from oracle.search.monitored import Burst, Focus, Sighting, Watched
 _MOST_CROWDED, _MOST_CROWDED_IN_THE_BOX = 2, 40
 # Nor is it worth following such a turn through a loop.
 _MOST_FIRINGS, _MOST_FIRINGS_OF_A_SAMPLE = 100, 25
-_SHIFTS = 2
 _CLAIMED = "claimed"
 
 
 def compared_variables(subject: Subject, program: Program) -> list[ir.Variable]:
     """Who plays next follows from the seating without deciding anything. So does a power that a printed card takes."""
-    new = {rule.card for rule in subject.new}
-    given = {each for reaction in subject.reactions_of(*subject.new) for each in of_reaction(reaction, program).writes}
+    names = {rule.name for rule in subject.new}
+    new = {card.card for card in program.cards if card.name in names}
+    own = (each for each in program.reactions if each.clause.rule.name in names and not each.clause.watching)
+    given = {each for reaction in own for each in of_reaction(reaction, program).writes}
     return [
         each
         for each in program.variables
         if (each.name == _CLAIMED if each.is_ghost else each.card in (ir.NO_CARD, *new))
         and not (each.per_turn or each.of_series or each.name == tables.ACTIVE or each in holdings(program) - given)
     ]
+
+
+def _keep_the_claim(instruments: Instruments) -> None:
+    """Who has claimed the next turn is forgotten as the turn ends."""
+    for claimant in (each for each in instruments.plain.variables if each.name == "claimant" and each.per_turn):
+        claimed = instruments.ghost(claimant.range, per_turn=False, name=_CLAIMED)
+        instruments.around("turn", after=(ir.Write(claimed, (), ir.Read(ir.RACER, claimant, ())),))
 
 
 class Seating(Kind):
@@ -71,9 +80,8 @@ class Seating(Kind):
         self._deciding: set[str] = set()
         self._lists_all = self.subject.deep or len(self.subject.powers) <= FEW_CARDS
         self._crowded, self._most_crowded = 0, _MOST_CROWDED_IN_THE_BOX if self.subject.is_the_box else _MOST_CROWDED
-        for claimant in (each for each in self.subject.program.variables if each.name == "claimant" and each.per_turn):
-            claimed = instruments.ghost(claimant.range, per_turn=False, name=_CLAIMED)
-            instruments.around("turn", after=(ir.Write(claimed, (), ir.Read(ir.RACER, claimant, ())),))
+        self._elsewhere: dict[Program, tuple[Program, list[ir.Variable]]] = {}
+        _keep_the_claim(instruments)
 
     # ---- Findings ----
 
@@ -93,7 +101,7 @@ class Seating(Kind):
         if is_slight or (self._crowded >= self._most_crowded and not (self._lists_all and len(sighting.fired) == 3)):
             return True
         printed = frozenset(card for card in sighting.fired if subject.program.cards[card] not in subject.new)
-        if subject.is_of_cards_alone and self._is_printed(evidence, printed, sighting.monitor):
+        if subject.is_of_cards_alone and self._decides_among(evidence, printed, sighting.monitor):
             return True
         self._crowded += 1
         return False
@@ -106,29 +114,19 @@ class Seating(Kind):
         is_a_bystander = self.subject.is_of_cards_alone and both.deciding.isdisjoint(self.subject.new)
         if is_a_bystander and not self._lists_all and len(sighting.fired) > 2:
             return None
-        if both.deciding.isdisjoint(self.subject.new) and self._is_so_as_printed(outcome):
-            self._anyway.add(sighting.fired)
-            return None
 
         def shows(each: Outcome) -> bool:
             again = Seatings.of(each, compared)
             return bool(again and again.is_at_the_line <= both.is_at_the_line and self._concerns(each))
 
+        # A house rule or a track meets every conflict of the printed cards, and shrinking each would take minutes.
+        may_be_printed = both.deciding.isdisjoint(self.subject.new) and not self.subject.is_of_cards_alone
+        if may_be_printed and is_so_as_printed(self.subject, outcome, lambda each: True, self._decides_under):
+            self._anyway.add(sighting.fired)
+            return None
         return Suspicion(
             (cards_in(outcome), both.is_at_the_line), shows, partial(self._finding, evidence, compared), tries=60
         )
-
-    def _is_so_as_printed(self, outcome: Outcome) -> bool:
-        """A house rule or a track meets every conflict of the printed cards, and shrinking each would take minutes."""
-        subject, case = self.subject, outcome.case
-        if subject.is_of_cards_alone or not (printed := subject.printed):
-            return False
-        known = {each.name for each in printed.variables}
-        racers = (replace(each, memory={k: v for k, v in each.memory.items() if k in known}) for each in case.racers)
-        case = replace(case, racers=tuple(racers), state={k: v for k, v in case.state.items() if k in known})
-        tracks = [each for each in printed.tracks if each.name == case.track] or printed.tracks
-        turns = (turn for track in tracks for turn in islice(carried_to(printed, case, track), _SHIFTS))
-        return any(Seatings.of(turn, compared_variables(subject, printed)) for turn in turns)
 
     def _concerns(self, outcome: Outcome) -> bool:
         cards = cards_in(outcome)
@@ -150,7 +148,7 @@ class Seating(Kind):
         if (
             subject.is_of_cards_alone
             and both.deciding.isdisjoint(subject.new)
-            and self._is_printed(evidence, cards - new, self.monitors[both.is_at_the_line])
+            and self._decides_among(evidence, cards - new, self.monitors[both.is_at_the_line])
         ):
             return None
         self._deciding.update(rule.name for rule in deciding)
@@ -186,7 +184,7 @@ class Seating(Kind):
         code = tuple(each.code for each in self.subject.reactions_of(rule))
         return any(isinstance(each, ir.Fold) and each.kind == "best" for each in nodes_with_definitions(code))
 
-    def _is_printed(self, evidence: Evidence, cards: frozenset[int], monitor: Watched) -> bool:
+    def _decides_among(self, evidence: Evidence, cards: frozenset[int], monitor: Watched) -> bool:
         """Whether the seating decides among these cards anyway, so that a new one only led into it."""
         seats = self.subject.program.seats
         if (cards, monitor) not in self._printed:
@@ -206,10 +204,14 @@ class Seating(Kind):
         return replace(finding, other=other)
 
     def holds_under(self, program: Program, finding: Finding) -> bool:
-        outcome = improvise(program, finding.witness) if finding.kind == "order" and finding.witness else None
-        return finding.kind != "order" or bool(
-            outcome and Seatings.of(outcome, compared_variables(self.subject, program))
-        )
+        return finding.kind != "order" or not finding.witness or self._decides_under(program, finding.witness)
+
+    def _decides_under(self, rules: Program, case: Case) -> bool:
+        if rules not in self._elsewhere:
+            _keep_the_claim(instruments := Instruments(rules))
+            self._elsewhere[rules] = (program := instruments.program()), compared_variables(self.subject, program)
+        program, compared = self._elsewhere[rules]
+        return bool((outcome := improvise(program, case)) and Seatings.of(outcome, compared))
 
     # ---- Claims ----
 

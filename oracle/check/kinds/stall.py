@@ -61,7 +61,7 @@ class Stalls(Kind):
 
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
         is_of_turns = sighting.monitor is Trouble.KEEPS_THE_TURN
-        for finding in evidence.of_kind("stall"):
+        for finding in (*evidence.of_kind("stall"), *(each for each in evidence.printed if each.kind == "stall")):
             is_as_bad = finding.severity == "error" or sighting.monitor is not Trouble.ENDLESS
             is_stuck = finding.severity == "error" and not finding.detail
             is_of_its_sort = is_stuck or (finding.detail == _KEEPS_THE_TURN) == is_of_turns

@@ -117,7 +117,7 @@ class _Rule:
 
     def direction_faults(self, text: str, lang: str) -> Iterator[str]:
         for pair in _OPPOSITES:
-            said = [name for name, *words in pair if has(words[list(LANGUAGES).index(lang)], text)]
+            said = [name for name, *words in pair if has(words[LANGUAGES.index(lang)], text)]
             meant = [name for name, english, _ in pair if has(english, self._formal)]
             # To be behind a racer is to have that racer ahead of me.
             is_turned_round = pair[0][0] == "ahead" and has(_OF_ME, text) != has(_OF_ME, self._formal)
