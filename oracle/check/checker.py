@@ -71,7 +71,7 @@ class _Check:
         self._subject, self._provers, self._progress, self._found = subject, hired, progress, found
         progress("Playing whole games", 0, _STAGES)
         program, self._kinds = instrumented(subject, kinds)
-        engine = MonitoredEngine(program, compared_variables(subject, program) if Seating in kinds else ())
+        engine = MonitoredEngine(program, compared_variables(subject, program) if Seating in kinds else (), subject.new)
         self._evidence = Evidence(subject, engine)
         self._kind_of = {monitor: kind for kind in self._kinds for monitor in kind.monitors}
         self._waiting: list[Sighting] = []
@@ -166,27 +166,41 @@ class _Check:
         finding = finding and replace(finding, tracks=(small.names.race.track.name,))
         if not (finding and evidence.is_news(finding) and evidence.cards_of(finding) <= {*subject.pool}):
             return
+        if self._is_printed(kind, suspicion, small, finding):
+            return
+        # What is new may only have led into it, which the plainer turn of a race can show.
+        is_sure = not self._may_be_printed(finding)
+        if is_sure:
+            self._announce(replace(finding, witness=small.case))
+        finding, small = completed(evidence, sighting, suspicion, small, finding)
+        if not is_sure:
+            if self._is_printed(kind, suspicion, small, finding):
+                return
+            self._announce(finding)
+        if evidence.enter(finding := kind.finished(evidence, finding)):
+            self._frequencies[finding.id] = finding, self._aside.submit(frequency, evidence, sighting, small, finding)
 
+    def _announce(self, finding: Finding) -> None:
+        self._found(finding)
+        self._variants.foresee(finding)
+
+    def _may_be_printed(self, finding: Finding) -> bool:
+        subject = self._subject
+        return (
+            finding.kind in REPLAYED
+            and not subject.is_the_box
+            and {*finding.cards}.isdisjoint(rule.name for rule in subject.new)
+        )
+
+    def _is_printed(self, kind: Kind, suspicion: Suspicion, outcome: Outcome, finding: Finding) -> bool:
         def holds(program: Program, case: Case) -> bool:
             return kind.holds_under(program, replace(finding, witness=case))
 
-        is_of_a_new_card = any(rule.name in finding.cards for rule in subject.new)
-        if (
-            finding.kind in REPLAYED
-            and not is_of_a_new_card
-            and is_so_as_printed(subject, small, suspicion.shows, holds)
+        if is_printed := self._may_be_printed(finding) and is_so_as_printed(
+            self._subject, outcome, suspicion.shows, holds
         ):
-            evidence.printed.append(replace(finding, witness=small.case))
-        else:
-            self._report(sighting, kind, suspicion, small, replace(finding, witness=small.case))
-
-    def _report(self, sighting: Sighting, kind: Kind, suspicion: Suspicion, small: Outcome, finding: Finding) -> None:
-        evidence = self._evidence
-        self._found(finding)
-        self._variants.foresee(finding)
-        finding, small = completed(evidence, sighting, suspicion, small, finding)
-        if evidence.enter(finding := kind.finished(evidence, finding)):
-            self._frequencies[finding.id] = finding, self._aside.submit(frequency, evidence, sighting, small, finding)
+            self._evidence.printed.append(replace(finding, witness=outcome.case))
+        return is_printed
 
 
 def _faults_of_our_own(properties: Sequence[Property]) -> Iterator[Finding]:

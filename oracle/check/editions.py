@@ -89,11 +89,16 @@ def is_so_as_printed(subject: Subject, outcome: Outcome, shows: Shows, holds: Ca
 
 def _without_the_unknown(program: Program, its_own: Program, case: Case) -> Case:
     cards = {each.name: each.card for each in program.cards}
-    for name in [each.card for each in case.racers if its_own.card_named(each.card) != ir.NO_CARD]:
-        case = case if name in cards else without_power(its_own, case, name)
+    new = [each.name for each in its_own.cards if each.name not in cards]
+    for name in (each.card for each in case.racers if each.card in new):
+        case = without_power(its_own, case, name)
 
-    def known(values: Mapping[str, Json], names: Collection[str]) -> dict[str, Json]:
-        return {name: value for name, value in values.items() if name in names}
+    def known(values: Mapping[str, Json], names: Collection[str] | None = None) -> dict[str, Json]:
+        return {
+            name: known(value) if isinstance(value, dict) else value
+            for name, value in values.items()
+            if (names is None or name in names) and name not in new and value not in new
+        }
 
     racers = (
         replace(each, memory=known(each.memory, memories(program, cards.get(each.card, ir.NO_CARD))))

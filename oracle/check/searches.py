@@ -162,6 +162,7 @@ def _sweeps(subject: Subject) -> Iterator[Burst]:
     yield from sweep(line_ups(2), 2, 3, 16, scatters=4, plays_on=True)
     yield from sweep(line_ups(1), seats[0], seats[-1], 150 if pinned[0] else 20)
     yield from sweep(line_ups(1), seats[0], seats[-1], 200 if pinned[0] else 40, scatters=16)
+    yield from sweep([] if subject.is_of_cards_alone else [()], seats[0], seats[-1], 40, scatters=16)
     yield from sweep(pinned, seats[-1] - 1, seats[-1], 800, scatters=16, others=subject.pool, warm_turns=20)
 
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Generic, TypeVar
 
-from oracle.language.text import fold
 from oracle.wording.index import stem
 
 Topic = TypeVar("Topic")
@@ -59,7 +58,8 @@ def limits_in(text: str, lang: str) -> set[Limit]:
 
 @cache
 def stems(text: str, lang: str) -> tuple[str, ...]:
-    return tuple(stem(fold(word), lang) for word in re.findall(r"\w+", text.lower()))
+    """With their accents, which tell "dé" from "de"."""
+    return tuple(stem(word, lang) for word in re.findall(r"\w+", text.lower()))
 
 
 class Topics(Generic[Topic]):

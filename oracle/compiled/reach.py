@@ -27,6 +27,8 @@ class Scope:
     has_series: bool = False
     # Whether it has `wat/monitors.wat` and `wat/bursts.wat`, for the checker. That takes the series too.
     is_watched: bool = False
+    # Rules that are nobody's power, of which a watched module says whether one fires in a loop.
+    house_rules: frozenset[ir.Rule] = frozenset()
 
 
 def slots_read(node: object) -> set[int]:

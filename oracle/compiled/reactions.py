@@ -139,6 +139,8 @@ class Reactions:
             if self._reach.scope.is_watched and clause.rule.card != ir.NO_CARD and not clause.watching:
                 # A borrowed power is the work of its own card too.
                 code.do(f"(call $fire {frame.me} {fixed(clause.rule.card)})")
+            elif clause.rule in self._reach.scope.house_rules and not clause.watching:
+                code.do("(global.set $last_house_firing (global.get $firings))")
             for counter in clause.counters:
                 indices = [frame.me] * len(counter.indices)
                 used = terms.plus(self._values.read(counter, indices, code), YES)

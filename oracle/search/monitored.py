@@ -91,6 +91,8 @@ class Sighting:
     _module: Module
     _record: bytes
     _earlier_picks: int
+    # Of a loop: whether a new rule that is nobody's power fires in its rounds.
+    has_a_house_rule: bool = False
 
     @property
     def is_of_seating(self) -> bool:
@@ -146,10 +148,11 @@ class Harvest:
 class MonitoredEngine:
     """One module for every line-up, since compiling takes longer than most searches. Threads may share it."""
 
-    def __init__(self, program: Program, compared: Collection[ir.Variable]) -> None:
+    def __init__(self, program: Program, compared: Collection[ir.Variable], new: Collection[ir.Rule] = ()) -> None:
         """Two seatings differ if they leave one of the `compared` variables otherwise."""
         self.program = program
-        self.module = compile_program(program, Scope(has_series=True, is_watched=True))
+        house_rules = frozenset(rule for rule in new if rule.card == ir.NO_CARD)
+        self.module = compile_program(program, Scope(has_series=True, is_watched=True, house_rules=house_rules))
         self.module.binary.prepare()
         self._monitors: tuple[Watched, ...] = (*Trouble, *program.monitors)
         self._restless = b""
@@ -268,7 +271,7 @@ class MonitoredEngine:
             held = (cards, *(memory.values(each, before) for each in self._holdings))
             firing = frozenset(row[seat] for row in held for seat in range(seats) if fired >> seat & 1) - {ir.NO_CARD}
             where = cards, self.program.tracks[track], Phase(phase), bool(is_in_a_race), turns, firings
-            yield Sighting(self._monitors[monitor], firing, *where, self.module, record, earlier_picks)
+            yield Sighting(self._monitors[monitor], firing, *where, self.module, record, earlier_picks, leading < 0)
             at += size
 
 

@@ -126,6 +126,23 @@ def test_a_new_rule_of_the_board_is_checked_with_no_card():
     assert report.findings[0].tracks == WILD
 
 
+SEESAW = "track seesaw\n  mark arrow 2 on 9\n  mark arrow -2 on 11\n"
+TOLL = 'rule "Toll"\n  when a racer stops, if the spot is 20, once per race: give that racer 1 bronze\n'
+
+
+@pytest.mark.parametrize("beside", [card("modify my main move: +1"), TOLL], ids=["a card", "a house rule"])
+def test_the_loop_of_a_new_track_is_not_hidden_by_what_is_checked_beside_it(beside):
+    report = check(loop, SEESAW + beside)
+    assert [(each.severity, each.cards, each.tracks) for each in report.findings] == [("error", (), ("seesaw",))]
+
+
+@pytest.mark.slow
+def test_a_new_track_and_card_are_not_blamed_for_printed_loops():
+    text = "track plain\n  mark star 1 on 9\n" + card("modify my main move: +1")
+    report = check(loop, text, "Huge Baby,Scoocher,Copycat,Romantic")
+    assert [each for each in report.findings if each.severity != "note"] == []
+
+
 @pytest.mark.slow
 def test_a_rule_that_only_keeps_a_card_from_ending_a_printed_loop_is_not_blamed():
     text = 'rule "Net"\n  instead of a racer being eliminated: do nothing\n'

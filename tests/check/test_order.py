@@ -2,6 +2,7 @@
 
 import pytest
 
+from oracle.check.proving import instrumented
 from oracle.engine.budget import Budget
 from oracle.engine.cases import Case, Entrant
 from oracle.engine.improvising import carried_to
@@ -10,8 +11,10 @@ from tests.check.checking import (
     WILD,
     card,
     check,
+    checked,
     found,
     order,
+    subject_of,
     verdicts,
 )
 from tests.support import game
@@ -81,6 +84,23 @@ def test_a_tie_that_takes_another_track_or_card(trigger, cards, tracks):
 def test_a_tie_in_a_house_rule():
     text = 'rule "Spite"\n  after a racer\'s main move: trip the nearest racer ahead of that racer\n'
     assert found(check(order, text, tracks=MILD)) == [("order", "warning")]
+
+
+def test_a_house_rule_is_not_blamed_for_which_printed_card_claims_the_next_turn():
+    text = 'rule "Toll"\n  when a racer stops, if the spot is 20: give that racer 1 bronze\n'
+    assert found(check(order, text, "Skipper,Twin", tracks=MILD)) == []
+
+
+def test_a_claim_to_the_next_turn_is_seen_under_other_editions_too():
+    subject = subject_of(card("when another racer's main roll is 1: take the next turn"), "Skipper", MILD)
+    (finding,) = checked(subject, order.parts).findings
+    _, (seating,) = instrumented(subject, order.parts)
+    assert seating.holds_under(subject.program, finding)
+
+
+def test_a_card_that_only_lends_its_power_is_not_named():
+    text = card("when I pass a racer: copy the power of that racer's card")
+    assert found(check(order, text, "Legs,Hare", tracks=MILD)) == [("order", "warning", "Mine")]
 
 
 def test_a_tie_that_changes_nothing():

@@ -14,7 +14,7 @@ line of its own, and larger line-ups are only tested.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -45,6 +45,8 @@ _SHARES = 2
 _STEPS_OF_A_LINE_UP = 150_000
 # So many turns are played again in which a printed loop may hide a new one. A long one counts as several.
 _LOOKS_PAST_A_PRINTED_LOOP, _FIRINGS_OF_A_LOOK = 20, 10
+# And so many times fewer, if nothing new fires in its rounds.
+_FEWER = 7
 # A longer one is dear to play again, and shows nothing that a short one of the same cards does not.
 _SHORT_CHAIN = 40
 _TRIALS = 600
@@ -56,13 +58,12 @@ class Loops(Kind):
     def instrument(self, instruments: Instruments) -> None:
         self.monitors = [Trouble.LOOP, Trouble.PAST_A_LIMIT]
         self._suspects = self.subject.examined if self.subject.new else ()
-        self._printed: Counter[tuple[frozenset[int], tuple[str, bool]]] = Counter()
+        self._printed: Counter[tuple[frozenset[int], Hashable]] = Counter()
 
     # ---- Findings ----
 
     def is_explained(self, evidence: Evidence, sighting: Sighting) -> bool:
-        is_led_into = self._has_a_new_card(sighting.cards) and all(each.card != ir.NO_CARD for each in self._suspects)
-        if (self.subject.is_of_cards_alone or is_led_into) and not self._has_a_new_card(sighting.fired):
+        if not self._may_be_new(sighting):
             return True
         known = [
             (evidence.cards_of(each), each.severity)
@@ -82,8 +83,19 @@ class Loops(Kind):
         )
         return any(count >= _LOOKS_PAST_A_PRINTED_LOOP for count in printed)
 
-    def _sort_of(self, sighting: Sighting) -> tuple[str, bool]:
-        return sighting.track.name, self._has_a_new_card(sighting.cards)
+    def _may_be_new(self, sighting: Sighting) -> bool:
+        """A loop that a new card has only led into is judged where it has not."""
+        subject = self.subject
+        if subject.is_the_box or self._has_a_new_card(sighting.fired):
+            return True
+        has_a_house_rule = any(each.card == ir.NO_CARD for each in subject.new)
+        return has_a_house_rule or (sighting.track in subject.new_tracks and not self._has_a_new_card(sighting.cards))
+
+    def _sort_of(self, sighting: Sighting) -> Hashable:
+        return sighting.track.name, self._has_a_new_card(sighting.cards), self._is_in_it(sighting)
+
+    def _is_in_it(self, sighting: Sighting) -> bool:
+        return sighting.has_a_house_rule or self._has_a_new_card(sighting.fired)
 
     def follow_up(self, evidence: Evidence) -> Iterator[Sighting]:
         """A loop that can be declined must not hide one of the same cards that cannot."""
@@ -105,7 +117,8 @@ class Loops(Kind):
         for inquiry in inquiries(outcome, self._suspects):
             if self._suspects and inquiry.clears_the_suspects() and self._is_printed(outcome, inquiry):
                 cards = frozenset(rule.card for rule in inquiry.round if rule not in self._suspects) - {ir.NO_CARD}
-                self._printed[cards, self._sort_of(sighting)] += 1 + sighting.firings // _FIRINGS_OF_A_LOOK
+                looks = 1 + sighting.firings // _FIRINGS_OF_A_LOOK
+                self._printed[cards, self._sort_of(sighting)] += looks * (1 if self._is_in_it(sighting) else _FEWER)
                 if inquiry.fires and not found:
                     found = self._suspicion(("along", inquiry.fires), inquiry.round, is_along=True)
             elif loop := inquiry.loop():
@@ -131,14 +144,15 @@ class Loops(Kind):
         def finding(outcome: Outcome) -> Finding | None:
             loops = (each.loop() for each in inquiries(outcome, self._suspects) if wanted <= each.round)
             loop = next(filter(None, loops), None)
-            return self._finding(loop, is_along) if loop and (is_along or key == (loop.needs, loop.avoidable)) else None
+            return self._finding(loop, outcome) if loop and (is_along or key == (loop.needs, loop.avoidable)) else None
 
         return Suspicion(
             key, lambda each: any(wanted <= round for round in rules_in_rounds(each)), finding, may_be_lost=True
         )
 
-    def _finding(self, loop: Loop, is_along: bool) -> Finding | None:
-        is_new = not (is_along or self.subject.is_of_cards_alone) or not loop.needs.isdisjoint(self._suspects)
+    def _finding(self, loop: Loop, outcome: Outcome) -> Finding | None:
+        is_beside_news = loop.fires or self._has_a_new_card(outcome.names.race.cards)
+        is_new = not (is_beside_news or self.subject.is_of_cards_alone) or not loop.needs.isdisjoint(self._suspects)
         new = [rule for rule in self._suspects if rule in (loop.needs if is_new else loop.fires)]
         rules = [*new, *(card for card in self.subject.program.cards if card in loop.needs and card not in new)]
         severity: Severity = "note" if not is_new else "warning" if loop.avoidable else "error"

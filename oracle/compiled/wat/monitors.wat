@@ -6,7 +6,9 @@
 (global $fired (mut i32) (i32.const 0))
 (global $fired_in_race (mut i32) (i32.const 0))
 ;; Those who fired in a round that the loop rule cut, as against those who only led into it.
+;; The highest bit is for the house rules.
 (global $in_rounds (mut i32) (i32.const 0))
+(global $last_house_firing (mut i32) (i32.const 0))
 ;; The racers who are made to do without their powers, to see which a turn needs.
 (global $muted (mut i32) (i32.const 0))
 ;; The top of the list of the monitors that have rung in this phase.
@@ -58,6 +60,8 @@
 
 (func $close_round (param $entry i32)
   (local $left i32)
+  (if (i32.gt_u (global.get $last_house_firing) (i32.load (call $firings_before (local.get $entry))))
+    (then (global.set $in_rounds (i32.or (global.get $in_rounds) (i32.const 0x80000000)))))
   (local.set $left (global.get $fired))
   (loop $racers
     (if (local.get $left) (then
@@ -109,6 +113,7 @@
     (br_if $clear (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (i32.const 256))))
   (global.set $turn_luck (local.get $luck))
   (global.set $in_rounds (i32.const 0))
+  (global.set $last_house_firing (i32.const 0))
   (call $play (global.get $phase))
   (global.set $turn_luck (i64.const 0))
   (global.set $work (i32.add (global.get $work) (i32.add (global.get $firings) (i32.const 1)))))
@@ -309,9 +314,10 @@
     (i32.store offset=12 (local.get $row) (i32.add (i32.load offset=12 (local.get $row)) (i32.const 1)))))
   (if (call $is_news (local.get $monitor) (local.get $fired)) (then (call $keep (local.get $monitor) (local.get $fired)))))
 
-;; Those of a loop's racers who are in none of its rounds.
+;; Those of a loop's racers who are in none of its rounds, and the highest bit if a house rule is in one.
 (func $only_leading_in (param $monitor i32) (param $fired i32) (result i32)
-  (select (i32.and (local.get $fired) (i32.xor (global.get $in_rounds) (i32.const -1))) (i32.const 0)
+  (select (i32.and (i32.or (local.get $fired) (i32.const 0x80000000)) (i32.xor (global.get $in_rounds) (i32.const 0x7fffffff)))
+    (i32.const 0)
     (i32.eq (local.get $monitor) (global.get $LOOP))))
 
 ;; Whether there are too few examples yet of this monitor, with these cards firing, on this track.
@@ -319,7 +325,8 @@
   (local $key i64) (local $slot i32) (local $entry i32) (local $tries i32) (local $leading i32)
   (local.set $leading (call $only_leading_in (local.get $monitor) (local.get $fired)))
   (local.set $key (i64.extend_i32_u (i32.add (i32.shl (local.get $monitor) (i32.const 12))
-    (i32.add (i32.shl (global.get $track) (i32.const 1)) (global.get $is_in_a_race)))))
+    (i32.add (i32.or (i32.shl (global.get $track) (i32.const 1)) (i32.and (local.get $leading) (i32.const 0x80000000)))
+      (global.get $is_in_a_race)))))
   (loop $racers
     (if (local.get $fired) (then
       (local.set $key (i64.add (local.get $key)
