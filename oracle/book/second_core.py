@@ -42,4 +42,4 @@ def _part(name: str) -> object:
 
 def _compile(is_wanted: bool) -> None:
     if is_wanted:
-        what_if.game_script(_book, {})
+        what_if.engines_of(_book)

@@ -32,16 +32,23 @@ def form(book: Book) -> str:
     return html
 
 
+def _digest(book: Book) -> str:
+    request, files = book.request, [file.read_bytes() for file in book.files]
+    return digest(book.meaning, files, book.language.code, request.switched, request.with_proofs)
+
+
+def engines_of(book: Book) -> list[dict[str, Json]]:
+    return remembered(f"engines {_digest(book)}", lambda: page_engines(book))
+
+
 def game_script(book: Book, addresses: Mapping[str, str]) -> str:
-    language, request = book.language, book.request
-    read = digest([file.read_bytes() for file in book.files], language.code, request.switched, request.with_proofs)
-    engines = remembered(f"engines {book.meaning} {read}", lambda: page_engines(book))
+    language, engines = book.language, engines_of(book)
     # Most parts are the same in every engine, and stand once.
     parts: dict[str, int] = {}
     numbered = [{key: parts.setdefault(json.dumps(part), len(parts)) for key, part in each.items()} for each in engines]
     laws = (law["text"] for engine in engines for law in engine["laws"])
     game = {
-        "digest": digest(book.meaning, read),
+        "digest": _digest(book),
         "parts": list(map(json.loads, parts)),
         "engines": numbered,
         "editions": [

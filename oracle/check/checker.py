@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -43,12 +44,8 @@ def run_checks(
     kinds: Kinds = KINDS,
 ) -> Report:
     """`found` hears of each finding as it is made. The report may still drop one that a smaller one explains."""
-    aside = ThreadPoolExecutor(1)
-    try:
-        with provers(subject, kinds, scheduler) as hired:
-            report = _Check(subject, kinds, hired, aside, progress, found).report()
-    finally:
-        aside.shutdown(cancel_futures=True)
+    with provers(subject, kinds, scheduler) as hired, closing(_Check(subject, kinds, hired, progress, found)) as check:
+        report = check.report()
     if subject.deep and subject.new:
         report.findings += under_other_rules(subject, report.findings, partial(run_checks, kinds=kinds))
     is_whole = subject.scope.has_every_card and len(subject.tracks) == len(subject.program.tracks)
@@ -57,16 +54,11 @@ def run_checks(
 
 class _Check:
     def __init__(
-        self,
-        subject: Subject,
-        kinds: Kinds,
-        hired: Provers,
-        aside: Executor,
-        progress: Progress,
-        found: Callable[[Finding], None],
+        self, subject: Subject, kinds: Kinds, hired: Provers, progress: Progress, found: Callable[[Finding], None]
     ) -> None:
-        """The compiled engine plays `aside`, while the interpreter looks into what it has seen before."""
-        self._aside, self._variants = aside, Variants(subject, hired.nearby)
+        # The compiled engine plays there, while the interpreter looks into what it has seen before.
+        self._aside = ThreadPoolExecutor(1)
+        self._variants = Variants(subject, hired.nearby)
         self._frequencies: dict[str, tuple[Finding, Future[Frequency]]] = {}
         self._subject, self._provers, self._progress, self._found = subject, hired, progress, found
         progress("Playing whole games", 0, _STAGES)
@@ -77,6 +69,10 @@ class _Check:
         self._waiting: list[Sighting] = []
         self._keys: set[tuple[Kind, Hashable]] = set()
         self._looks: Counter[Hashable] = Counter()
+
+    def close(self) -> None:
+        self._evidence.engine.stop()
+        self._aside.shutdown(cancel_futures=True)
 
     def report(self) -> Report:
         evidence, kinds = self._evidence, self._kinds

@@ -39,9 +39,9 @@ class Race:
         self.state[cell] = value
         return True
 
-    def names(self, lang: str = "") -> list[str]:
+    def names(self) -> list[str]:
         """Racers with no power are numbered from the second on."""
-        names = [self.program.card_name(card, lang) for card in self.cards]
+        names = [self.program.card_name(card) for card in self.cards]
         blanks = [seat for seat, card in enumerate(self.cards) if card == ir.NO_CARD]
         for number, seat in enumerate(blanks[1:], start=2):
             names[seat] = f"{BLANK} {number}"

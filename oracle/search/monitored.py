@@ -156,6 +156,8 @@ class MonitoredEngine:
         self.module.binary.prepare()
         self._monitors: tuple[Watched, ...] = (*Trouble, *program.monitors)
         self._restless = b""
+        self._playing: set[Machine] = set()
+        self._is_stopped = False
         self._borrowers = {card.card for card in program.cards if is_a_borrower(program, card)}
         self._images: dict[tuple[int, ...], bytes] = {}
         memory = self.module.memory
@@ -177,6 +179,13 @@ class MonitoredEngine:
                 machine.call("recover")
                 machine.call("abandon_race")
         return self._harvest(machine), Tally.read(machine.read("counters", code="q"), job.counters, plan.racers)
+
+    def stop(self) -> None:
+        """From any thread. A burst that is being played ends with its trial, and no other begins."""
+        self._is_stopped = True
+        for machine in list(self._playing):
+            # The first setting is the number of trials.
+            machine.write("burst", [0])
 
     def learn_where_racers_rest(self, burst: Burst, work: int) -> None:
         """From now on nobody is scattered to a marked space on which no racer of this burst stayed."""
@@ -215,12 +224,15 @@ class MonitoredEngine:
         machine.write("tracks", [self.program.tracks.index(track) for track in burst.tracks])
         machine.write("edits", [word for cell, value in edits for word in (*memory.locate(*cell), value)])
         machine.write_bytes("openings", b"".join(map(self._image, openings)))
-        while True:
+        self._playing.add(machine)
+        while not self._is_stopped:
             try:
                 machine.call("watch_trials")
-                return machine
+                break
             except LimitReached:
                 machine.call("recover")
+        self._playing.remove(machine)
+        return machine
 
     def _image(self, race: Race) -> bytes:
         if (state := tuple(race.state)) not in self._images:

@@ -37,7 +37,9 @@ def troubles(designs):
         tally, kinds = played(program, name), set()
         kinds |= {"stall"} if tally.endless.races or tally.too_long.races else set()
         own = tally.cards[program.card_named(name)]
-        kinds |= {"balance"} if own.first > 0.9 * own.races or own.bronze > 10 * own.races else set()
+        # In a race that goes on and on, the stars make everybody rich.
+        others = max(each.bronze / each.races for each in tally.cards.values() if each is not own and each.races)
+        kinds |= {"balance"} if own.first > 0.9 * own.races or own.bronze > max(10, 3 * others) * own.races else set()
         if tally.past_a_limit.races or (tally.with_a_cut.races and played(unbounded, name).past_a_limit.races):
             kinds.add("loop")
         for kind in ("promise", "range"):

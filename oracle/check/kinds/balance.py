@@ -32,7 +32,7 @@ from oracle.search.sightings import from_start
 from oracle.search.tally import CardRecord
 
 # A card is measured against others only if there are some, and they have raced enough.
-_FEWEST_RIVALS, _FEWEST_RACES = 3, 100
+_FEWEST_RIVALS, _FEWEST_RACES, _OWN_RACES_TO_ONE = 3, 100, 15
 _SHARE_OF_FIRST_ROUNDS, _RACES, _RACERS = 0.05, 200, 4
 _MOST_PARTNERS = 4
 _FIRST_ROUND = "first round"
@@ -43,6 +43,7 @@ class Balance(Kind):
         program = self.subject.program
         self._early = instruments.added(ir.Monitor(None))
         self.monitors, self._fired = [self._early], Counter[frozenset[int]]()
+        self._measured: set[ir.Rule] = set()
         turns = instruments.ghost(ir.Range(ir.NUMBER, 0, program.seats[-1] + 1), per_turn=False)
         played = ir.Read(ir.NUMBER, turns, ())
         is_late = operation(ir.TRUTH, ir.Op.LESS, operation(ir.NUMBER, ir.Op.COUNT, SEATED), played)
@@ -82,14 +83,17 @@ class Balance(Kind):
         for tally in evidence.tallies.values():
             for card, record in tally.cards.items():
                 records[card] = records.get(card, CardRecord()) + record
-        measured = {card: each for card, each in records.items() if each.races >= _FEWEST_RACES and card != ir.NO_CARD}
-        for rule in (rule for rule in self.subject.cards if rule.card in measured):
-            own, name = measured[rule.card], evidence.program.card_name
+        for rule in (rule for rule in self.subject.cards if rule.card in records):
+            own, name = records[rule.card], evidence.program.card_name
+            # Where races do not end, few are played.
+            fewest = _FEWEST_RACES if self.subject.is_the_box else min(own.races // _OWN_RACES_TO_ONE, _FEWEST_RACES)
+            measured = {card: each for card, each in records.items() if each.races >= fewest > 0 and card != ir.NO_CARD}
             rivals = [
                 card for card in measured if card != rule.card and evidence.program.cards[card] not in self.subject.new
             ]
-            if len(rivals) < _FEWEST_RIVALS or not self.subject.scope.has_every_card:
+            if len(rivals) < _FEWEST_RIVALS or rule.card not in measured or not self.subject.scope.has_every_card:
                 continue
+            self._measured.add(rule)
             best = max(rivals, key=lambda card: measured[card].first / measured[card].races)
             wins, most = rate(own.first, own.races), measured[best].first / measured[best].races
             if 2 * (1 - wins.low) < 1 - most:
@@ -142,7 +146,7 @@ class Balance(Kind):
     def properties(self, evidence: Evidence) -> Iterator[Property]:
         for rule in self.subject.cards if self.subject.new else ():
             is_refuted = any(rule.name in each.cards for each in evidence.of_kind("balance"))
-            if is_refuted or (self.subject.scope.has_every_card and len(self.subject.pool) > _FEWEST_RIVALS):
+            if is_refuted or rule in self._measured:
                 yield judged(
                     say("{who} is not far stronger than the other cards", who=rule.name),
                     evidence.trials,

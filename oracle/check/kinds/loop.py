@@ -43,10 +43,13 @@ _MOST_CARDS = 3
 _SHARES = 2
 # A line-up takes the solver at least this, so more of them than the budget holds are not begun.
 _STEPS_OF_A_LINE_UP = 150_000
-# So many turns are played again in which a printed loop may hide a new one. A long one counts as several.
-_LOOKS_PAST_A_PRINTED_LOOP, _FIRINGS_OF_A_LOOK = 20, 10
+# So many turns are played again in which a printed loop may hide a new one.
+_LOOKS_PAST_A_PRINTED_LOOP = 20
 # And so many times fewer, if nothing new fires in its rounds.
 _FEWER = 7
+# So many in which a loop that could be declined may be one that cannot, and as many again in the follow-up.
+_LOOKS_FOR_WORSE = 30
+_FIRINGS_OF_A_LOOK = 10
 # A longer one is dear to play again, and shows nothing that a short one of the same cards does not.
 _SHORT_CHAIN = 40
 _TRIALS = 600
@@ -59,6 +62,7 @@ class Loops(Kind):
         self.monitors = [Trouble.LOOP, Trouble.PAST_A_LIMIT]
         self._suspects = self.subject.examined if self.subject.new else ()
         self._printed: Counter[tuple[frozenset[int], Hashable]] = Counter()
+        self._looks_for_worse: Counter[frozenset[int]] = Counter()
 
     # ---- Findings ----
 
@@ -74,6 +78,9 @@ class Loops(Kind):
         is_beside_an_error = any(severity == "error" and cards <= {*sighting.cards} for cards, severity in known)
         for cards, severity in known:
             may_be_worse = cards == sighting.fired and sighting.firings <= _SHORT_CHAIN and not is_beside_an_error
+            if severity == "warning" and may_be_worse:
+                self._looks_for_worse[cards] += _looks(sighting)
+                may_be_worse = self._looks_for_worse[cards] <= self.subject.budget.of(_LOOKS_FOR_WORSE)
             if cards <= sighting.fired and (severity == "error" or (severity == "warning" and not may_be_worse)):
                 return True
         printed = (
@@ -100,6 +107,7 @@ class Loops(Kind):
     def follow_up(self, evidence: Evidence) -> Iterator[Sighting]:
         """A loop that can be declined must not hide one of the same cards that cannot."""
         subject, seats = self.subject, self.subject.program.seats
+        self._looks_for_worse.clear()
         for cards in [
             sorted(evidence.cards_of(each)) for each in evidence.of_kind("loop") if each.severity == "warning"
         ]:
@@ -117,8 +125,8 @@ class Loops(Kind):
         for inquiry in inquiries(outcome, self._suspects):
             if self._suspects and inquiry.clears_the_suspects() and self._is_printed(outcome, inquiry):
                 cards = frozenset(rule.card for rule in inquiry.round if rule not in self._suspects) - {ir.NO_CARD}
-                looks = 1 + sighting.firings // _FIRINGS_OF_A_LOOK
-                self._printed[cards, self._sort_of(sighting)] += looks * (1 if self._is_in_it(sighting) else _FEWER)
+                weight = 1 if self._is_in_it(sighting) else _FEWER
+                self._printed[cards, self._sort_of(sighting)] += weight * _looks(sighting)
                 if inquiry.fires and not found:
                     found = self._suspicion(("along", inquiry.fires), inquiry.round, is_along=True)
             elif loop := inquiry.loop():
@@ -278,6 +286,11 @@ class Loops(Kind):
     def _claim_of_the_game(self) -> str:
         caps = [each.clause.cap.range.high for each in self.subject.program.reactions if each.clause.cap]
         return say("With a cap of {cap} a turn, every cascade ends", cap=max(caps)) if caps else say("Every chain ends")
+
+
+def _looks(sighting: Sighting) -> int:
+    """A long turn counts as several."""
+    return 1 + sighting.firings // _FIRINGS_OF_A_LOOK
 
 
 def _has_a_round_of(rules: Collection[ir.Rule], program: Program, case: Case) -> bool:
