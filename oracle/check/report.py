@@ -150,8 +150,10 @@ def _seating_lines(program: Program, findings: list[Finding], lang: str, verbose
 def _in_brief(program: Program, finding: Finding) -> str:
     often = finding.frequency
     rate = f"; in {often.hits:,} of {often.races:,} races" if often and finding.accepted is None else ""
+    partners = [each for each in finding.cards if each not in finding.message]
     return (
         heading(program, finding)
+        + f"; it takes {listed(partners)}" * bool(partners)
         + rate
         + (f"; accepted as known: {finding.accepted}" if finding.accepted is not None else "")
     )

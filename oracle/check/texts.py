@@ -46,6 +46,10 @@ def numbers_in(text: str, lang: str) -> set[int]:
     return in_words | set(map(int, re.findall(r"\b([0-9]{1,9})(?:s|nd|rd|th|e)?\b", text)))
 
 
+def mentions(number: int, text: str, lang: str) -> int:
+    return sum(number in numbers_in(word, lang) for word in re.findall(r"\w+", text))
+
+
 def ordinals_in(text: str, lang: str) -> set[int]:
     return {value for value, word in enumerate(_ORDINALS.get(lang, "").split(), start=2) if has(word, text)}
 

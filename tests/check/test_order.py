@@ -103,6 +103,11 @@ def test_a_card_that_only_lends_its_power_is_not_named():
     assert found(check(order, text, "Legs,Hare", tracks=MILD)) == [("order", "warning", "Mine")]
 
 
+def test_a_card_that_goes_by_the_seats_has_no_tie():
+    (finding,) = check(order, card("when I trip: trip the racer after me"), tracks=WILD).findings
+    assert finding.message == "The seating decides what Mine does"
+
+
 def test_a_tie_that_changes_nothing():
     text = card("before my main move: trip the racers on (the nearest racer ahead of me)'s space")
     assert verdicts(check(order, text)) == ["tested"]

@@ -10,6 +10,7 @@ from tests.check.checking import card, check, found, ranges
     [
         ("Each time that I roll a 3, I get a coin.", [("range", "warning", "Mine")]),
         ("Each time that I roll a 3, I get a coin, up to 3.", []),
+        ("Each time that I roll at most 3, I get a coin.", [("range", "warning", "Mine")]),
     ],
 )
 def test_a_number_that_means_something_else_states_no_limit(text, findings):

@@ -93,6 +93,13 @@ def test_a_run_of_extra_turns_that_needs_bronze_or_a_printed_card_or_none(text, 
     assert (finding.severity, finding.cards) == ("error", cards)
 
 
+def test_a_run_of_turns_that_sixes_would_end_is_not_said_to_go_on_whatever_is_rolled():
+    report = check(
+        stall, card("at the end of my turn, if my space < 12: take the next turn"), "Dicemonger", tracks=MILD
+    )
+    assert found(report) == []
+
+
 @pytest.mark.slow
 def test_an_extra_turn_on_a_six_is_no_endless_run():
     report = check(stall, card("when my main roll is 6: take the next turn"))

@@ -99,6 +99,47 @@ def test_limits_places_of_numbers_directions_and_effects(text, clause, fault):
     assert len(messages) == bool(fault) and all(fault in each for each in messages), messages
 
 
+ON_PASSING = "when I pass a racer:"
+ON_A_TWO, ON_A_SIX = "when my main roll is 2:", "\n  when my main roll is 6:"
+
+
+@pytest.mark.parametrize(
+    ("text", "clause", "fault"),
+    [
+        ('en "My main move is -2."', "modify my main move: +2", "has -2, where its rule has +2"),
+        ('fr "Mon déplacement est réduit de 2."', "while I am in the lead: add 2 to my main move", "has -2"),
+        ('en "On a 2, forward 3. On a 6, back 4."', f"{ON_A_TWO} move me back 3{ON_A_SIX} move me 4", "has +3"),
+        ('en "On a 2, I move 1."', f"{ON_A_TWO} move me 2", "has +1, where its rule has +2"),
+        ('en "On more than 4, I move 1."', "when I roll, if the roll is at least 4: move me 1", "“more than 4”"),
+        ('fr "Sur 3 ou moins, j\'avance de 1."', "when I roll, if the roll < 3: move me 1", "“3 ou moins”"),
+        ('en "On a 2, I can move 3. On a 6, I trip."', f"{ON_A_TWO} move me 3{ON_A_SIX} may trip me", "in another"),
+        ('en "When I pass a racer, I trip."', "when I pass a racer: trip that racer", "of its own racer"),
+        ('fr "Quand je dépasse un athlète, il avance de 2."', "when I pass a racer: move me 2", "of another racer"),
+        ('en "On a 2, I move 3 and then I trip."', f"{ON_A_TWO} move me 3", "“trip”, which its rule does not do"),
+        # Right, though in other words than the read-back's.
+        ('en "On more than 3, I move 1."', "when I roll, if the roll is at least 4: move me 1", None),
+        ('en "Unless I roll less than 4, I move 1."', "when I roll, if the roll is at least 4: move me 1", None),
+        ('en "On 4-6, I move 1."', "when I roll, if the roll is at least 4: move me 1", None),
+        ('en "When I pass a racer, I trip it."', "when I pass a racer: trip that racer", None),
+        ('fr "Quand je dépasse un athlète, je le fais trébucher."', "when I pass a racer: trip that racer", None),
+        ('en "When I pass a racer, it moves 2 spaces back."', "when I pass a racer: move that racer back 2", None),
+        ('en "Whoever I pass, I move back 2 spaces."', "when I pass a racer: move me back 2", None),
+        ('en "I take 2 from the main move of each other racer."', "modify the main move of another racer: -2", None),
+        ('en "Other racers move 2 less."', "modify the main move of another racer: -2", None),
+        ('en "I move 2 extra on my main move."', "modify my main move: +2", None),
+        ('fr "Les autres avancent de 2 cases de moins."', "modify the main move of another racer: -2", None),
+        ('en "Rather than roll, I may move 5."', "instead of my roll: may make a main move of 5", None),
+        ('en "If I pass it, it trips and I move 2."', f"{ON_PASSING} trip that racer, then move me 2", None),
+        ('en "If I pass it, it pays me 2."', f"{ON_PASSING} that racer loses 2 bronze, then take 2 bronze", None),
+        ('en "On a 2, I move 1 a racer ahead."', f"{ON_A_TWO} move me the number of racers ahead of me", None),
+        ('en "I can hold no more than 3."', "remember my nuts: 0 to 3\n  when I stop: add 1 to my nuts", None),
+    ],
+)  # fmt: skip
+def test_signs_bounds_and_who_does_what(text, clause, fault):
+    messages = [each.message for each in worded(card(f"text {text}", clause))]
+    assert len(messages) == bool(fault) and all(fault in each for each in messages), messages
+
+
 def test_to_be_behind_a_racer_is_to_have_it_ahead():
     power = "when I stop, if there is a racer 1 space ahead of me: move me half my bronze"
     assert worded(card('text en "When I stop 1 space behind a racer, I move half my bronze."', power)) == []

@@ -1,7 +1,8 @@
 """A card is far stronger than the best of the others, or decides a race before it has begun.
 
-The figures come from the check's whole games, whose players choose without thinking. `oracle simulate` measures more
-finely.
+The figures come from the check's whole games, whose players choose without thinking. A player can also keep a card for
+the race that suits it, so a new one runs each race of a game on each track as well, with players who look ahead.
+`oracle simulate` measures more finely.
 
 - `warning`: it loses fewer than half as many races as the best other card; or it picks up over twice as much in a race
   as the best other card, and at least 3 more; or, alone or with one other card, it has a winner within the first round
@@ -15,25 +16,33 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise, product
+from statistics import fmean
 
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Frequency, Severity
 from oracle.check.kind import Kind
 from oracle.check.witnesses import as_a_witness
+from oracle.engine.race import Race
+from oracle.engine.series import term
 from oracle.language import ir
 from oracle.language.kernel import SEATED, operation
 from oracle.language.messages import listing, say
+from oracle.language.program import Track
 from oracle.proofs.verdicts import Property, judged
 from oracle.search.estimates import rate
 from oracle.search.instruments import Instruments, Site
+from oracle.search.job import Job
 from oracle.search.monitored import Burst, Focus, Sighting
+from oracle.search.plan import Plan
 from oracle.search.sightings import from_start
-from oracle.search.tally import CardRecord
+from oracle.search.tally import CardRecord, Tally
 
 # A card is measured against others only if there are some, and they have raced enough.
 _FEWEST_RIVALS, _FEWEST_RACES, _OWN_RACES_TO_ONE = 3, 100, 15
 _SHARE_OF_FIRST_ROUNDS, _RACES, _RACERS = 0.05, 200, 4
+_RACES_SO_FAR = (0, 2, 8, 25, 75, _RACES)
+_FEW = 0.01
 _MOST_PARTNERS = 4
 _FIRST_ROUND = "first round"
 
@@ -105,6 +114,8 @@ class Balance(Kind):
                     most=round(100 * most),
                 )
                 yield Finding("balance", self._severity, (rule.name,), (), message, detail="wins")
+            elif rule in self.subject.new:
+                yield from self._at_its_best(evidence, rule, name(best), most)
             best = max(rivals, key=lambda card: measured[card].bronze / measured[card].races)
             takes, most = own.bronze / own.races, max(measured[best].bronze / measured[best].races, 0)
             if takes > max(2 * most, most + 3):
@@ -116,6 +127,28 @@ class Balance(Kind):
                     most=str(round(most, 1)),
                 )
                 yield Finding("balance", self._severity, (rule.name,), (), message, detail="points")
+
+    def _at_its_best(self, evidence: Evidence, rule: ir.Rule, best: str, most: float) -> Iterator[Finding]:
+        # Looking ahead is too slow where chains or races do not end, and those have to be mended first.
+        is_endless = any(each.unfinished > _FEW * each.races for each in evidence.tallies.values())
+        if is_endless or any(each.severity == "error" for each in evidence.of_kind("loop", "stall")):
+            return
+        openings = _openings(evidence)
+        tried = list(product(sorted(openings), self.subject.tracks))
+        shares = {(race, track): _share(evidence, rule, openings[race], track, (1 + most) / 2) for race, track in tried}
+        if strong := {where: share for where, share in shares.items() if share is not None}:
+            message = say(
+                "Played well, {who} wins {share}% of its races, where the best other card, {best}, wins {most}%",
+                who=rule.name,
+                share=round(100 * fmean(strong.values())),
+                best=best,
+                most=round(100 * most),
+            )
+            if len(races := sorted({race for race, _ in strong})) < len(openings):
+                remark = say("in race {numbers}", numbers=listing(map(str, races)))
+                message = say("{finding} ({remark})", finding=message, remark=remark)
+            tracks = tuple(dict.fromkeys(track.name for _, track in strong))
+            yield Finding("balance", self._severity, (rule.name,), tracks, message, detail="wins")
 
     def _first_rounds(self, evidence: Evidence, cards: frozenset[int]) -> Finding | None:
         subject, seats = self.subject, self.subject.program.seats
@@ -152,6 +185,32 @@ class Balance(Kind):
                     evidence.trials,
                     is_refuted=is_refuted,
                 )
+
+
+def _openings(evidence: Evidence) -> dict[int, Race]:
+    """For each race of a game, by its number. Those in which a new card did nothing were not kept."""
+    program = evidence.program
+    afresh, number = Race.new(program, program.tracks[0], ()), program.variable_if_any("race number")
+    if number is None:
+        return {1: afresh}
+    openings = {race: afresh.copy() for race in range(1, term(afresh, "races in a game") + 1)}
+    for race, opening in openings.items():
+        opening.write(number, (), race)
+    return openings | {each.read(number): each for each in evidence.openings}
+
+
+def _share(evidence: Evidence, rule: ir.Rule, opening: Race, track: Track, bar: float) -> float | None:
+    """Of the races that it wins, if that is surely above the bar. It stops as soon as that is unlikely."""
+    module = evidence.engine.module
+    plan = Plan.of(evidence.program, _RACES, featured=(rule.card,), tracks=(track,), policy="lookahead")
+    job, total = replace(Job.of(plan, module), opening=bytes(module.memory.image(opening))), Tally()
+    for races in pairwise(_RACES_SO_FAR):
+        total.include(job.play(range(*races)).tally)
+        own = total.cards[rule.card]
+        wins = rate(own.first, own.races)
+        if total.unfinished or wins.high < bar:
+            return None
+    return wins.value if wins.low > bar else None
 
 
 def _after_a_win(winner: ir.Variable, alarm: ir.Statement, statement: ir.Statement, site: Site) -> ir.Block:

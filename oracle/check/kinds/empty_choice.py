@@ -12,6 +12,7 @@ from functools import partial
 from oracle.check.findings import Finding, place_of
 from oracle.check.kind import Silent, Watch
 from oracle.language import ir
+from oracle.language.footprints import of_code
 from oracle.language.kernel import negation
 from oracle.language.messages import say
 from oracle.language.walking import nodes
@@ -51,11 +52,12 @@ class EmptyChoices(Silent):
         )
 
 
-def _does_without(block: ir.Block, picked: set[int]) -> bool:
-    """Whether some effect reads neither the pick nor what follows from it. It adds such slots to `picked`."""
+def _does_without(block: ir.Block, picked: set[int | ir.Variable]) -> bool:
+    """Whether some effect reads neither the pick nor what follows from it. It adds all that to `picked`."""
 
     def needs_it(*parts: object) -> bool:
-        return any(isinstance(each, ir.Local) and each.slot in picked for each in nodes(parts))
+        slots = (each.slot for each in nodes(parts) if isinstance(each, ir.Local))
+        return not picked.isdisjoint((*slots, *(each for each in of_code(parts).reads if each.card != ir.NO_CARD)))
 
     for statement in block:
         match statement:
@@ -73,8 +75,10 @@ def _does_without(block: ir.Block, picked: set[int]) -> bool:
             case ir.Together() if _does_without(statement.body, picked):
                 return True
             case ir.Write() if needs_it(statement):
-                # What comes after may read the pick back from there.
-                return False
+                # What comes after may read the pick back from there. Of the game's own variables, anything may.
+                if statement.variable.card == ir.NO_CARD:
+                    return False
+                picked.add(statement.variable)
         if isinstance(statement, _EFFECTS) and not needs_it(statement):
             return True
     return False

@@ -182,7 +182,9 @@ class Seating(Kind):
 
     def _can_tie(self, rule: ir.Rule) -> bool:
         code = tuple(each.code for each in self.subject.reactions_of(rule))
-        return any(isinstance(each, ir.Fold) and each.kind == "best" for each in nodes_with_definitions(code))
+        picks = (each for each in nodes_with_definitions(code) if isinstance(each, ir.Fold) and each.kind == "best")
+        # No two racers tie for a seat.
+        return any(of_code(each.value).reads for each in picks)
 
     def _decides_among(self, evidence: Evidence, cards: frozenset[int], monitor: Watched) -> bool:
         """Whether the seating decides among these cards anyway, so that a new one only led into it."""

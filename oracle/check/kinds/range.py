@@ -13,7 +13,7 @@ from functools import partial
 
 from oracle.check.findings import Finding, place_of
 from oracle.check.kind import Silent, Watch
-from oracle.check.texts import has, numbers_in
+from oracle.check.texts import has, mentions
 from oracle.language import ir
 from oracle.language.kernel import operation
 from oracle.language.messages import say
@@ -38,10 +38,13 @@ class Ranges(Silent):
         ):
             return (statement,)
         variable, value, alarms = statement.variable, statement.value, []
-        stated = _limits_stated(rule, variable)
         for end, way in ((variable.range.high, "past"), (variable.range.low, "below")):
             limit = ir.Constant(ir.NUMBER, end)
-            if variable.card != rule.card or abs(end) in stated or not _may_pass(value, end, way == "past"):
+            if (
+                variable.card != rule.card
+                or not _may_pass(value, end, way == "past")
+                or _is_stated(rule, variable, abs(end))
+            ):
                 continue
             is_a_floor = (way, end) == ("below", 0)
             beyond = say("past {limit}", limit=end) if way == "past" else say("below {limit}", limit=end)
@@ -71,11 +74,13 @@ class Ranges(Silent):
         return (*alarms, statement)
 
 
-def _limits_stated(rule: ir.Rule, memory: ir.Variable) -> set[int]:
-    """A number that the rule needs for something else is no limit, unless the text has words for one."""
-    others = numbers_in("\n".join(line for line in rule.formal.split("\n") if memory.name not in line), "en")
-    said = (numbers_in(text, lang) - (set() if has(_BOUND, text) else others) for lang, text in rule.texts.items())
-    return set().union(*said)
+def _is_stated(rule: ir.Rule, memory: ir.Variable, limit: int) -> bool:
+    """Where the rule needs that number for something else, the text has to have it once more."""
+    needed = mentions(limit, "\n".join(line for line in rule.formal.split("\n") if memory.name not in line), "en")
+    return any(
+        mentions(limit, text, lang) > (min(needed, 1) if has(_BOUND, text) else needed)
+        for lang, text in rule.texts.items()
+    )
 
 
 def _may_pass(value: ir.Expression, end: int, upwards: bool) -> bool:

@@ -14,7 +14,7 @@ Only a game's own `every turn lowers` can prove that there is no stall. Otherwis
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
@@ -26,10 +26,12 @@ from oracle.check.kinds.promise import ending_proof
 from oracle.compiled.protocol import MOST_TURNS, Fate, Trouble
 from oracle.engine.cases import Case
 from oracle.engine.improvising import Improviser, improvise
+from oracle.engine.inputs import Inputs, Question
 from oracle.engine.interpreter import Interpreter
 from oracle.engine.limits import LimitReached
 from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome
+from oracle.engine.race import Race
 from oracle.engine.series import has_teams, table_sizes
 from oracle.engine.tables import ACTIVE
 from oracle.engine.trace import Trace
@@ -45,6 +47,7 @@ from oracle.search.replay import game_played
 
 _DRAGS = "drags"
 # A racer keeps the turn if, with each run of dice, it plays so often in a row, or half as often and leaves the track.
+# Beside the random runs, there is one of the lowest face and one of the highest.
 _IN_A_ROW, _RUNS_OF_DICE = 6, 5
 _KEEPS_THE_TURN, _THE_SERIES = "extra turns", "series"
 _GAMES = 20
@@ -176,13 +179,27 @@ def _message(severity: Severity, detail: str, who: str) -> str:
     return say("{who} can keep a race going for ever, by choice", who=who)
 
 
+@dataclass
+class _Loaded:
+    """Every die shows the face of that index, if there is one."""
+
+    inputs: Inputs
+    face: int | None
+
+    def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
+        return self.inputs.draw(race, type, candidates) if self.face is None else candidates[self.face]
+
+    def answer(self, race: Race, question: Question) -> int | None:
+        return self.inputs.answer(race, question)
+
+
 def _keeps_the_turn(outcome: Outcome, eagerness: int = 1) -> bool:
     program = outcome.names.race.program
     active, space = program.variable_named(ACTIVE), program.variable_named("space")
 
-    def keeps_it(seed: int) -> bool:
+    def keeps_it(seed: int, face: int | None = None) -> bool:
         race = outcome.names.race.copy()
-        inputs = Improviser(Case("", ()), Names(race, outcome.names.racers), seed, eagerness)
+        inputs = _Loaded(Improviser(Case("", ()), Names(race, outcome.names.racers), seed, eagerness), face)
         interpreter, racer = Interpreter(race, inputs, Trace(with_steps=False)), race.read(active)
         for turns in range(1, _IN_A_ROW):
             interpreter.turn()
@@ -194,6 +211,6 @@ def _keeps_the_turn(outcome: Outcome, eagerness: int = 1) -> bool:
         return True
 
     try:
-        return all(map(keeps_it, range(_RUNS_OF_DICE)))
+        return all(map(keeps_it, range(_RUNS_OF_DICE))) and keeps_it(0, face=0) and keeps_it(0, face=-1)
     except LimitReached:
         return False

@@ -1,13 +1,18 @@
 """A card's text and its rule disagree.
 
-- `warning`: always. In any language, a number is in one and not in the other. In English and French, also: one has a
-  limit that the other lacks or gives otherwise; two numbers have changed places; one says forwards, ahead, lead, gain,
-  even or at least, and the other the opposite; one offers a choice and the other does not; or the text names an effect
-  that the rule does not have, in place of one that it has. The effects are those whose rules give their `verbs`.
+- `warning`: always. In any language, a number is in one and not in the other. In English and French, also:
 
-Numbers count whether they are written in digits or in words (up to 16). 0 and 1 in a rule need not be in the text, nor
-need the range of a memory. "Less than 3" in a rule matches a 2 or a 3 in the text. This compares words and not
-meanings, so it is no proof that the text is right.
+  - One has a limit that the other lacks or gives otherwise, or a bound that falls elsewhere, as "more than 4" against
+    `at least 4`.
+  - Two numbers have changed places, or an amount goes the other way.
+  - One says forwards, ahead, lead, gain, even or at least, and the other the opposite.
+  - One offers a choice and the other does not, or offers it in another sentence.
+  - The text names an effect that the rule does not have, or gives it to the wrong racer. The effects are those whose
+    rules give their `verbs`.
+
+Numbers count whether they are written in digits or in words (up to 16), but amounts and bounds only in digits. 0 and 1
+in a rule need not be in the text, nor need the range of a memory. This compares the words of the text with those of the
+rule and of its read-back, and not their meanings, so it is no proof that the text is right.
 """
 
 from __future__ import annotations
@@ -15,6 +20,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from oracle.check.assertions import amounts, bounds, deeds
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding
 from oracle.check.kind import Kind
@@ -26,12 +32,13 @@ from oracle.language.locations import short_path
 from oracle.language.program import Program
 from oracle.language.text import listed
 from oracle.language.walking import nodes
+from oracle.wording.read_back import read_back
 
 # Words that may stand for an option, words that surely do, and words for a pick among several.
 _OPTION = {"en": r"may(?! not)|can(?! ?not|'t)|optionally", "fr": r"(?<!ne )(?:peux|peut|peuvent)(?! pas)"}
 _CERTAIN_OPTION = {
-    "en": r"(?:I|it|they|(?:that|the) racer) (?:may|can)(?!'t| ?not| only| be| never| no| still)",
-    "fr": r"(?:je peux|(?:il|elle) peut|(?:ils|elles) peuvent)(?! être)",
+    "en": r"(?:I|it|they|(?:that|the) racer) (?:may|can)(?!'t| ?not| only| be| never| no| still| hold| carry| keep)",
+    "fr": r"(?:je peux|(?:il|elle) peut|(?:ils|elles) peuvent)(?! être| (?:en )?(?:porter|garder|tenir))",
 }
 _PICK = {"en": r"choos\w+|pick\w*|names?|choice", "fr": r"choisi\w*|choix|désigne\w*"}
 _DICE = r"\b\w+(?= dice\b| dés\b)"
@@ -50,6 +57,7 @@ _OPPOSITES = (
 )  # fmt: skip
 _FORWARDS = {"en": r"forwards?|advanc\w+|moves? \d+|\+ ?\d+", "fr": r"avanc\w+|en avant|\+ ?\d+"}
 _BACKWARDS = {"en": r"back(?:wards?)?|retreats?", "fr": r"recul\w*|arrière"}
+_WHO = {"me": "its own racer", "another": "another racer"}
 _MAYBE_BACKWARDS = r"[-−–] ?\d+|less|fewer|shorter|behind|towards?|moins|derrière|vers"
 
 
@@ -64,6 +72,9 @@ def disagreements(subject: Subject, card: ir.Rule) -> Iterator[Finding]:
         faults = list(rule.number_faults(text, lang))
         for compare in rule.limit_faults, rule.direction_faults, rule.option_faults, rule.effect_faults:
             faults += compare(text, lang) if lang in LANGUAGES else ()
+        # These would only repeat a coarser fault.
+        if lang in LANGUAGES and not faults:
+            faults += (*rule.amount_faults(text, lang), *rule.bound_faults(text, lang))
         if faults:
             message = f"The `{lang}` text of {card.name} {', and '.join(faults)}"
             place = f"{short_path(card.place.path)}:{card.place.line}"
@@ -86,6 +97,8 @@ class _Rule:
         self._needed += ((int(digits), int(digits) - bool(below) + bool(above)) for below, above, digits in numbers)
         self._dice = sum(isinstance(node, ir.Draw) for node in code)
         self._program, self._formal = subject.program, card.formal
+        self._clauses = read_back(subject.program, card.name, "en")[:-1]
+        self._said = " ".join(self._clauses)
         limited = [(each, uses) for each in subject.reactions_of(card) if (uses := each.clause.uses)]
         self._limits = {Limit(uses.range.high, uses.per_turn) for _, uses in limited}
         self._is_limited = any(_could_come_again(subject.program, each, uses.per_turn) for each, uses in limited)
@@ -94,10 +107,14 @@ class _Rule:
         self._is_once_a_turn = not any(
             _could_come_again(subject.program, each, True) for each in subject.reactions_of(card)
         )
-        self._allowed = {1, self._dice}.union(*self._needed, _implied(subject, card, code))
+        self._allowed = {1, self._dice, len(self._picks)}.union(*self._needed, _implied(subject, card, code))
 
     def number_faults(self, text: str, lang: str) -> Iterator[str]:
         said, dice = numbers_in(text, lang), numbers_in(" ".join(re.findall(_DICE, text)), lang)
+        lines = {line: number for number, line in bounds(self._said, "en")}
+        # "More than 3" is the rule's `at least 4`.
+        for number, line in bounds(text, lang) if lang in LANGUAGES else ():
+            said = said - {number} | {lines[line]} if line in lines and number not in self._allowed else said
         # The main roll may be counted among the dice.
         if extra := sorted(said - self._allowed - (dice & {self._dice + 1})):
             yield f"says {listed(list(map(str, extra)))}, which its rule does not use"
@@ -132,13 +149,38 @@ class _Rule:
         if moves and says_back and not re.search(r"\bback|- |towards?|warp", self._formal):
             yield "says back, where its rule goes forwards"
 
+    def amount_faults(self, text: str, lang: str) -> Iterator[str]:
+        said, meant = amounts(text, lang), amounts(self._said, "en")
+        for amount in sorted(said - meant, key=abs):
+            # A 1 needs no mention, so no other comparison would miss it.
+            others = [each for each in meant - said if each == -amount or (abs(amount) == 1 and each * amount > 0)]
+            if others and (-amount in others or 1 not in numbers_in(self._said, "en")):
+                yield f"has {amount:+}, where its rule has {min(others, key=lambda each: each != -amount):+}"
+
+    def bound_faults(self, text: str, lang: str) -> Iterator[str]:
+        said, meant = bounds(text, lang), bounds(self._said, "en")
+        for (number, line), words in said.items():
+            if all(line != other for _, other in meant):
+                others = (its for (other, at), its in meant.items() if other == number and (other, at) not in said)
+                yield from (f"says “{words}”, where its rule says “{its}”" for its in others)
+
     def effect_faults(self, text: str, lang: str) -> Iterator[str]:
         known = [rule for rule in self._program.rules if {"en", lang} <= rule.verbs.keys()]
         english, own = (Topics({rule: rule.verbs[each] for rule in known}, each) for each in ("en", lang))
         said, meant = own.of(text), english.of(self._formal)
-        if (extra := [each for each in known if each in said - meant]) and meant - said:
+        done, does = set(deeds(text, lang, own)), set(deeds(self._said, "en", english))
+        extra = [each for each in known if each in said - meant]
+        if unruled := [each for each in extra if each in dict(done) and each not in english.of(self._said)]:
+            instead = [each for each in known if each in dict(does) and each not in said]
+            extra, meant = unruled, {*instead[:1]} if instead or does else meant
+        if extra and meant - said:
             unsaid = next(each for each in known if each in meant - said)
             yield f"says “{extra[0].verbs[lang][0]}”, where its rule says “{unsaid.verbs['en'][0]}”"
+        elif unruled:
+            yield f"says “{unruled[0].verbs[lang][0]}”, which its rule does not do"
+        for rule, who in sorted(done - does, key=lambda each: each[0].name):
+            if (other := next((whom for its, whom in does - done if its is rule), None)) is not None:
+                yield f"says “{rule.verbs[lang][0]}” of {_WHO[who]}, where its rule says it of {_WHO[other]}"
         told, ruled = set(own.of_numbers(text)), set(english.of_numbers(self._formal))
         for number, rule in sorted(told - ruled, key=lambda each: (each[0], each[1].name)):
             others = sorted(other for other, its in ruled - told if its is rule)
@@ -155,6 +197,16 @@ class _Rule:
             is_a_pick = not self._offers and not all(pick.optional for pick in self._picks) and has(_PICK[lang], text)
             if not is_a_pick:
                 yield "makes it compulsory, but its rule has a `may`"
+        elif {(True, False), (False, True)} <= set(self._options(text, lang)):
+            yield "offers a choice in one sentence, where its rule has the `may` in another"
+
+    def _options(self, text: str, lang: str) -> Iterator[tuple[bool, bool]]:
+        """Of each sentence, and of the one clause that has the same numbers."""
+        for sentence in re.split(r"(?<=[.;]) ", text):
+            numbers = numbers_in(sentence, lang)
+            clauses = [each for each in self._clauses if numbers and numbers_in(each, "en") == numbers]
+            if len(clauses) == 1:
+                yield has(_OPTION[lang], sentence), has(_OPTION["en"], clauses[0])
 
 
 def _told(limit: Limit) -> str:
