@@ -23,8 +23,8 @@ from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Frequency, Severity
 from oracle.check.kind import Kind
 from oracle.check.witnesses import as_a_witness
+from oracle.engine.evaluation import value_in
 from oracle.engine.race import Race
-from oracle.engine.series import term
 from oracle.language import ir
 from oracle.language.kernel import SEATED, operation
 from oracle.language.messages import listing, say
@@ -193,7 +193,7 @@ def _openings(evidence: Evidence) -> dict[int, Race]:
     afresh, number = Race.new(program, program.tracks[0], ()), program.variable_if_any("race number")
     if number is None:
         return {1: afresh}
-    openings = {race: afresh.copy() for race in range(1, term(afresh, "races in a game") + 1)}
+    openings = {race: afresh.copy() for race in range(1, value_in(afresh, program.terms["races in a game"]) + 1)}
     for race, opening in openings.items():
         opening.write(number, (), race)
     return openings | {each.read(number): each for each in evidence.openings}
