@@ -1,7 +1,7 @@
 """Times `oracle check` in a new process: `python benchmarks/check.py [NAME…]`, where `box` is the printed game.
 
 The cache holds the game, as after any earlier command, and nothing of the card. CPU time is summed over the command's
-processes. Memory is their highest total, though they share some of it. It needs Linux.
+processes. Memory is their highest total, in which a page that they share counts once. It needs Linux.
 """
 
 import compileall
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import count, takewhile
 from pathlib import Path
 from statistics import median
 
@@ -20,11 +21,11 @@ ORACLE = (sys.executable, "-m", "oracle")
 
 def resident_mib(pid: int) -> float:
     try:
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        kib = int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
         children = [each for file in Path(f"/proc/{pid}/task").glob("*/children") for each in file.read_text().split()]
     except (OSError, IndexError):
         return 0
-    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(resident_mib(int(child)) for child in children)
+    return kib / 1024 + sum(resident_mib(int(child)) for child in children)
 
 
 def cpu_seconds() -> float:
@@ -37,8 +38,9 @@ def measure(label: str, *arguments: str) -> tuple[float, float | None]:
     with tempfile.TemporaryFile() as errors:
         began, spent, peak, first = time.perf_counter(), cpu_seconds(), 0.0, None
         process = subprocess.Popen([*ORACLE, "check", *arguments], stdout=subprocess.DEVNULL, stderr=errors)
-        while process.poll() is None:
-            peak = max(peak, resident_mib(process.pid))
+        for beat in takewhile(lambda _: process.poll() is None, count()):
+            # Reading it takes a share of a core.
+            peak = max(peak, resident_mib(process.pid)) if beat % 10 == 0 else peak
             first = first or (time.perf_counter() - began if os.fstat(errors.fileno()).st_size else None)
             time.sleep(0.05)
     clock, cpu = time.perf_counter() - began, cpu_seconds() - spent
