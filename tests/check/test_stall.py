@@ -93,7 +93,7 @@ def test_a_run_of_extra_turns_that_needs_bronze_or_a_printed_card_or_none(text, 
     assert (finding.severity, finding.cards) == ("error", cards)
 
 
-def test_a_run_of_turns_that_sixes_would_end_is_not_said_to_go_on_whatever_is_rolled():
+def test_a_short_run_of_turns_is_no_stall_where_another_racer_ends_the_race_in_it():
     report = check(
         stall, card("at the end of my turn, if my space < 12: take the next turn"), "Dicemonger", tracks=MILD
     )

@@ -3,8 +3,8 @@
 - `error`: from this position, no dice and no choices end the race. Every state that it can reach was played. Also an
   `error`, with no witness: the rules give a game up, as when a draft leaves a player short.
 - `warning`: no dice end it for as long as the players keep to one way of choosing; or it was played on for thousands of
-  turns and did not end; or one racer can choose to play turn after turn, whatever is rolled. If it has no choice, that
-  is an `error`.
+  turns and did not end; or one racer can choose to play turn after turn, with each of five runs of dice. If it
+  has no choice, that is an `error`.
 - `note`: one card can leave another no move, but the race can still end. Or the players of a game can dawdle for ever
   with no power at all.
 
@@ -14,7 +14,7 @@ Only a game's own `every turn lowers` can prove that there is no stall. Otherwis
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -26,12 +26,10 @@ from oracle.check.kinds.promise import ending_proof
 from oracle.compiled.protocol import MOST_TURNS, Fate, Trouble
 from oracle.engine.cases import Case
 from oracle.engine.improvising import Improviser, improvise
-from oracle.engine.inputs import Inputs, Question
 from oracle.engine.interpreter import Interpreter
 from oracle.engine.limits import LimitReached
 from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome
-from oracle.engine.race import Race
 from oracle.engine.series import has_teams, table_sizes
 from oracle.engine.tables import ACTIVE
 from oracle.engine.trace import Trace
@@ -47,7 +45,6 @@ from oracle.search.replay import game_played
 
 _DRAGS = "drags"
 # A racer keeps the turn if, with each run of dice, it plays so often in a row, or half as often and leaves the track.
-# Beside the random runs, there is one of the lowest face and one of the highest.
 _IN_A_ROW, _RUNS_OF_DICE = 6, 5
 _KEEPS_THE_TURN, _THE_SERIES = "extra turns", "series"
 _GAMES = 20
@@ -166,7 +163,7 @@ class Stalls(Kind):
 def _message(severity: Severity, detail: str, who: str) -> str:
     if detail == _KEEPS_THE_TURN:
         return say(
-            "{who} can play turn after turn, {count} in a row or until it leaves the track, whatever is rolled",
+            "{who} can play turn after turn, {count} in a row or until it leaves the track, with all the dice tried",
             who=who,
             count=_IN_A_ROW,
         )
@@ -179,38 +176,24 @@ def _message(severity: Severity, detail: str, who: str) -> str:
     return say("{who} can keep a race going for ever, by choice", who=who)
 
 
-@dataclass
-class _Loaded:
-    """Every die shows the face of that index, if there is one."""
-
-    inputs: Inputs
-    face: int | None
-
-    def draw(self, race: Race, type: ir.Type, candidates: tuple[int, ...]) -> int:
-        return self.inputs.draw(race, type, candidates) if self.face is None else candidates[self.face]
-
-    def answer(self, race: Race, question: Question) -> int | None:
-        return self.inputs.answer(race, question)
-
-
 def _keeps_the_turn(outcome: Outcome, eagerness: int = 1) -> bool:
     program = outcome.names.race.program
     active, space = program.variable_named(ACTIVE), program.variable_named("space")
 
-    def keeps_it(seed: int, face: int | None = None) -> bool:
+    def keeps_it(seed: int) -> bool:
         race = outcome.names.race.copy()
-        inputs = _Loaded(Improviser(Case("", ()), Names(race, outcome.names.racers), seed, eagerness), face)
+        inputs = Improviser(Case("", ()), Names(race, outcome.names.racers), seed, eagerness)
         interpreter, racer = Interpreter(race, inputs, Trace(with_steps=False)), race.read(active)
         for turns in range(1, _IN_A_ROW):
             interpreter.turn()
             running = [seat for seat in range(len(race.cards)) if 0 <= race.read(space, seat) < space.range.high]
             if race.over or racer not in running:
-                return 2 * turns >= _IN_A_ROW
+                return racer not in running and 2 * turns >= _IN_A_ROW
             if race.read(active) != racer or running == [racer]:
                 return False
         return True
 
     try:
-        return all(map(keeps_it, range(_RUNS_OF_DICE))) and keeps_it(0, face=0) and keeps_it(0, face=-1)
+        return all(map(keeps_it, range(_RUNS_OF_DICE)))
     except LimitReached:
         return False
