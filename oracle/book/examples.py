@@ -91,35 +91,42 @@ def case_files(request: Request) -> list[Path]:
     return list(dict.fromkeys(file.resolve() for path in holding for file in files_under(path, ".json")))
 
 
-def _explained(file: Path) -> Iterator[tuple[Case, str]]:
-    return ((case, case.why) for case in read_cases(file))
+def _with_editions(request: Request, programs: Mapping[str, Program]) -> Iterator[tuple[Case, str]]:
+    """The book's edition if a case lists it, and else the first that it lists."""
+    own = request.program.edition
+    for case in (case for file in case_files(request) for case in read_cases(file) if case.expect):
+        editions = [name.lower() for name in case.editions] or [own]
+        if (edition := own if own in editions else editions[0]) in programs:
+            yield case, edition
+
+
+def programs_of_cases(request: Request, programs: Mapping[str, Program]) -> Iterator[Program]:
+    """Of those that name their readings."""
+    named = ((edition, case.readings) for case, edition in _with_editions(request, programs) if case.readings)
+    for edition, readings in dict.fromkeys(named):
+        yield replace(request, edition=edition, readings=dict(readings)).program
 
 
 def played_cases(request: Request, programs: Mapping[str, Program]) -> Iterator[Example]:
-    """Under the book's edition if a case lists it, and else under the first that it lists."""
     program, usual = request.program, cache(lambda edition: replace(request, edition=edition, readings={}).program)
-    for case, why in (pair for file in case_files(request) for pair in _explained(file) if pair[0].expect):
-        editions = [name.lower() for name in case.editions] or [program.edition]
-        edition = program.edition if program.edition in editions else editions[0]
-        if edition not in programs:
-            continue
+    for case, edition in _with_editions(request, programs):
         if case.readings:
             outcome = played(replace(request, edition=edition, readings=dict(case.readings)).program, case)
             if outcome.differences():
                 raise BrokenExample(failure_text(outcome, request.lang))
-            yield Example(slug(case.id), (outcome,), why=why)
+            yield Example(slug(case.id), (outcome,), why=case.why)
             continue
         try:
             outcome = played(programs[edition], case)
             if not outcome.differences():
-                yield Example(slug(case.id), (outcome,), why=why)
+                yield Example(slug(case.id), (outcome,), why=case.why)
                 continue
         except BadInput:
             if not request.readings:
                 raise
         # A twist is dealt for one race, so the game's own cases stay true of the races without it.
         if program.twists and (untwisted := _without_the_expansion(request, edition, case)):
-            yield Example(slug(case.id), (untwisted,), why=why)
+            yield Example(slug(case.id), (untwisted,), why=case.why)
             continue
         # A case that holds only under the usual readings is not wrong; it belongs in another book.
         if (outcome := played(usual(edition), case)).differences():

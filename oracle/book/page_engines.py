@@ -9,6 +9,7 @@ from itertools import product
 from math import prod
 
 from oracle.book.content import Book
+from oracle.book.examples import programs_of_cases
 from oracle.book.links import anchor_of
 from oracle.book.table_fields import Field, in_a_race, table_fields
 from oracle.compiled.journal import WATCHED, Asker
@@ -35,7 +36,7 @@ _MY = " ".join(name_of("my")) + " "
 def page_engines(book: Book) -> list[dict[str, Json]]:
     """The book's own comes first."""
     programs: dict[object, Program] = {}
-    for program in (*book.editions.values(), *_switched(book), *(example.program for example in book.cases)):
+    for program in (*book.editions.values(), *_switched(book), *programs_of_cases(book.request, book.editions)):
         programs.setdefault((program.edition, *sorted(program.readings.items())), program)
     return [_Engine(book, program).described() for program in programs.values()]
 

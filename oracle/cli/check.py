@@ -1,6 +1,5 @@
 """`oracle check`."""
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -76,8 +75,6 @@ def check(
 
     ruleset = Selection(game, edition, readings, extra, lang).ruleset(also=paths)
     subject = Subject.of(ruleset.program, paths, cards, tracks or (), deep=deep, effort=effort, ruleset=ruleset)
-    # Hypothesis collects garbage before its first search, and would go through all the rules.
-    gc.freeze()
     acceptances = Acceptances(paths)
     if accept:
         acceptances.refuse_unwritable()

@@ -8,10 +8,12 @@ from typing import get_args
 
 from oracle.language import ir
 
+# Fields of these types hold no part, and are most of all fields.
+_PLAIN = ("int", "bool", "str", "Type", "Op", "Range", "Variable", "Definition", "Action", "Event", "Written | None")
 _FIELDS: dict[type, list[str]] = {
-    kind: [] if kind is ir.Tell else [each.name for each in reversed(fields(kind)) if each.name != "written"]
+    kind: [each.name for each in reversed(fields(kind)) if each.type not in _PLAIN]
     for kind in (*get_args(ir.Statement), *get_args(ir.Expression), ir.Domain)
-}
+} | {ir.Tell: []}
 
 
 def nodes(node: object) -> Iterator[object]:
@@ -23,7 +25,8 @@ def nodes(node: object) -> Iterator[object]:
             pending += reversed(node)
         elif (names := _FIELDS.get(type(node))) is not None:
             yield node
-            pending += [getattr(node, name) for name in names]
+            for name in names:
+                pending.append(getattr(node, name))
 
 
 def nodes_with_definitions(node: object) -> Iterator[object]:
