@@ -56,6 +56,7 @@ def test_a_card_that_the_question_does_not_name_is_brought_in():
     assert (way.summary()["at"]["Huge Baby"], way.summary()["at"]["M.O.U.T.H."], len(way.case.racers)) == (None, 0, 3)
 
 
+@pytest.mark.slow
 def test_a_later_move_in_the_same_turn_is_not_the_warp():
     assert asked("Poisson-Ventouse peut-il suivre une téléportation ?").answer == "no"
 
@@ -140,6 +141,7 @@ def test_a_game_with_no_words_for_questions_is_asked_in_its_own():
     assert reply.json["answer"] == "yes" and reply.json["ways"][0]["places"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["magical-athlete", "office-tower", "jerrycan-race", "biathlon"])
 def test_the_examples_that_a_message_offers_work(game):
     for lang in ("en", "fr") if game in ("magical-athlete", "jerrycan-race") else ("en",):

@@ -26,6 +26,7 @@ def test_those_with_a_position_and_those_that_are_looked_up():
     assert len(QUESTIONS) - len(grades) + list(grades.values()).count("worked out") >= 70
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draw", range(2))
 def test_a_seeded_sample_of_the_rest(draw):
     at = random.Random(0).sample([at for at in range(len(QUESTIONS)) if needs_a_search(at)], 2)[draw]

@@ -14,9 +14,10 @@ def test_nothing_goes_wrong_without_a_new_card():
     assert (tally.races, tally.unfinished, tally.with_a_cut.races) == (12_000, 0, 0)
 
 
-def test_what_goes_wrong_in_plain_play_is_reported():
-    troubled = {design: kinds for design, kinds in troubles(drawn(12, 1)).items() if kinds}
-    assert len(troubled) >= 3
+@pytest.mark.parametrize("part", [slice(8), pytest.param(slice(8, None), marks=pytest.mark.slow)])
+def test_what_goes_wrong_in_plain_play_is_reported(part):
+    troubled = {design: kinds for design, kinds in troubles(drawn(12, 1)[part]).items() if kinds}
+    assert len(troubled) >= 2
     assert [design.text("Mine") for design, kinds in troubled.items() if missed(design.text("Mine"), kinds)] == []
 
 

@@ -2,6 +2,8 @@ import contextlib
 import csv
 import datetime
 import io
+import os
+import shutil
 from pathlib import Path
 
 import openpyxl
@@ -50,9 +52,14 @@ MINE, SHEET = Path("mine.rules"), Path("texts.csv")
 
 
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def here(tmp_path_factory, monkeypatch):
+    """The same folder for each test, and a file that is not brand new, so that the cache has its game."""
+    folder = tmp_path_factory.getbasetemp() / "texts"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    monkeypatch.chdir(folder)
     MINE.write_bytes(CARDS.encode())
+    os.utime(MINE, (0, 0))
 
 
 def export(*options):

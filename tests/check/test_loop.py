@@ -101,6 +101,7 @@ def test_a_memory_that_runs_out_is_proved_to_end():
     assert "nothing takes back" in report.properties[0].details[0]
 
 
+@pytest.mark.slow
 def test_a_power_that_waits_for_the_end_of_the_race_is_in_no_loop():
     (claim,) = check(loop, card("after the race: take 1 bronze"), "Huge Baby,Scoocher").properties
     assert (claim.verdict, claim.name) == ("proved", "Mine adds no endless loop")

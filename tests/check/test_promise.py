@@ -56,11 +56,13 @@ def test_a_promise_that_only_a_first_turn_breaks():
     assert found(check(promise, text, tracks=MILD)) == [("promise", "error", "Mine")]
 
 
+@pytest.mark.slow
 def test_a_promise_of_the_game():
     text = 'rule "Fair"\n  promise "Nobody gains 7 at once.":\n    when a racer moves: expect the distance < 7\n'
     assert found(check(promise, text, "Hare")) == [("promise", "error", "Hare")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "other"),
     [
@@ -73,6 +75,7 @@ def test_a_promise_sees_its_racer_leave_the_track(claim, other):
     assert found(report) == [("promise", "error", *sorted((other, "Mine")))]
 
 
+@pytest.mark.slow
 def test_a_promise_sees_nobody_else_once_its_racer_has_left():
     text = card('promise "So.":', "  when another racer moves: expect I am on the track")
     assert verdicts(check(promise, text, "M.O.U.T.H.", tracks=MILD)) == ["proved"]

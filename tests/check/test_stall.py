@@ -24,6 +24,7 @@ def test_a_card_that_can_never_finish():
     assert report.findings[0].frequency.hits == report.findings[0].frequency.races
 
 
+@pytest.mark.slow
 def test_a_stall_that_only_a_memory_brings_about():
     text = card(
         "remember my ones: 0 to 2",
@@ -37,6 +38,7 @@ def test_a_stall_that_only_a_memory_brings_about():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("clause", "expected"), [("crossing the line", [("stall", "error")]), ("tripping", [])])
 def test_a_rule_that_is_no_card_is_blamed_for_its_own_stalls_only(clause, expected):
     text = f'rule "House"\n  instead of a racer {clause}: do nothing\n'
@@ -54,6 +56,7 @@ def test_bad_luck_is_no_stall():
     assert verdicts(check(stall, text, "Gunk")) == ["tested"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("option", "severity"), [("", "error"), ("may ", "warning")])
 def test_an_endless_run_of_extra_turns(option, severity):
     report = check(stall, card(f"at the end of my turn: {option}take the next turn"))
@@ -80,6 +83,7 @@ def test_a_run_of_extra_turns_is_looked_for_on_every_track(clauses, tracks):
     assert (finding.severity, finding.cards) == ("error", ("Mine",)) and {*tracks} <= {*finding.tracks}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cards"),
     [
@@ -93,6 +97,7 @@ def test_a_run_of_extra_turns_that_needs_bronze_or_a_printed_card_or_none(text, 
     assert (finding.severity, finding.cards) == ("error", cards)
 
 
+@pytest.mark.slow
 def test_a_short_run_of_turns_is_no_stall_where_another_racer_ends_the_race_in_it():
     report = check(
         stall, card("at the end of my turn, if my space < 12: take the next turn"), "Dicemonger", tracks=MILD

@@ -1,8 +1,10 @@
 """Cards that deserve a finding of the kind `wording`, and close ones that do not."""
 
+from functools import cache
+
 import pytest
 
-from oracle.check.kinds.wording import Wording
+from oracle.check.kinds.wording import Wording, disagreements
 from oracle.check.subject import Subject
 from tests.check.checking import (
     card,
@@ -10,8 +12,24 @@ from tests.check.checking import (
 )
 from tests.support import COOKBOOK, EXAMPLES, game
 
+# The cards of the tables below share one game, since loading takes far longer than comparing.
+TABLED = []
+
+
+def tabled(rows, trigger=""):
+    rows = [(card(f"text {text}", trigger + clause), fault) for text, clause, fault in rows]
+    TABLED.extend(text for text, _ in rows)
+    return pytest.mark.parametrize(("text", "fault"), rows)
+
+
+@cache
+def all_tabled():
+    return subject_of("".join(text.replace("card Mine", f"card Mine {at}") for at, text in enumerate(TABLED)))
+
 
 def worded(text):
+    if text in TABLED:
+        return list(disagreements(all_tabled(), all_tabled().new[TABLED.index(text)]))
     return Wording(subject_of(text), None).at_once(None)
 
 
@@ -20,8 +38,7 @@ def test_plurals_and_ordinals_say_a_number():
     assert worded(text) == []
 
 
-@pytest.mark.parametrize(
-    ("text", "power", "fault"),
+@tabled(
     [
         ('en "I move 3."', "move me 2", "says 3, which its rule does not use, and leaves out 2"),
         ('fr "J\'avance de trois."', "move me 2", "says 3"),
@@ -30,9 +47,10 @@ def test_plurals_and_ordinals_say_a_number():
         ('fr "J\'avance de 2."', "may move me 2", "makes it compulsory"),
         ('de "Ich ziehe 4."', "may move me 2", "says 4"),
     ],
+    trigger="before my main move: ",
 )
-def test_a_text_that_its_rule_belies(text, power, fault):
-    (finding,) = worded(card(f"text {text}", f"before my main move: {power}"))
+def test_a_text_that_its_rule_belies(text, fault):
+    (finding,) = worded(text)
     assert fault in finding.message
 
 
@@ -44,8 +62,7 @@ def test_the_texts_that_ship_match_their_rules():
     assert Wording(subject, None).at_once(None) == []
 
 
-@pytest.mark.parametrize(
-    ("text", "clause", "fault"),
+@tabled(
     [
         ('en "On at least 5, I move 3."', "when I roll, if the roll is at least 5: move me 1", "says 3"),
         ('en "On 5 or 6, I move 1."', "when I roll, if the roll is at least 5: move me 1", None),
@@ -60,13 +77,12 @@ def test_the_texts_that_ship_match_their_rules():
         ('fr "En case douze, je gagne 1."', "when I stop on 12: take 1 bronze", None),
     ],
 )
-def test_a_text_that_is_nearly_right(text, clause, fault):
-    messages = [each.message for each in worded(card(f"text {text}", clause))]
+def test_a_text_that_is_nearly_right(text, fault):
+    messages = [each.message for each in worded(text)]
     assert len(messages) == bool(fault) and all(fault in each for each in messages)
 
 
-@pytest.mark.parametrize(
-    ("text", "clause", "fault"),
+@tabled(
     [
         ('en "Once per race, I may move 4."', "at the start of my turn: may move me 4", "its rule has no limit"),
         ('fr "Une fois par course, j\'avance de 4."', "at the start of my turn: move me 4", "its rule has no limit"),
@@ -94,8 +110,8 @@ def test_a_text_that_is_nearly_right(text, clause, fault):
         ('en "Whoever passes me is teleported to Start."', "when a racer passes me: warp that racer to Start", None),
     ],
 )
-def test_limits_places_of_numbers_directions_and_effects(text, clause, fault):
-    messages = [each.message for each in worded(card(f"text {text}", clause))]
+def test_limits_places_of_numbers_directions_and_effects(text, fault):
+    messages = [each.message for each in worded(text)]
     assert len(messages) == bool(fault) and all(fault in each for each in messages), messages
 
 
@@ -103,8 +119,7 @@ ON_PASSING = "when I pass a racer:"
 ON_A_TWO, ON_A_SIX = "when my main roll is 2:", "\n  when my main roll is 6:"
 
 
-@pytest.mark.parametrize(
-    ("text", "clause", "fault"),
+@tabled(
     [
         ('en "My main move is -2."', "modify my main move: +2", "has -2, where its rule has +2"),
         ('fr "Mon déplacement est réduit de 2."', "while I am in the lead: add 2 to my main move", "has -2"),
@@ -135,8 +150,8 @@ ON_A_TWO, ON_A_SIX = "when my main roll is 2:", "\n  when my main roll is 6:"
         ('en "I can hold no more than 3."', "remember my nuts: 0 to 3\n  when I stop: add 1 to my nuts", None),
     ],
 )  # fmt: skip
-def test_signs_bounds_and_who_does_what(text, clause, fault):
-    messages = [each.message for each in worded(card(f"text {text}", clause))]
+def test_signs_bounds_and_who_does_what(text, fault):
+    messages = [each.message for each in worded(text)]
     assert len(messages) == bool(fault) and all(fault in each for each in messages), messages
 
 

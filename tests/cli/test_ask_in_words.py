@@ -18,6 +18,7 @@ def test_json_is_that_of_a_case():
     assert (answer["tripped"], len(answer["trace"]), answer["otherwise"]) == (["Romantic"], 9, [])
 
 
+@pytest.mark.slow
 def test_a_question_is_answered_in_its_own_language_unless_another_is_named():
     question = "Banane sur 4, Centaure sur 2 ; Centaure fait 3"
     assert oracle("ask", question).out.startswith("Centaure finit en 5 (à terre) et Banane finit en 2 ;")

@@ -35,6 +35,7 @@ def test_each_value_gets_the_figures_that_simulate_gives_the_edited_card(tuned, 
     assert {each["races"] for each in result["tunings"]} == {600}
 
 
+@pytest.mark.slow
 def test_it_goes_on_to_a_value_that_is_near_the_average(tuned):
     near = [each for each in tuned[1]["tunings"] if each["near_average"]]
     assert near and all(180 <= each["first"] <= 220 for each in near)

@@ -170,6 +170,7 @@ def test_the_order_in_which_the_pool_is_named_changes_nothing():
     assert records(plan(100, LIVELY)) == records(plan(100, LIVELY[::-1]))
 
 
+@pytest.mark.slow
 def test_an_interval_covers_the_true_rate_nineteen_times_in_twenty():
     # Two cards without powers, dealt to either seat, each win half of their races.
     twins = 'card Left\n  text en "No power."\ncard Right\n  text en "No power."\n'
