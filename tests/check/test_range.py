@@ -10,6 +10,7 @@ from tests.check.checking import card, check, found, ranges
     [
         ("Each time that I roll a 3, I get a coin.", [("range", "warning", "Mine")]),
         ("Each time that I roll a 3, I get a coin, up to 3.", []),
+        ("Each time that I roll a 3, I get a coin: 3 is my lucky number.", [("range", "warning", "Mine")]),
         ("Each time that I roll at most 3, I get a coin.", [("range", "warning", "Mine")]),
     ],
 )

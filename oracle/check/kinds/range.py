@@ -75,10 +75,10 @@ class Ranges(Silent):
 
 
 def _is_stated(rule: ir.Rule, memory: ir.Variable, limit: int) -> bool:
-    """Where the rule needs that number for something else, the text has to have it once more."""
-    needed = mentions(limit, "\n".join(line for line in rule.formal.split("\n") if memory.name not in line), "en")
+    """Where the rule needs that number for something else, the text must have it twice, and words for a limit."""
+    is_needed = mentions(limit, "\n".join(line for line in rule.formal.split("\n") if memory.name not in line), "en")
     return any(
-        mentions(limit, text, lang) > (min(needed, 1) if has(_BOUND, text) else needed)
+        mentions(limit, text, lang) > 1 and has(_BOUND, text) if is_needed else mentions(limit, text, lang)
         for lang, text in rule.texts.items()
     )
 
