@@ -26,6 +26,18 @@ NO_CHOICE = [
 MAGSIM_BOARDS = {"mild": "Standard", "wild": "WildWilds"}
 ROUNDS = 5
 OUR_RACES, THEIR_RACES = 200_000, 200
+RATES = [
+    ("magical-athlete", "lookahead", 20_000),
+    ("magical-athlete", "random", 200_000),
+    ("office-tower", "lookahead", 20_000),
+    ("jerrycan-race", "lookahead", 150_000),
+    ("biathlon", "lookahead", 1_200),
+]
+TABLES = {
+    "games of five": {"whole_games": True, "racers": 5},
+    "games of five, drafted": {"whole_games": True, "racers": 5, "drafts": True},
+    "games of two": {"whole_games": True, "racers": 2},
+}
 
 
 def our_rate(plan: Plan) -> tuple[float, float]:
@@ -62,9 +74,12 @@ def side_by_side(python: str) -> None:
 
 
 def other_rates() -> None:
-    program = load()
-    for policy, races in (("random", 200_000), ("lookahead", 20_000)):
-        print(f"All cards, policy {policy}: {our_rate(Plan.of(program, races, policy=policy))[0]:,.0f} races/s")
+    for game, policy, races in RATES:
+        program = load(game)
+        print(f"{game}, policy {policy}, races a second:")
+        for label, options in ({"single races": {}} | (TABLES if game == RATES[0][0] else {})).items():
+            count = races // 4 if options else races
+            print(f"  {label:<22} {our_rate(Plan.of(program, count, policy=policy, **options))[0]:>9,.0f}", flush=True)
 
 
 def whole_command(*options: str) -> tuple[float, float]:
