@@ -113,7 +113,9 @@ def assemble(
         overriding = {scope.rule.name for node, scope in lent() if _overrides(node, scope, demand)}
         if not overriding <= demanded and not files.mistakes:
             return assemble(files, main, edition, readings, demanded | overriding)
-        rules += (scope.rule for _, scope in lent() if scope.rule in demand.rules)
+        joined = [each for each in lent() if each[1].rule in demand.rules]
+        rules += (scope.rule for _, scope in joined)
+        scoped = joined + scoped
     for reaction in (*built, *watchers):
         with files.mistakes.noting():
             _refuse_wrong_mode(reaction, vocabulary)

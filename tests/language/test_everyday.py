@@ -167,3 +167,9 @@ def test_the_manuals_everyday_wordings_load():
 def test_a_twist_that_changes_a_number_is_named():
     played = outcome(game("twist Wind\n  modify a racer's main move: +2\n"), {"Blank": 0, "Legs": 0}, dice=[1])
     assert "Wind changes the main move from 1 to 3." in [line.text for line in Narrator(played).lines()]
+
+
+def test_a_rule_on_demand_brings_its_words_only_once_it_has_joined(tmp_path):
+    (path := tmp_path / "card.rules").write_text("card Mine\n  before my main move:\n    reverse the order of play\n")
+    assert load(extra=[path]).word("order of play reversed", "fr") == "sens du jeu inversé"
+    assert game().word("order of play reversed", "fr") == "order of play reversed"
