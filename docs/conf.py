@@ -1,7 +1,6 @@
 """Sphinx settings for the manual."""
 
 import re
-from importlib import import_module
 
 from pygments.lexers.special import TextLexer
 
@@ -31,14 +30,6 @@ def _add_recipes(app, page, source):
         source[0] += f"\n{heading}\n\n{recipe.remark}\n\n`{recipe.path.name}`:\n\n```rules\n{recipe.rules}```\n"
 
 
-def _add_kind(app, page, source):
-    """A kind of finding is described by the module that looks for it."""
-    if page.startswith("findings/"):
-        module = import_module(f"oracle.check.kinds.{page.removeprefix('findings/').replace('-', '_')}")
-        source[0] += f"\n{module.__doc__}"
-
-
 def setup(app):
     app.add_lexer("rules", TextLexer)
     app.connect("source-read", _add_recipes)
-    app.connect("source-read", _add_kind)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from oracle.check.texts import Topic, Topics, has
+from oracle.check.texts import Topic, Topics, has, stems
 
 Who = Literal["me", "another"]
 
@@ -55,6 +55,14 @@ _CONDITION = {
     "en": r"\b(?:when\w*|whatever|if|unless|once|after|before|each time|instead of|rather than|while|until|as)\b",
     "fr": r"\b(?:quand|lorsqu\w*|si|s['’]\w+|qu['’e]\w*|après|avant|tant)\b",
 }
+_WHEN = {
+    "en": r"(?:when|whenever|each time|every time)(?: that)? ",
+    "fr": r"(?:quand |(?:lorsqu|chaque fois qu)(?:e |['’]))",
+}
+_DOERS: dict[str, dict[Who, str]] = {
+    "en": {"me": r"I (?:would )?", "another": r"(?:(?:an?|another|any) (?:racer|rival|opponent)|someone) (?:would )?"},
+    "fr": {"me": r"(?:je |j['’])", "another": r"un (?:autre )?(?:athlète|coureur|adversaire) (?:me |m['’])?"},
+}
 _CLAUSE_ENDS = re.compile(r"[,.;:]|\b(?:then|and|puis|et)\b", re.IGNORECASE)
 
 
@@ -78,7 +86,25 @@ def bounds(text: str, lang: str) -> dict[tuple[int, int], str]:
 
 def deeds(text: str, lang: str, topics: Topics[Topic]) -> Iterator[tuple[Topic, Who]]:
     """Who moves, trips and so on, in what is an effect and not a condition."""
+    return ((topic, who) for verb, who in _effects(text, lang) for topic in topics.of(verb))
+
+
+def doers(text: str, lang: str) -> dict[tuple[str, bool, Who], str]:
+    """Any verb, by its stem, whether it says when, and who does it. It takes two texts of one language to compare."""
+    occasions = (
+        (found[1], who)
+        for who, doer in _DOERS[lang].items()
+        for found in re.finditer(rf"\b{_WHEN[lang]}{doer}(\w{{3,}})", text, re.IGNORECASE)
+    )
+    return {
+        (stems(verb, lang)[0], says_when, who): verb
+        for says_when, verbs in ((True, occasions), (False, _effects(text, lang)))
+        for verb, who in verbs
+    }
+
+
+def _effects(text: str, lang: str) -> Iterator[tuple[str, Who]]:
     for clause in (each for each in _CLAUSE_ENDS.split(text) if not has(_CONDITION[lang], each)):
         for who, subject in _SUBJECTS[lang].items():
-            found = re.search(rf"\b{subject}{_MAY[lang]}(\w+){_NO_OBJECT}", clause, re.IGNORECASE)
-            yield from ((topic, who) for topic in (topics.of(found[1]) if found else ()))
+            if found := re.search(rf"\b{subject}{_MAY[lang]}(\w+){_NO_OBJECT}", clause, re.IGNORECASE):
+                yield found[1], who

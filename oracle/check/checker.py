@@ -10,13 +10,15 @@ from dataclasses import replace
 from functools import partial
 
 from oracle.check import searches
-from oracle.check.editions import REPLAYED, Variants, is_so_as_printed, under_other_rules, with_absences
+from oracle.check.editions import REPLAYED, Variants, under_other_rules, with_absences
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Frequency, Report, in_order
 from oracle.check.kind import Kind, Suspicion
 from oracle.check.kinds.dead_rule import DeadRules
-from oracle.check.kinds.order import Seating, compared_variables
+from oracle.check.kinds.order import Seating
+from oracle.check.printed_game import is_so_as_printed
 from oracle.check.proving import KINDS, Kinds, Provers, instrumented, provers
+from oracle.check.reseating import compared_variables
 from oracle.check.subject import Subject
 from oracle.check.witnesses import completed, frequency
 from oracle.compiled.protocol import Trouble
@@ -32,6 +34,8 @@ from oracle.search.sightings import played_again
 
 Progress = Callable[[str, int, int], None]
 _STAGES = 5
+# To shrink a turn by its whole finding, which is slow.
+_FEW_TRIES = 6
 # How many sightings of one sort are played again: for each new card, or else by whose monitor rang.
 _LOOKS, _LOOKS_AT_A_RULE, _LOOKS_AT_A_TROUBLE = 60, 15, 1500
 
@@ -158,7 +162,16 @@ class _Check:
 
         small = shrink(evidence.program, outcome, shows, needs=sighting.fired, tries=suspicion.tries)
         if (finding := suspicion.finding(small)) is None and suspicion.may_be_lost:
-            finding = suspicion.finding(small := outcome)
+            if suspicion.finding(outcome) is None:
+                return
+            small = shrink(
+                evidence.program,
+                outcome,
+                lambda each: bool(suspicion.finding(each)),
+                keeps_the_board=True,
+                tries=_FEW_TRIES,
+            )
+            finding = suspicion.finding(small)
         finding = finding and replace(finding, tracks=(small.names.race.track.name,))
         if not (finding and evidence.is_news(finding) and evidence.cards_of(finding) <= {*subject.pool}):
             return

@@ -1,32 +1,23 @@
-"""Whether a finding holds under other rules: another edition or reading, or the game without what is new.
+"""Whether a finding holds under other rules: another edition or reading.
 
 A variant is named by the option that switches to it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import replace
-from itertools import islice
 
 from oracle.check.findings import Finding, Report
 from oracle.check.kind import Kind
 from oracle.check.subject import Subject
-from oracle.engine.cases import Case, Json
-from oracle.engine.improvising import carried_to
-from oracle.engine.outcome import Outcome
-from oracle.engine.renaming import without_power
 from oracle.engine.rulesets import Ruleset
-from oracle.engine.tables import memories, states
-from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.messages import say
 from oracle.language.program import Program
-from oracle.search.shrink import Shows
 
 REPLAYED = ("loop", "order", "stall")
-_TURNS_AS_PRINTED = 2
 
 
 class Variants:
@@ -67,44 +58,6 @@ def with_absences(variants: Variants, kinds: Sequence[Kind], findings: Sequence[
     for finding in replayed:
         absent = (name for name, program in programs if not all(kind.holds_under(program, finding) for kind in kinds))
         yield replace(finding, absent_under=tuple(absent))
-
-
-def is_so_as_printed(subject: Subject, outcome: Outcome, shows: Shows, holds: Callable[[Program, Case], bool]) -> bool:
-    """A house rule or a new track is not to blame for what the printed game shows without it."""
-    if (printed := subject.printed) is None:
-        return False
-    race = outcome.names.race
-    tracks = [each for each in race.program.tracks if each not in subject.new_tracks]
-    turns = (
-        turn
-        for track in ([race.track] if race.track in tracks else tracks)
-        for turn in carried_to(race.program, outcome.case, track)
-        if shows(turn)
-    )
-    return any(
-        holds(printed, _without_the_unknown(printed, race.program, each.case))
-        for each in islice(turns, _TURNS_AS_PRINTED)
-    )
-
-
-def _without_the_unknown(program: Program, its_own: Program, case: Case) -> Case:
-    cards = {each.name: each.card for each in program.cards}
-    new = [each.name for each in its_own.cards if each.name not in cards]
-    for name in (each.card for each in case.racers if each.card in new):
-        case = without_power(its_own, case, name)
-
-    def known(values: Mapping[str, Json], names: Collection[str] | None = None) -> dict[str, Json]:
-        return {
-            name: known(value) if isinstance(value, dict) else value
-            for name, value in values.items()
-            if (names is None or name in names) and name not in new and value not in new
-        }
-
-    racers = (
-        replace(each, memory=known(each.memory, memories(program, cards.get(each.card, ir.NO_CARD))))
-        for each in case.racers
-    )
-    return replace(case, racers=tuple(racers), state=known(case.state, states(program)))
 
 
 def under_other_rules(

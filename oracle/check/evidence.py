@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from oracle.check.findings import SEVERITIES, Finding
+from oracle.check.printed_game import PrintedGame
 from oracle.check.subject import Subject
 from oracle.engine.race import Race
 from oracle.language import ir
@@ -26,6 +27,7 @@ class Evidence:
     def __init__(self, subject: Subject, engine: MonitoredEngine) -> None:
         self.subject, self.engine, self.program = subject, engine, engine.program
         self.findings: dict[str, Finding] = {}
+        self.as_printed = PrintedGame(subject, engine)
         # What would be findings, but the game shows without what is new.
         self.printed: list[Finding] = []
         self.seen = Harvest()

@@ -181,7 +181,8 @@ def remarks(finding: Finding) -> Iterator[str]:
     if finding.place:
         yield f"At {finding.place}."
     if often := finding.frequency:
-        turn = f" One gets there on turn {finding.race.turns}." if finding.race else ""
+        when = finding.race and (f"on turn {finding.race.turns}" if finding.race.turns else "as it starts")
+        turn = f" One gets there {when}." if when else ""
         doubt = "" if often.hits or finding.race else " No race was seen to reach this position; check whether one can."
         cards = f"{listed(list(finding.cards))} among " * bool(finding.cards)
         yield f"It came up in {often.hits:,} of {often.races:,} races with {cards}{often.racers} racers.{turn}{doubt}"

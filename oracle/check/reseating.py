@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 
+from oracle.check.subject import Subject
 from oracle.engine import tables
 from oracle.engine.activation import Activation
 from oracle.engine.cases import Case, Json
@@ -21,8 +22,33 @@ from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
 from oracle.engine.trace import Trace
 from oracle.language import ir
+from oracle.language.footprints import holdings, of_reaction
 from oracle.language.program import Program
 from oracle.language.walking import nodes_with_definitions
+from oracle.search.instruments import Instruments
+
+_CLAIMED = "claimed"
+
+
+def compared_variables(subject: Subject, program: Program) -> list[ir.Variable]:
+    """Who plays next follows from the seating without deciding anything. So does a power that a printed card takes."""
+    names = {rule.name for rule in subject.new}
+    new = {card.card for card in program.cards if card.name in names}
+    own = (each for each in program.reactions if each.clause.rule.name in names and not each.clause.watching)
+    given = {each for reaction in own for each in of_reaction(reaction, program).writes}
+    return [
+        each
+        for each in program.variables
+        if (each.name == _CLAIMED if each.is_ghost else each.card in (ir.NO_CARD, *new))
+        and not (each.per_turn or each.of_series or each.name == tables.ACTIVE or each in holdings(program) - given)
+    ]
+
+
+def keep_the_claim(instruments: Instruments) -> None:
+    """Who has claimed the next turn is forgotten as the turn ends."""
+    for claimant in (each for each in instruments.plain.variables if each.name == "claimant" and each.per_turn):
+        claimed = instruments.ghost(claimant.range, per_turn=False, name=_CLAIMED)
+        instruments.around("turn", after=(ir.Write(claimed, (), ir.Read(ir.RACER, claimant, ())),))
 
 
 class Seatings:
@@ -38,7 +64,15 @@ class Seatings:
         finish, racers = one.names.race.program.variable_named("space").range.high, one.case.racers
         before = sum(racer.at == finish for racer in racers)
         taken = (sum(each.names.race.read(place) != ir.NOBODY for place in places) for each in (one, other))
-        self.is_at_the_line = max(taken) > before
+        # With the same places and no power cut short by the race's end, something else differs.
+        fired = [
+            Counter((each.reaction, run.names.racers[each.owner] * (each.owner >= 0)) for each in run.trace.firings)
+            for run in (one, other)
+        ]
+        is_beside_the_line = fired[0] == fired[1] and {*places}.isdisjoint(differing)
+        self.is_at_the_line = max(taken) > before and not (
+            is_beside_the_line and any(each.is_kept for each in differing)
+        )
 
     @classmethod
     def of(cls, outcome: Outcome, compared: list[ir.Variable]) -> Seatings | None:

@@ -28,6 +28,8 @@ _LIMIT = re.compile(
     r"(?:(?P<turn>turn|tour)|race|course|game|partie)\b",
     re.IGNORECASE,
 )
+# As in "2 de bronze" and "each 1 I roll".
+_LINKS = ("de", "i")
 _CLAUSE_ENDS = re.compile(r"[\n,.;:]|\b(?:then|and|puis|et)\b", re.IGNORECASE)
 
 
@@ -85,6 +87,7 @@ class Topics(Generic[Topic]):
         for clause in _CLAUSE_ENDS.split(text):
             words, written = stems(clause, self._lang), re.findall(r"\w+", clause)
             for at, word in enumerate(written[: len(words)]):
-                near = [at + 1, *[at + 2] * (words[at + 1 :][:1] == stems("de", self._lang)), *range(at - 1, -1, -1)]
+                is_linked = "".join(written[at + 1 :][:1]).lower() in _LINKS
+                near = [at + 1, *[at + 2] * is_linked, *range(at - 1, -1, -1)]
                 if topic := next(filter(None, (self._at(words, each) for each in near)), None):
                     yield from ((number, topic) for number in numbers_in(word, self._lang))

@@ -21,10 +21,9 @@ from oracle.check.findings import Finding
 from oracle.check.kind import Kind, Watch
 from oracle.check.kinds.balance import Balance
 from oracle.check.kinds.conflict import Conflicts
-from oracle.check.kinds.order import compared_variables
 from oracle.check.kinds.wording import disagreements
 from oracle.check.proving import KINDS
-from oracle.check.reseating import Seatings
+from oracle.check.reseating import Seatings, compared_variables
 from oracle.check.subject import Subject
 from oracle.compiled.protocol import Source, Trouble
 from oracle.editing.versions import Versions, load_versions, scratch_file

@@ -223,8 +223,9 @@ def _meaning(node: Node, words: Words, name: Said, phrases: PlainPhrases) -> Sai
     holds = words_of(subtrees(node, "type")[0])
     shape = "memory of truth" if texts(holds) == ("truth",) else "memory"
     said = shaped(shape, name, phrases.by_table("holds", holds) or phrases.verbatim(holds))
-    for first in subtrees(node, "initially"):
-        said = shaped("initially", said, phrases.expression(subtrees(first)[0]))
+    given = [phrases.expression(subtrees(each)[0]) for each in subtrees(node, "initially")]
+    if first := given[0] if given else phrases.by_table("unset", holds):
+        said = shaped("initially", said, first)
     return shaped("per_turn", said) if subtrees(node, "per_turn") else said
 
 

@@ -171,3 +171,16 @@ def test_a_loop_that_one_new_card_can_decline_leaves_another_decided():
     text = card("when I move backwards: may move me 4") + card("when another racer moves: take 1 bronze", name="Other")
     text += card("when I move backwards: move me back 1", name="Third")
     assert "undecided" not in verdicts(check(loop, text, tracks=WILD))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("change", ["+1", "multiply by 2"])
+def test_a_twist_that_changes_the_roll_is_not_blamed_for_printed_loops(change):
+    text = f"twist Breeze\n  modify the main move of a racer: {change}\n"
+    assert found(check(loop, text, "Huge Baby,Romantic,Scoocher,Copycat", tracks=WILD)) == []
+
+
+@pytest.mark.slow
+def test_a_loop_that_no_die_can_end_only_at_a_full_table():
+    text = card("instead of me keeping a roll, if the roll <= the number of racers ahead of me + 1: reroll")
+    assert found(check(loop, text)) == [("loop", "error", "Mine")]

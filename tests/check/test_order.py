@@ -135,3 +135,21 @@ def test_a_tie_that_takes_a_crowd(trigger, other):
 def test_a_tie_that_tells_only_in_a_later_turn(lines):
     report = check(order, card(*lines), "Legs,Alchemist", tracks=MILD)
     assert ("warning", "Mine") in [(each.severity, each.cards[0]) for each in report.findings]
+
+
+def test_a_card_that_brings_the_line_to_tied_racers_is_not_proved_safe():
+    text = card("when my main roll is 6, if my bronze is 17 and my space is 10: move the finish line 6 spaces closer")
+    assert verdicts(check(order, text, tracks=MILD)) == ["tested"]
+
+
+def test_bronze_that_the_seating_decides_as_the_race_ends_is_no_matter_of_the_line():
+    lines = "after the race, even off the track:", "  steal (the winner's bronze) bronze from the winner"
+    report = check(order, card(*lines) + card(*lines, name="Other"), tracks=WILD)
+    assert found(report) == [("order", "warning", "Mine", "Other")]
+
+
+@pytest.mark.slow
+def test_a_twist_that_changes_the_roll_is_not_blamed_for_printed_conflicts():
+    report = check(order, "twist Breeze\n  modify the main move of a racer: +1\n", "Baba Yaga,Romantic", tracks=MILD)
+    assert [each for each in report.findings if each.severity != "note"] == []
+    assert verdicts(report) == ["tested"]

@@ -131,7 +131,14 @@ ON_A_TWO, ON_A_SIX = "when my main roll is 2:", "\n  when my main roll is 6:"
         ('en "When I pass a racer, I trip."', "when I pass a racer: trip that racer", "of its own racer"),
         ('fr "Quand je dépasse un athlète, il avance de 2."', "when I pass a racer: move me 2", "of another racer"),
         ('en "On a 2, I move 3 and then I trip."', f"{ON_A_TWO} move me 3", "“trip”, which its rule does not do"),
+        ('en "When I pass a racer, I move 2."', "when a racer passes me: move me 2", "“pass” of its own racer"),
+        ('fr "Quand un athlète me dépasse, j\'avance de 2."', f"{ON_PASSING} move me 2", "“dépasse” of another"),
+        ('fr "Quand je dépasse un athlète, il perd 2 bronze."', f"{ON_PASSING} lose 2 bronze", "“perd” of another"),
+        ('en "I steal 2 bronze from those I pass."', f"{ON_PASSING} fine that racer 2 bronze", "nobody gets it"),
         # Right, though in other words than the read-back's.
+        ('en "When I am passed, I move 2."', "when a racer passes me: move me 2", None),
+        ('en "I steal 2 bronze if I pass."', f"{ON_PASSING} fine that racer 2 bronze, then take 2 bronze", None),
+        ('en "Each 1 I roll costs 2."', "remember my nuts: 0 to 3\n  when I roll 1: subtract 2 from my nuts", None),
         ('en "On more than 3, I move 1."', "when I roll, if the roll is at least 4: move me 1", None),
         ('en "Unless I roll less than 4, I move 1."', "when I roll, if the roll is at least 4: move me 1", None),
         ('en "On 4-6, I move 1."', "when I roll, if the roll is at least 4: move me 1", None),
@@ -158,3 +165,9 @@ def test_signs_bounds_and_who_does_what(text, fault):
 def test_to_be_behind_a_racer_is_to_have_it_ahead():
     power = "when I stop, if there is a racer 1 space ahead of me: move me half my bronze"
     assert worded(card('text en "When I stop 1 space behind a racer, I move half my bronze."', power)) == []
+
+
+def test_the_text_of_a_twist_is_compared_too():
+    power = "modify the main move of a racer, if that racer is in the lead: +2"
+    (finding,) = worded(f'twist Breeze\n  text en "In last place, +2."\n  {power}\n')
+    assert "says last place, where its rule says the lead" in finding.message

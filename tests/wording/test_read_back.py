@@ -110,6 +110,11 @@ def test_a_printed_card(card, lang, said):
     assert said in " ".join(read_back(game(), card, lang))
 
 
+def test_a_memory_has_one_first_value():
+    program = game("card Mine\n  remember my nuts: 0 to 3, initially 3\n  when I stop: subtract 1 from my nuts\n")
+    assert "never goes below 0 or above 3, at first 3." in " ".join(read_back(program, "Mine", "en"))
+
+
 @pytest.mark.parametrize("lang", ["en", "fr"])
 def test_every_printed_card_is_prose_in_its_own_language(lang):
     for card in game().cards:

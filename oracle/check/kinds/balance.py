@@ -1,13 +1,6 @@
-"""A card is far stronger than the best of the others, or decides a race before it has begun.
+"""A card is far stronger than the best of the others, decides a race before it has begun, or shuts a racer out.
 
-The figures come from the check's whole games, whose players choose without thinking. A player can also keep a card for
-the race that suits it, so a new one runs each race of a game on each track as well, with players who look ahead.
-`oracle simulate` measures more finely.
-
-- `warning`: it loses fewer than half as many races as the best other card; or it picks up over twice as much in a race
-  as the best other card, and at least 3 more; or, alone or with one other card, it has a winner within the first round
-  in one race of twenty or more.
-- `note`: the same of a printed card.
+`docs/findings/balance.md` says which severity it has when.
 """
 
 from __future__ import annotations
@@ -17,11 +10,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, pairwise, product
-from statistics import fmean
 
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Frequency, Severity
 from oracle.check.kind import Kind
+from oracle.check.missed_turns import IN_A_ROW, watch_missed_turns
 from oracle.check.witnesses import as_a_witness
 from oracle.engine.evaluation import value_in
 from oracle.engine.race import Race
@@ -30,7 +23,7 @@ from oracle.language.kernel import SEATED, operation
 from oracle.language.messages import listing, say
 from oracle.language.program import Track
 from oracle.proofs.verdicts import Property, judged
-from oracle.search.estimates import rate
+from oracle.search.estimates import Estimate, rate
 from oracle.search.instruments import Instruments, Site
 from oracle.search.job import Job
 from oracle.search.monitored import Burst, Focus, Sighting
@@ -43,15 +36,21 @@ _FEWEST_RIVALS, _FEWEST_RACES, _OWN_RACES_TO_ONE = 3, 100, 15
 _SHARE_OF_FIRST_ROUNDS, _RACES, _RACERS = 0.05, 200, 4
 _RACES_SO_FAR = (0, 2, 8, 25, 75, _RACES)
 _FEW = 0.01
+# To win less is to lose more than half as often as an average card among five.
+_WELL = 0.6
 _MOST_PARTNERS = 4
-_FIRST_ROUND = "first round"
+_SHARE_OF_MISSED_TURNS = 0.2
+_BEST_RIVALS = 3
+_FIRST_ROUND, _MISSED_TURNS = "first round", "missed turns"
 
 
 class Balance(Kind):
     def instrument(self, instruments: Instruments) -> None:
         program = self.subject.program
-        self._early = instruments.added(ir.Monitor(None))
+        self._early, self._shut_out = (instruments.added(ir.Monitor(None)) for _ in range(2))
         self.monitors, self._fired = [self._early], Counter[frozenset[int]]()
+        if self.subject.examined and self.subject.new and program.policies.player is None:
+            watch_missed_turns(instruments, ir.Alarm(self._shut_out))
         self._measured: set[ir.Rule] = set()
         turns = instruments.ghost(ir.Range(ir.NUMBER, 0, program.seats[-1] + 1), per_turn=False)
         played = ir.Read(ir.NUMBER, turns, ())
@@ -82,6 +81,14 @@ class Balance(Kind):
             if not any(each <= cards for each in known) and (finding := self._first_rounds(evidence, cards)):
                 known.append(cards)
                 yield finding
+        if evidence.rang(self._shut_out):
+            alone = [frozenset[int]()] * (not self.subject.is_of_cards_alone) + [frozenset({each}) for each in new]
+            findings = (self._missed_turns(evidence, cards) for cards in alone)
+            # Once a house rule does it, it does so beside every card.
+            for finding in filter(None, findings):
+                yield finding
+                if not finding.cards:
+                    break
 
     @property
     def _severity(self) -> Severity:
@@ -115,7 +122,8 @@ class Balance(Kind):
                 )
                 yield Finding("balance", self._severity, (rule.name,), (), message, detail="wins")
             elif rule in self.subject.new:
-                yield from self._at_its_best(evidence, rule, name(best), most)
+                rivals.sort(key=lambda card: -measured[card].first / measured[card].races)
+                yield from self._at_its_best(evidence, rule, rivals[:_BEST_RIVALS])
             best = max(rivals, key=lambda card: measured[card].bronze / measured[card].races)
             takes, most = own.bronze / own.races, max(measured[best].bronze / measured[best].races, 0)
             if takes > max(2 * most, most + 3):
@@ -128,20 +136,25 @@ class Balance(Kind):
                 )
                 yield Finding("balance", self._severity, (rule.name,), (), message, detail="points")
 
-    def _at_its_best(self, evidence: Evidence, rule: ir.Rule, best: str, most: float) -> Iterator[Finding]:
+    def _at_its_best(self, evidence: Evidence, rule: ir.Rule, rivals: list[int]) -> Iterator[Finding]:
         # Looking ahead is too slow where chains or races do not end, and those have to be mended first.
         is_endless = any(each.unfinished > _FEW * each.races for each in evidence.tallies.values())
         if is_endless or any(each.severity == "error" for each in evidence.of_kind("loop", "stall")):
             return
-        openings = _openings(evidence)
-        tried = list(product(sorted(openings), self.subject.tracks))
-        shares = {(race, track): _share(evidence, rule, openings[race], track, (1 + most) / 2) for race, track in tried}
-        if strong := {where: share for where, share in shares.items() if share is not None}:
+        openings, strong = _openings(evidence), dict[tuple[int, Track], tuple[float, float, int]]()
+        for race, track in product(sorted(openings), self.subject.tracks):
+            if own := _wins(evidence, rule.card, openings[race], track, bar=_WELL):
+                others = ((_wins(evidence, card, openings[race], track), card) for card in rivals)
+                most, best = max(((each.value, card) for each, card in others if each), default=(1, ir.NO_CARD))
+                if 2 * (1 - own.value) < 1 - most:
+                    strong[race, track] = own.value, most, best
+        if strong:
+            share, most, best = max(strong.values())
             message = say(
                 "Played well, {who} wins {share}% of its races, where the best other card, {best}, wins {most}%",
                 who=rule.name,
-                share=round(100 * fmean(strong.values())),
-                best=best,
+                share=round(100 * share),
+                best=evidence.program.card_name(best),
                 most=round(100 * most),
             )
             if len(races := sorted({race for race, _ in strong})) < len(openings):
@@ -151,29 +164,35 @@ class Balance(Kind):
             yield Finding("balance", self._severity, (rule.name,), tracks, message, detail="wins")
 
     def _first_rounds(self, evidence: Evidence, cards: frozenset[int]) -> Finding | None:
+        message = say("{who} can settle a race in its first round", who=self._who(cards))
+        return self._if_common(evidence, cards, self._early, _SHARE_OF_FIRST_ROUNDS, message, _FIRST_ROUND)
+
+    def _missed_turns(self, evidence: Evidence, cards: frozenset[int]) -> Finding | None:
+        message = say("{who} can make a racer miss {count} turns in a row", who=self._who(cards), count=IN_A_ROW)
+        return self._if_common(evidence, cards, self._shut_out, _SHARE_OF_MISSED_TURNS, message, _MISSED_TURNS)
+
+    def _who(self, cards: frozenset[int]) -> str:
+        house_rules = (rule.name for rule in self.subject.new if rule.card == ir.NO_CARD)
+        return listing([*house_rules, *self.subject.names(cards)] or [say("The board")])
+
+    def _if_common(
+        self, evidence: Evidence, cards: frozenset[int], monitor: ir.Monitor, share: float, message: str, detail: str
+    ) -> Finding | None:
+        """In races of these cards among blanks."""
         subject, seats = self.subject, self.subject.program.seats
         size = min(max(_RACERS, seats[0]), seats[-1])
         burst = Burst([tuple(sorted(cards))], range(size, size + 1), subject.tracks, _RACES, openings=[])
         (harvest,) = evidence.play([burst], Focus(reseats=False, examples=6))
-        examples = [each for each in harvest.sightings if each.monitor is self._early]
-        if harvest.in_races[self._early] < _SHARE_OF_FIRST_ROUNDS * harvest.races or not examples:
+        examples = [each for each in harvest.sightings if each.monitor is monitor]
+        if harvest.in_races[monitor] < share * harvest.races or not examples:
             return None
-        names = subject.names(cards)
-        who = [*(rule.name for rule in subject.new if rule.card == ir.NO_CARD), *names] or [say("The board")]
-        finding = Finding(
-            "balance",
-            self._severity,
-            names,
-            (),
-            say("{who} can settle a race in its first round", who=listing(who)),
-            detail=_FIRST_ROUND,
-        )
+        finding = Finding("balance", self._severity, subject.names(cards), (), message, detail=detail)
         race = from_start(min(examples, key=lambda each: (each.turns, len(each.race_picks))))
         return replace(
             finding,
             tracks=tuple(dict.fromkeys([race.track or "", *(each.track.name for each in examples)])),
             witness=as_a_witness(subject.program, evidence.program, race, finding.id),
-            frequency=Frequency(harvest.in_races[self._early], harvest.races, size),
+            frequency=Frequency(harvest.in_races[monitor], harvest.races, size),
         )
 
     def properties(self, evidence: Evidence) -> Iterator[Property]:
@@ -199,18 +218,17 @@ def _openings(evidence: Evidence) -> dict[int, Race]:
     return openings | {each.read(number): each for each in evidence.openings}
 
 
-def _share(evidence: Evidence, rule: ir.Rule, opening: Race, track: Track, bar: float) -> float | None:
-    """Of the races that it wins, if that is surely above the bar. It stops as soon as that is unlikely."""
+def _wins(evidence: Evidence, card: int, opening: Race, track: Track, bar: float = 0) -> Estimate | None:
+    """Its share of its races. None as soon as that is unlikely to reach the bar."""
     module = evidence.engine.module
-    plan = Plan.of(evidence.program, _RACES, featured=(rule.card,), tracks=(track,), policy="lookahead")
+    plan = Plan.of(evidence.program, _RACES, featured=(card,), tracks=(track,), policy="lookahead")
     job, total = replace(Job.of(plan, module), opening=bytes(module.memory.image(opening))), Tally()
     for races in pairwise(_RACES_SO_FAR):
         total.include(job.play(range(*races)).tally)
-        own = total.cards[rule.card]
-        wins = rate(own.first, own.races)
-        if total.unfinished or wins.high < bar:
+        wins = rate(total.cards[card].first, total.cards[card].races)
+        if (bar and total.unfinished) or wins.high < bar:
             return None
-    return wins.value if wins.low > bar else None
+    return wins
 
 
 def _after_a_win(winner: ir.Variable, alarm: ir.Statement, statement: ir.Statement, site: Site) -> ir.Block:

@@ -1,14 +1,6 @@
 """Two replacements that claim one event, or a verdict that changes with the edition or a reading.
 
-Only the first `instead of` in the order of resolution takes effect, and the other is lost.
-
-- `warning`: the turn ends differently depending on which of the two it is. Say which one wins, with
-  `first` or `last` and in the text.
-- `note`: they come to the same thing, or both are printed cards.
-
-The witness of a loop, a stall or an order conflict is also replayed under the game's other editions, and the finding
-says where it does not hold. With `--deep` the whole check is run again under each other edition and reading, and what
-is found only there is reported as a `warning` of this kind.
+`docs/findings/conflict.md` says which severity it has when.
 """
 
 from __future__ import annotations

@@ -1,12 +1,6 @@
 """A clause, one of its triggers or one of its branches never runs.
 
-A clause counts only when it runs for the card's own racer, and not for one who copies the power.
-
-- `error`: it is proved that nothing in the game gets there. The proof takes in what a card's memory can come to hold.
-- `warning`: it ran in no race and from no position that was tried, but there is no proof. Its racer may be unable to
-  meet the condition, or may have left the track and lost its power by then.
-
-There is no witness, since nothing happens. `--cards` and `--track` do not narrow this check.
+`docs/findings/dead-rule.md` says which severity it has when.
 """
 
 from __future__ import annotations

@@ -1,12 +1,7 @@
 """A card meets a special case of moving: a move that comes to nothing or falls short (`zero-move`), or a warp that
 slips past a trigger or leaves the board (`warp`). The game's rules mark these cases with `edge` lines.
 
-- `error`: no rule says what happens then, as for a warp across the line. Also where a card goes by the space or the
-  points of a racer and there is no such racer, and where such a case breaks one of the card's promises.
-- `note`: a rule settles it, perhaps not as you expect. A power that waits for a move hears nothing of a move of 0, or
-  of a warp.
-
-Of the printed cards, only what the rules leave open is reported.
+`docs/findings/edges.md` says which severity it has when.
 """
 
 from __future__ import annotations

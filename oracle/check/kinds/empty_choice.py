@@ -1,8 +1,7 @@
 """A compulsory `choose` or a `draw` has no candidate, and so the rest of the clause is skipped, with effects that did
 not need the pick.
 
-- `warning`: always. Put those effects before the choice. If they are meant to be skipped too, say so with `if there is
-  someone among …` around the choice.
+`docs/findings/empty-choice.md` says which severity it has when.
 """
 
 from __future__ import annotations

@@ -1,14 +1,6 @@
 """A chain of powers and spaces that would go on for ever, if the game's loop rule did not cut it.
 
-A long chain that makes progress is no loop.
-
-- `error`: nobody can end it. Up to 64 other ways for the dice and the choices to go were tried.
-- `warning`: a player can decline it, or a die can break it.
-- `note`: the printed cards loop like this anyway, and the new card only fires along with them or stands in for one.
-
-A power that nothing recurring sets off, that has a limit or that uses up its memory is proved to end in any line-up.
-For any other, Z3 takes each line-up with up to two more cards, among as many racers as the game seats. That proof has a
-line of its own, and larger line-ups are only tested.
+`docs/findings/loop.md` says which severity it has when.
 """
 
 from __future__ import annotations
@@ -20,11 +12,11 @@ from functools import partial
 from itertools import combinations
 
 from oracle.check.blame import Inquiry, Loop, inquiries, rules_in_rounds
-from oracle.check.editions import is_so_as_printed
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
 from oracle.check.kind import Bench, Kind, Suspicion, Task, proof_of
 from oracle.check.kinds.promise import chain_proof
+from oracle.check.printed_game import is_so_as_printed
 from oracle.compiled.protocol import Source, Trouble
 from oracle.engine.cases import Case
 from oracle.engine.improvising import improvise
@@ -62,7 +54,7 @@ class Loops(Kind):
         self.monitors = [Trouble.LOOP, Trouble.PAST_A_LIMIT]
         self._suspects = self.subject.examined if self.subject.new else ()
         self._printed: Counter[tuple[frozenset[int], Hashable]] = Counter()
-        self._looks_for_worse: Counter[frozenset[int]] = Counter()
+        self._looks_for_worse: Counter[tuple[frozenset[int], bool]] = Counter()
 
     # ---- Findings ----
 
@@ -79,8 +71,10 @@ class Loops(Kind):
         for cards, severity in known:
             may_be_worse = cards == sighting.fired and sighting.firings <= _SHORT_CHAIN and not is_beside_an_error
             if severity == "warning" and may_be_worse:
-                self._looks_for_worse[cards] += _looks(sighting)
-                may_be_worse = self._looks_for_worse[cards] <= self.subject.budget.of(_LOOKS_FOR_WORSE)
+                # Small tables come first, and must not use up the looks at a full one.
+                sort = cards, len(sighting.cards) == self.subject.program.seats[-1]
+                self._looks_for_worse[sort] += _looks(sighting)
+                may_be_worse = self._looks_for_worse[sort] <= self.subject.budget.of(_LOOKS_FOR_WORSE)
             if cards <= sighting.fired and (severity == "error" or (severity == "warning" and not may_be_worse)):
                 return True
         printed = (
@@ -117,13 +111,20 @@ class Loops(Kind):
             )
             burst = replace(burst, policy=Source.NEVER, scatters=16)
             apart = replace(burst, spread=subject.program.variable_named("space").range.high)
-            for harvest in evidence.play([burst, apart], Focus(cards, needs_all=True, reseats=False, examples=2)):
+            full = replace(apart, sizes=seats[-1:], others=(), seed=1)
+            focus = Focus(cards, needs_all=True, reseats=False, examples=2)
+            harvests = evidence.play([burst, apart], focus) + evidence.play([full], replace(focus, examples=8))
+            for harvest in harvests:
                 yield from (each for each in harvest.sightings if each.monitor is Trouble.LOOP)
 
     def suspect(self, evidence: Evidence, sighting: Sighting, outcome: Outcome) -> Suspicion | None:
         found = None
         for inquiry in inquiries(outcome, self._suspects):
-            if self._suspects and inquiry.clears_the_suspects() and self._is_printed(outcome, inquiry):
+            if (
+                not self.subject.is_the_box
+                and inquiry.clears_the_suspects()
+                and self._is_printed(evidence, outcome, inquiry)
+            ):
                 cards = frozenset(rule.card for rule in inquiry.round if rule not in self._suspects) - {ir.NO_CARD}
                 weight = 1 if self._is_in_it(sighting) else _FEWER
                 self._printed[cards, self._sort_of(sighting)] += weight * _looks(sighting)
@@ -133,13 +134,13 @@ class Loops(Kind):
                 return self._suspicion((loop.needs, loop.avoidable), loop.needs & inquiry.round, is_along=False)
         return found
 
-    def _is_printed(self, outcome: Outcome, inquiry: Inquiry) -> bool:
+    def _is_printed(self, evidence: Evidence, outcome: Outcome, inquiry: Inquiry) -> bool:
         """A new track, or a rule that changes one of the game's, can make a loop in which nothing new fires."""
         # Such a loop is judged where no new card has led into it.
         if self.subject.is_of_cards_alone or inquiry.fires or self._has_a_new_card(outcome.names.race.cards):
             return True
         has_its_round = partial(_has_a_round_of, inquiry.round)
-        return is_so_as_printed(
+        return evidence.as_printed.loops_with(inquiry.round, outcome.names.race.track) or is_so_as_printed(
             self.subject, outcome, lambda each: inquiry.round in rules_in_rounds(each), has_its_round
         )
 

@@ -1,16 +1,6 @@
 """A turn that ends differently depending on where the waiting racers sit.
 
-When two powers answer the same moment, a power takes several racers one by one, or two racers tie for a pick, the
-game's order of resolution decides. That is often the seating, which no player chose. The finding has two witnesses: one
-turn, and the same turn with the waiting racers reseated.
-
-- `warning`: a new card takes part. Decide whether you want it, or say on the card who goes first.
-- `note`: it decides only who crosses the line first or who gets the last of a supply, it takes a third power, it sets a
-  card against a copy of itself, or the cards are printed ones.
-
-Every turn that a check plays, whoever's it is, is played again with the waiting racers in the opposite order. Each
-racer has the same dice and choices. The two are compared on the game's variables, on who has claimed the next turn, and
-on what a new card remembers. A card that acts only in its own turn, and takes no racers in order, is proved to be safe.
+`docs/findings/order.md` says which severity it has when.
 """
 
 from __future__ import annotations
@@ -19,13 +9,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from oracle.check.editions import is_so_as_printed
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
 from oracle.check.kind import Bench, Kind, Suspicion, Task, cards_in, proof_of
-from oracle.check.reseating import Seatings
+from oracle.check.printed_game import is_so_as_printed
+from oracle.check.reseating import Seatings, compared_variables, keep_the_claim
 from oracle.check.searches import FEW_CARDS
-from oracle.check.subject import Subject
 from oracle.check.witnesses import as_a_witness
 from oracle.compiled.protocol import Trouble
 from oracle.engine import tables
@@ -34,54 +23,31 @@ from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome
 from oracle.engine.series import Phase
 from oracle.language import ir
-from oracle.language.footprints import holdings, is_a_borrower, of_code, of_reaction
+from oracle.language.footprints import is_a_borrower, of_code, of_routine
 from oracle.language.messages import listing, say
 from oracle.language.program import Program
-from oracle.language.walking import nodes_with_definitions
+from oracle.language.walking import nodes, nodes_with_definitions
 from oracle.proofs.alarms import is_its_owners_turn
 from oracle.proofs.verdicts import Obligations, Property, judged
 from oracle.search.instruments import Instruments
-from oracle.search.monitored import Burst, Focus, Sighting, Watched
+from oracle.search.monitored import Sighting
 
 # Of the turns that need three cards or more, so many are looked into unless all sets of three are asked for.
 _MOST_CROWDED, _MOST_CROWDED_IN_THE_BOX = 2, 40
 # Nor is it worth following such a turn through a loop.
 _MOST_FIRINGS, _MOST_FIRINGS_OF_A_SAMPLE = 100, 25
-_CLAIMED = "claimed"
-
-
-def compared_variables(subject: Subject, program: Program) -> list[ir.Variable]:
-    """Who plays next follows from the seating without deciding anything. So does a power that a printed card takes."""
-    names = {rule.name for rule in subject.new}
-    new = {card.card for card in program.cards if card.name in names}
-    own = (each for each in program.reactions if each.clause.rule.name in names and not each.clause.watching)
-    given = {each for reaction in own for each in of_reaction(reaction, program).writes}
-    return [
-        each
-        for each in program.variables
-        if (each.name == _CLAIMED if each.is_ghost else each.card in (ir.NO_CARD, *new))
-        and not (each.per_turn or each.of_series or each.name == tables.ACTIVE or each in holdings(program) - given)
-    ]
-
-
-def _keep_the_claim(instruments: Instruments) -> None:
-    """Who has claimed the next turn is forgotten as the turn ends."""
-    for claimant in (each for each in instruments.plain.variables if each.name == "claimant" and each.per_turn):
-        claimed = instruments.ghost(claimant.range, per_turn=False, name=_CLAIMED)
-        instruments.around("turn", after=(ir.Write(claimed, (), ir.Read(ir.RACER, claimant, ())),))
 
 
 class Seating(Kind):
     def instrument(self, instruments: Instruments) -> None:
         self.monitors = [Trouble.SEATING, Trouble.SEATING_AT_THE_LINE]
-        self._printed: dict[tuple[frozenset[int], Watched], bool] = {}
         self._anyway: set[frozenset[int]] = set()
-        # The new cards that are themselves one of the two whose order decides.
-        self._deciding: set[str] = set()
+        # By a finding's id, the new cards that are themselves one of the two whose order decides.
+        self._deciding: dict[str, set[str]] = {}
         self._lists_all = self.subject.deep or len(self.subject.powers) <= FEW_CARDS
         self._crowded, self._most_crowded = 0, _MOST_CROWDED_IN_THE_BOX if self.subject.is_the_box else _MOST_CROWDED
         self._elsewhere: dict[Program, tuple[Program, list[ir.Variable]]] = {}
-        _keep_the_claim(instruments)
+        keep_the_claim(instruments)
 
     # ---- Findings ----
 
@@ -101,7 +67,7 @@ class Seating(Kind):
         if is_slight or (self._crowded >= self._most_crowded and not (self._lists_all and len(sighting.fired) == 3)):
             return True
         printed = frozenset(card for card in sighting.fired if subject.program.cards[card] not in subject.new)
-        if subject.is_of_cards_alone and self._decides_among(evidence, printed, sighting.monitor):
+        if evidence.as_printed.shows(printed, sighting.monitor):
             return True
         self._crowded += 1
         return False
@@ -121,7 +87,10 @@ class Seating(Kind):
 
         # A house rule or a track meets every conflict of the printed cards, and shrinking each would take minutes.
         may_be_printed = both.deciding.isdisjoint(self.subject.new) and not self.subject.is_of_cards_alone
-        if may_be_printed and is_so_as_printed(self.subject, outcome, lambda each: True, self._decides_under):
+        if may_be_printed and (
+            evidence.as_printed.shows(sighting.fired, sighting.monitor)
+            or is_so_as_printed(self.subject, outcome, lambda each: True, self._decides_under)
+        ):
             self._anyway.add(sighting.fired)
             return None
         return Suspicion(
@@ -145,13 +114,10 @@ class Seating(Kind):
         deciding = [
             rule for rule in subject.examined if rule in both.deciding or (rule.card in cards and len(cards) <= 2)
         ]
-        if (
-            subject.is_of_cards_alone
-            and both.deciding.isdisjoint(subject.new)
-            and self._decides_among(evidence, cards - new, self.monitors[both.is_at_the_line])
-        ):
+        # What is new may only have led into it.
+        monitor = self.monitors[both.is_at_the_line]
+        if both.deciding.isdisjoint(subject.new) and evidence.as_printed.shows(cards - new, monitor):
             return None
-        self._deciding.update(rule.name for rule in deciding)
         names, is_slight = subject.names(cards), both.is_at_the_line or both.is_for_a_supply(compared)
         house_rules = [rule.name for rule in subject.new if rule.card == ir.NO_CARD and not new]
         who = [*house_rules, *names] or [say("the board")]
@@ -170,32 +136,16 @@ class Seating(Kind):
             any(is_a_borrower(subject.program, subject.program.cards[card]) for card in cards - new) and len(cards) == 2
         )
         severity: Severity = "warning" if subject.new and len(cards) <= 2 and not (is_slight or is_a_copy) else "note"
-        return Finding(
-            "order",
-            severity,
-            names,
-            (),
-            message,
-            detail=", ".join((*house_rules, *["tie"] * is_a_tie)),
-            is_slight=is_slight,
-        )
+        detail = ", ".join((*house_rules, *["tie"] * is_a_tie))
+        finding = Finding("order", severity, names, (), message, detail=detail, is_slight=is_slight)
+        self._deciding.setdefault(finding.id, set()).update(rule.name for rule in deciding)
+        return finding
 
     def _can_tie(self, rule: ir.Rule) -> bool:
         code = tuple(each.code for each in self.subject.reactions_of(rule))
         picks = (each for each in nodes_with_definitions(code) if isinstance(each, ir.Fold) and each.kind == "best")
         # No two racers tie for a seat.
         return any(of_code(each.value).reads for each in picks)
-
-    def _decides_among(self, evidence: Evidence, cards: frozenset[int], monitor: Watched) -> bool:
-        """Whether the seating decides among these cards anyway, so that a new one only led into it."""
-        seats = self.subject.program.seats
-        if (cards, monitor) not in self._printed:
-            sizes = range(min(max(3, seats[0]), seats[-1]), min(max(4, seats[0]), seats[-1]) + 1)
-            burst = Burst([tuple(sorted(cards))], sizes, self.subject.tracks, 400, scatters=16)
-            self._printed[cards, monitor] = (
-                bool(cards) and monitor in evidence.play([burst], Focus(examples=0))[0].in_turns
-            )
-        return self._printed[cards, monitor]
 
     def finished(self, evidence: Evidence, finding: Finding) -> Finding:
         assert finding.witness is not None
@@ -210,7 +160,7 @@ class Seating(Kind):
 
     def _decides_under(self, rules: Program, case: Case) -> bool:
         if rules not in self._elsewhere:
-            _keep_the_claim(instruments := Instruments(rules))
+            keep_the_claim(instruments := Instruments(rules))
             self._elsewhere[rules] = (program := instruments.program()), compared_variables(self.subject, program)
         program, compared = self._elsewhere[rules]
         return bool((outcome := improvise(program, case)) and Seatings.of(outcome, compared))
@@ -218,7 +168,7 @@ class Seating(Kind):
     # ---- Claims ----
 
     def _is_refuted(self, evidence: Evidence, name: str) -> bool:
-        return name in self._deciding if name else bool(evidence.of_kind("order"))
+        return any(not name or name in self._deciding[each.id] for each in evidence.of_kind("order"))
 
     def tasks(self, evidence: Evidence, is_late: bool) -> Iterator[Task]:
         for at, (name, rules) in enumerate(self.subject.claimants):
@@ -226,7 +176,7 @@ class Seating(Kind):
                 yield Task(("order", at), partial(Seating._prove, at=at))
 
     def _goes_by_the_seats(self, rule: ir.Rule) -> bool:
-        """Whether its own text could take racers in order, break a tie, or bring in a power that does."""
+        """Whether it could take racers in order, have the game do so, break a tie, or bring in a power that does."""
         program = self.subject.program
         code = tuple(each.code for each in self.subject.reactions_of(rule))
         public = {action.name for action in program.actions.values()}
@@ -235,6 +185,7 @@ class Seating(Kind):
             rule.card == ir.NO_CARD
             or is_a_borrower(program, rule)
             or any(map(_is_in_order, nodes_with_definitions((code, own))))
+            or not _read_in_order(program).isdisjoint(_changed_as_no_turn_does(program, (code, own)))
         )
 
     def _prove(self, bench: Bench, *, at: int) -> Obligations:
@@ -261,6 +212,21 @@ class Seating(Kind):
                     proof_of(evidence, ("order", at)),
                     is_refuted=self._is_refuted(evidence, name),
                 )
+
+
+def _changed_as_no_turn_does(program: Program, code: object) -> set[ir.Variable]:
+    """What it sets by itself, and what it changes for the whole table, as a finish line that is brought nearer."""
+    usual = of_routine(program.policies.turn).writes
+    set_here = {node.variable for node in nodes(code) if isinstance(node, ir.Write)}
+    return set_here | {each for each in of_code(code).writes - usual if not tables.is_personal(each)}
+
+
+def _read_in_order(program: Program) -> set[ir.Variable]:
+    """By the game's own rules, where they take racers one by one."""
+    rules = (each.code for each in program.reactions if each.clause.rule.card == ir.NO_CARD)
+    code = (program.policies.turn.body, *rules, *(each.body for each in program.actions.values()))
+    everywhere = (code, *(action.body for action in of_code(code).calls))
+    return of_code(tuple(filter(_is_in_order, nodes_with_definitions(everywhere)))).reads
 
 
 def _is_in_order(node: object) -> bool:

@@ -1,13 +1,6 @@
 """A claim that the designer made in a `promise` block is false, or claims nothing.
 
-- `error`: a turn breaks it. If the cause is a move of 0 or a warp, the finding takes the kind `zero-move` or `warp`.
-- `warning`: it never comes to be tested, because what it waits for never happens.
-- `note`: a race that reaches one end of a game's `measure`.
-
-A promise with a memory of its own speaks of a whole race, so its witness is a race from Start. A claim about one event
-is proved for any line-up. Any other takes an induction: it holds once a race has started, and a turn from any position
-that keeps the `always` lines keeps it. That is a proof for one line-up at a time, so it is tried where the game has few
-powers, or with `--deep`. Every check of a new card goes over the game's own promises again.
+`docs/findings/promise.md` says which severity it has when.
 """
 
 from __future__ import annotations

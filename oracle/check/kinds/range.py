@@ -1,10 +1,6 @@
 """A counter goes past the range that it was declared with, and the card's text does not say that there is a limit.
 
-A value outside a memory's range is stored as the nearest one inside. That is a rule of the card, which players can only
-know from its text.
-
-- `warning`: the text names no such limit. Widen the range, or print the limit.
-- `note`: a counter would go below 0, and stays at 0.
+`docs/findings/range.md` says which severity it has when.
 """
 
 from __future__ import annotations

@@ -1,14 +1,6 @@
 """A race that cannot end, a racer who keeps the turn, or a game that cannot be completed.
 
-- `error`: from this position, no dice and no choices end the race. Every state that it can reach was played. Also an
-  `error`, with no witness: the rules give a game up, as when a draft leaves a player short.
-- `warning`: no dice end it for as long as the players keep to one way of choosing; or it was played on for thousands of
-  turns and did not end; or one racer can choose to play turn after turn, with each of five runs of dice. If it
-  has no choice, that is an `error`.
-- `note`: one card can leave another no move, but the race can still end. Or the players of a game can dawdle for ever
-  with no power at all.
-
-Only a game's own `every turn lowers` can prove that there is no stall. Otherwise the claim is tested.
+`docs/findings/stall.md` says which severity it has when.
 """
 
 from __future__ import annotations
@@ -163,7 +155,7 @@ class Stalls(Kind):
 def _message(severity: Severity, detail: str, who: str) -> str:
     if detail == _KEEPS_THE_TURN:
         return say(
-            "{who} can play turn after turn, {count} in a row or until it leaves the track, with all the dice tried",
+            "{who} can play turn after turn: in every try, {count} in a row or until it left the track",
             who=who,
             count=_IN_A_ROW,
         )

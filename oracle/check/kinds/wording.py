@@ -1,18 +1,6 @@
-"""A card's text and its rule disagree.
+"""The text of a card or a twist disagrees with its rule.
 
-- `warning`: always. In any language, a number is in one and not in the other. In English and French, also:
-
-  - One has a limit that the other lacks or gives otherwise, or a bound that falls elsewhere, as "more than 4" against
-    `at least 4`.
-  - Two numbers have changed places, or an amount goes the other way.
-  - One says forwards, ahead, lead, gain, even or at least, and the other the opposite.
-  - One offers a choice and the other does not, or offers it in another sentence.
-  - The text names an effect that the rule does not have, or gives it to the wrong racer. The effects are those whose
-    rules give their `verbs`.
-
-Numbers count whether they are written in digits or in words (up to 16), but amounts and bounds only in digits. 0 and 1
-in a rule need not be in the text, nor need the range of a memory. This compares the words of the text with those of the
-rule and of its read-back, and not their meanings, so it is no proof that the text is right.
+`docs/findings/wording.md` says which severity it has when.
 """
 
 from __future__ import annotations
@@ -20,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from oracle.check.assertions import amounts, bounds, deeds
+from oracle.check.assertions import Who, amounts, bounds, deeds, doers
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding
 from oracle.check.kind import Kind
@@ -57,13 +45,15 @@ _OPPOSITES = (
 )  # fmt: skip
 _FORWARDS = {"en": r"forwards?|advanc\w+|moves? \d+|\+ ?\d+", "fr": r"avanc\w+|en avant|\+ ?\d+"}
 _BACKWARDS = {"en": r"back(?:wards?)?|retreats?", "fr": r"recul\w*|arrière"}
+_STEALS, _GAINS = {"en": r"steals?|robs?", "fr": r"vol(?:e|ent|er)|dérobe\w*"}, r"steal|(?:take|gain|give|get|earn)s?"
 _WHO = {"me": "its own racer", "another": "another racer"}
 _MAYBE_BACKWARDS = r"[-−–] ?\d+|less|fewer|shorter|behind|towards?|moins|derrière|vers"
 
 
 class Wording(Kind):
     def at_once(self, evidence: Evidence) -> list[Finding]:
-        return [finding for card in self.subject.cards for finding in disagreements(self.subject, card)]
+        cards = (*self.subject.cards, *(rule for rule in self.subject.new if rule.is_twist))
+        return [finding for card in cards for finding in disagreements(self.subject, card)]
 
 
 def disagreements(subject: Subject, card: ir.Rule) -> Iterator[Finding]:
@@ -74,11 +64,13 @@ def disagreements(subject: Subject, card: ir.Rule) -> Iterator[Finding]:
             faults += compare(text, lang) if lang in LANGUAGES else ()
         # These would only repeat a coarser fault.
         if lang in LANGUAGES and not faults:
-            faults += (*rule.amount_faults(text, lang), *rule.bound_faults(text, lang))
+            faults += (*rule.amount_faults(text, lang), *rule.bound_faults(text, lang), *rule.doer_faults(text, lang))
         if faults:
             message = f"The `{lang}` text of {card.name} {', and '.join(faults)}"
             place = f"{short_path(card.place.path)}:{card.place.line}"
-            yield Finding("wording", "warning", (card.name,), tracks, message, place=place, detail=lang)
+            # As in any finding, a twist is not among the cards.
+            cards, detail = ((), f"{card.name}, {lang}") if card.is_twist else ((card.name,), lang)
+            yield Finding("wording", "warning", cards, tracks, message, place=place, detail=detail)
 
 
 class _Rule:
@@ -96,7 +88,7 @@ class _Rule:
         )
         self._needed += ((int(digits), int(digits) - bool(below) + bool(above)) for below, above, digits in numbers)
         self._dice = sum(isinstance(node, ir.Draw) for node in code)
-        self._program, self._formal = subject.program, card.formal
+        self._program, self._name, self._formal = subject.program, card.name, card.formal
         self._clauses = read_back(subject.program, card.name, "en")[:-1]
         self._said = " ".join(self._clauses)
         limited = [(each, uses) for each in subject.reactions_of(card) if (uses := each.clause.uses)]
@@ -140,6 +132,8 @@ class _Rule:
             is_turned_round = pair[0][0] == "ahead" and has(_OF_ME, text) != has(_OF_ME, self._formal)
             if len(said) == len(meant) == 1 and said != meant and not is_turned_round:
                 yield f"says {said[0]}, where its rule says {meant[0]}"
+        if has(_STEALS[lang], text) and has(r"fine|loses?", self._formal) and not has(_GAINS, self._formal):
+            yield "says that it is stolen, where in its rule nobody gets it"
         moves = [line for line in self._formal.split("\n") if re.match(r" *(?:move .*\d|[-+] \d+ *$)", line)]
         backwards = [line for line in moves if re.search(r"\bback|- ", line)]
         says_back = has(_BACKWARDS[lang], text)
@@ -163,6 +157,14 @@ class _Rule:
             if all(line != other for _, other in meant):
                 others = (its for (other, at), its in meant.items() if other == number and (other, at) not in said)
                 yield from (f"says “{words}”, where its rule says “{its}”" for its in others)
+
+    def doer_faults(self, text: str, lang: str) -> Iterator[str]:
+        said = doers(text, lang)
+        meant = doers(" ".join(read_back(self._program, self._name, lang)[:-1]), lang) if said else {}
+        for (verb, says_when, who), written in said.items():
+            other: Who = "me" if who == "another" else "another"
+            if (verb, says_when, who) not in meant and (verb, says_when, other) in meant.keys() - said.keys():
+                yield f"says “{written}” of {_WHO[who]}, where its rule says it of {_WHO[other]}"
 
     def effect_faults(self, text: str, lang: str) -> Iterator[str]:
         known = [rule for rule in self._program.rules if {"en", lang} <= rule.verbs.keys()]
