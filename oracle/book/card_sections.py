@@ -104,10 +104,6 @@ class CardSections:
 
     def gallery(self) -> nodes.Element:
         language, strengths = self._language, self._book.strengths
-        faces = [
-            box(paragraph(self._links.to(card), style="card-name"), paragraph(language.text(card)), style="card-face")
-            for card in self._book.cards
-        ]
         rows: list[list[Inline]] = [
             [self._links.to_card(name), str(own.rank), self._percent(own.first.value), self._percent(own.second.value)]
             for name, own in strengths.by_card.items()
@@ -115,7 +111,18 @@ class CardSections:
         head = [self._say(column) for column in ("card", "rank column", "first place", "second place")]
         method = paragraph(self._say("simulated", races=language.figure(RACES), racers=strengths.racers))
         ranking = section("ranking", [self._say("strength")], method, table(head, rows, "ranking no-search"))
-        gallery = box(*faces, style=f"gallery no-search {SCREEN_ONLY}")
-        if not self._book.has("strength"):
-            return page("cards", self._say("cards"), gallery)
-        return page("cards", self._say("cards"), gallery, ranking)
+        parts: list[nodes.Node] = [self._faces(self._book.cards)]
+        if twists := self._book.twists:
+            parts.append(section("twists", [self._say("twists")], self._faces(twists), style=SCREEN_ONLY))
+        return page("cards", self._say("cards"), *parts, *[ranking] * self._book.has("strength"))
+
+    def _faces(self, cards: Sequence[ir.Rule]) -> nodes.Element:
+        faces = (
+            box(
+                paragraph(self._links.to(card), style="card-name"),
+                paragraph(self._language.text(card)),
+                style="card-face",
+            )
+            for card in cards
+        )
+        return box(*faces, style=f"gallery no-search {SCREEN_ONLY}")

@@ -11,7 +11,7 @@ from pathlib import Path
 from oracle.book import proofs
 from oracle.book.arrangement import Arrangement
 from oracle.book.boards import Boards
-from oracle.book.contents import Contents
+from oracle.book.contents import Contents, only_words
 from oracle.book.examples import Example, Examples, case_files, played_cases
 from oracle.book.language import ENGLISH, Language
 from oracle.book.pairs import Pairs, searched_pairs
@@ -51,6 +51,15 @@ class Book:
     @cached_property
     def cards(self) -> list[ir.Rule]:
         return sorted(self.program.cards, key=lambda card: fold(self.language.name(card)))
+
+    @cached_property
+    def twists(self) -> list[ir.Rule]:
+        return sorted(self.program.twists, key=lambda twist: fold(self.language.name(twist)))
+
+    def house_rules(self, program: Program) -> list[ir.Rule]:
+        """Its twists, then the other rules that `--with` brings or amends."""
+        added = (rule for rule in program.rules if self.sources.is_added(rule) and not rule.is_twist)
+        return [*program.twists, *(rule for rule in added if not only_words(rule))]
 
     def card(self, name: str) -> ir.Rule:
         for card in self.program.cards:
@@ -98,7 +107,9 @@ class Book:
 
     @cached_property
     def cases(self) -> list[Example]:
-        return list(played_cases(self.request, self.editions))
+        twists = (twist for program in self.editions.values() for twist in program.twists)
+        added = dict.fromkeys(twist.name for twist in twists if self.sources.is_added(twist))
+        return list(played_cases(self.request, self.editions, tuple(added)))
 
     @cached_property
     def checks(self) -> list[proofs.Check]:
@@ -115,9 +126,11 @@ class Book:
         return searched_pairs(self.program, self.sources, self.progress) if is_wanted else {}
 
     def examples_of(self, rule: ir.Rule) -> list[Example]:
-        if rule not in self.contents.examples:
-            return self.examples.written_for(rule) or self.examples.citing(rule)
-        return self.chosen_examples(self.contents.examples[rule])
+        if rule in self.contents.examples:
+            return self.chosen_examples(self.contents.examples[rule])
+        examples = self.examples
+        found = examples.written_for(rule) or examples.citing(rule, is_added=self.sources.is_added(rule))
+        return found or (examples.at_work(rule) if rule in self.house_rules(self.program) else [])
 
     def chosen_examples(self, names: Sequence[str]) -> list[Example]:
         try:

@@ -31,7 +31,7 @@ class Chapter:
     @property
     def is_formal(self) -> bool:
         """It tells a player nothing."""
-        return not self.has_tracks and all(map(_only_words, self.rules))
+        return not self.has_tracks and all(map(only_words, self.rules))
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def _in_order(rule: ir.Rule) -> tuple[bool, list[int]]:
     return not rule.number, [int(part) for part in rule.number.split(".") if part]
 
 
-def _only_words(rule: ir.Rule) -> bool:
+def only_words(rule: ir.Rule) -> bool:
     return not rule.number and rule.basis == ("convention",)
 
 
@@ -68,7 +68,7 @@ class Contents:
             Term(slug(forms.split("/")[0]), tuple(language.entry("terms", forms, forms).split("/")), self._named(rule))
             for forms, rule in tables["terms"].items()
         ]
-        stated = (rule for rule in self.rules if not _only_words(rule))
+        stated = (rule for rule in self.rules if not only_words(rule))
         terms = terms or [Term(slug(rule.name), (language.name(rule),), rule) for rule in stated]
         self.terms = sorted({term.slug: term for term in terms}.values(), key=lambda term: fold(term.forms[0]))
         chosen = dict(tables["examples"])
@@ -86,7 +86,7 @@ class Contents:
         entries = {entry: title for title, text in table.items() for entry in items(text)}
         sections = {rule.number.split(".")[0] for rule in self.rules}
         homes = {self._named(entry): title for entry, title in entries.items() if entry not in (TRACKS, *sections)}
-        formal = tuple(rule for rule in self.rules if _only_words(rule) and rule not in homes)
+        formal = tuple(rule for rule in self.rules if only_words(rule) and rule not in homes)
         for rule in self.rules:
             homes.setdefault(rule, entries.get(rule.number.split(".")[0], ""))
         chapters = []

@@ -8,7 +8,7 @@ from functools import lru_cache
 from docutils import nodes
 
 from oracle.book.content import Book
-from oracle.book.examples import Example
+from oracle.book.examples import Example, acting_in
 from oracle.book.links import Links
 from oracle.book.markup import Inline, box, drawing, folded, joined, label, link, paragraph, span, target, with_code
 from oracle.book.positions import Played
@@ -71,6 +71,8 @@ class ExampleBlocks:
     def caption(self, example: Example) -> str:
         if example.finding:
             return self._book.verifier_says(example.finding.message).removesuffix(".") + "."
+        if example.shows:
+            return self._language.say("at work", rule=self._language.name(example.shows))
         return self._language.entry("cases", example.case.id, example.point) if example.why else example.case.id
 
     def _tag(self, example: Example) -> nodes.Node:
@@ -84,6 +86,9 @@ class ExampleBlocks:
             summary += [span(" · ".join(other_rules), style="tag other-rules"), " "]
         summary += with_code(caption) if example.finding else [caption]
         cast = [self._book.names.get(card, card) for card in example.cast if self._book.has("interactions")]
+        for outcome in example.outcomes[:1]:
+            house_rules = self._book.house_rules(example.program)
+            cast += (self._language.name(rule) for rule in house_rules if rule in acting_in(outcome))
         if (example.why or example.finding) and not all(name in caption for name in cast):
             summary += [" ", span(f"({', '.join(cast)})", style="cast")]
         if any(map(self._assumed, example.outcomes)):
@@ -97,10 +102,14 @@ class ExampleBlocks:
         switched = ((name, option) for name, option in program.readings.items() if usual.readings[name] != option)
         return editions + [f"{said(name)} = {said(option)}" for name, option in switched]
 
-    def _setting(self, before: Names, narrator: Narrator) -> str:
+    def _setting(self, played: Played, before: Names, narrator: Narrator) -> str:
         """What the board does not show."""
         say, race = self._language.say, before.race
         said = [say("on track", track=self._language.name(race.track.rule)) + "."]
+        left_out = [each for each in self._book.editions[race.program.edition].twists if each.name in played.without]
+        for key, twists in (("without twists", left_out), ("with twists", race.program.twists)):
+            if twists:
+                said.append(say(key, twists=self._language.listed(map(self._language.name, twists))))
         if ir.NO_CARD in race.cards:
             said.append(say("blank means", blank=say("blank")))
         for variable in _remembered(race.program):
@@ -118,7 +127,7 @@ class ExampleBlocks:
         """The outcome says where everyone ends, so a second board is left out where room is short, as on paper."""
         outcome, before = self._worded(played)
         language, narrator = self._language, Narrator(outcome, self._language.code)
-        yield paragraph(self._setting(before, narrator), style="setting")
+        yield paragraph(self._setting(played, before, narrator), style="setting")
         yield box(*self._moments(outcome, before, narrator.racers, shows_the_end and self.on_screen), style="boards")
         lines = narrator.lines()
         yield nodes.enumerated_list("", *map(self._step, lines[:_MOST_STEPS]), classes=["steps", "no-search"])
@@ -131,7 +140,7 @@ class ExampleBlocks:
         yield from self.invitation(played, language.say("try it"))
 
     def invitation(self, played: Played | None, words: str) -> Iterator[nodes.Node]:
-        if played and self.on_screen and self._book.has("what-if"):
+        if played and played.can_be_opened and self.on_screen and self._book.has("what-if"):
             yield paragraph(link("position", played.address, words), style="try no-search")
 
     def _worded(self, played: Played) -> tuple[Outcome, Names]:
@@ -151,7 +160,7 @@ class ExampleBlocks:
         steps = [line.text for line in narrator.lines()]
         if len(steps) > _MOST_STEPS_IN_BRIEF:
             steps[_MOST_STEPS_IN_BRIEF:] = [say("more steps", count=len(steps) - _MOST_STEPS_IN_BRIEF)]
-        told = [self._setting(before, narrator), f"{position}.", *steps]
+        told = [self._setting(played, before, narrator), f"{position}.", *steps]
         return paragraph(" ".join(told), " ", span(outcome_text(outcome, code), style="strong"), style="small")
 
     def _assumed(self, outcome: Played) -> list[ir.Rule]:

@@ -22,6 +22,7 @@ from oracle.wording.answers import failure_text
 
 # A case's `why` may open with the rules that it is written for, as in "4.4, 4.5: …".
 _RULE_NUMBERS = re.compile(r"(\d+\.\d+(?:, \d+\.\d+)*): ")
+_Readings = tuple[tuple[str, str], ...]
 
 
 class BrokenExample(Exception):
@@ -35,6 +36,10 @@ class Example:
     outcomes: tuple[Played, ...]
     finding: Finding | None = None
     why: str = ""
+    # Whether it is a case of the game's own, and not of an expansion.
+    is_the_games: bool = False
+    # The house rule that it was picked to show, having no caption of its own.
+    shows: ir.Rule | None = None
 
     @property
     def case(self) -> Case:
@@ -107,37 +112,43 @@ def programs_of_cases(request: Request, programs: Mapping[str, Program]) -> Iter
         yield replace(request, edition=edition, readings=dict(readings)).program
 
 
-def played_cases(request: Request, programs: Mapping[str, Program]) -> Iterator[Example]:
-    program, usual = request.program, cache(lambda edition: replace(request, edition=edition, readings={}).program)
+def played_cases(request: Request, programs: Mapping[str, Program], twists: tuple[str, ...]) -> Iterator[Example]:
+    """`twists` are those that `--with` brings."""
+    home, switched = (Path(request.program.folder) / "cases").resolve(), tuple(request.readings.items())
+
+    @cache
+    def rules(edition: str, readings: _Readings, without: tuple[str, ...], extra: tuple[Path, ...]) -> Program:
+        if (readings, without, extra) == (switched, (), request.extra):
+            return programs[edition]
+        return replace(request, edition=edition, readings=dict(readings), without=without, extra=extra).program
+
+    def holding(case: Case, edition: str, readings: _Readings, is_the_games: bool) -> Played | None:
+        def under(without: tuple[str, ...], extra: tuple[Path, ...]) -> Played | None:
+            with suppress(BadInput):
+                if not (outcome := played(rules(edition, readings, without, extra), case)).differences():
+                    return replace(outcome, without=without, can_be_opened=extra == request.extra)
+            return None
+
+        dealt = under((), request.extra)
+        # A twist is dealt for one race, and the game's own cases and their captions are of the races without it.
+        if not twists or (dealt and not (is_the_games and {*twists} & {rule.name for rule in acting_in(dealt)})):
+            return dealt
+        # The expansion's cards may need a twist's words.
+        return under(twists, request.extra) or dealt or under(twists, ())
+
     for case, edition in _with_editions(request, programs):
-        if case.readings:
-            outcome = played(replace(request, edition=edition, readings=dict(case.readings)).program, case)
-            if outcome.differences():
-                raise BrokenExample(failure_text(outcome, request.lang))
-            yield Example(slug(case.id), (outcome,), why=case.why)
-            continue
-        try:
-            outcome = played(programs[edition], case)
-            if not outcome.differences():
-                yield Example(slug(case.id), (outcome,), why=case.why)
-                continue
-        except BadInput:
-            if not request.readings:
-                raise
-        # A twist is dealt for one race, so the game's own cases stay true of the races without it.
-        if program.twists and (untwisted := _without_the_expansion(request, edition, case)):
-            yield Example(slug(case.id), (untwisted,), why=case.why)
-            continue
+        is_the_games = Path(case.file).resolve().is_relative_to(home)
+        if outcome := holding(case, edition, case.readings or switched, is_the_games):
+            yield Example(slug(case.id), (outcome,), why=case.why, is_the_games=is_the_games)
         # A case that holds only under the usual readings is not wrong; it belongs in another book.
-        if (outcome := played(usual(edition), case)).differences():
-            raise BrokenExample(failure_text(outcome, request.lang))
+        elif not holding(case, edition, case.readings, is_the_games):
+            raise BrokenExample(
+                failure_text(played(rules(edition, case.readings, (), request.extra), case), request.lang)
+            )
 
 
-def _without_the_expansion(request: Request, edition: str, case: Case) -> Played | None:
-    with suppress(BadInput):
-        outcome = played(replace(request, edition=edition, extra=()).program, case)
-        return None if outcome.differences() else outcome
-    return None
+def acting_in(outcome: Played) -> set[ir.Rule]:
+    return {step.clause.rule if step.clause else step.rule for step in outcome.trace.steps}
 
 
 class Examples:
@@ -166,12 +177,27 @@ class Examples:
         cases = (each for each in self.cases if rule.number in each.rule_numbers and each.shows_a_turn)
         return sorted(cases, key=lambda each: (each.rule_numbers[0] != rule.number, each.length))
 
-    def citing(self, rule: ir.Rule) -> list[Example]:
-        """The shortest explained case in which the rule acts, and that is not written for another."""
-        explained = (each for each in self.cases if each.why and each.shows_a_turn and each.program is self._program)
+    def citing(self, rule: ir.Rule, *, is_added: bool) -> list[Example]:
+        """The shortest explained case in which the rule acts, and that is not written for another.
+
+        The game's own captions say nothing of a rule that an expansion adds.
+        """
+        explained = (each for each in self._in_force() if each.why and not (is_added and each.is_the_games))
         free = (each for each in explained if not each.rule_numbers)
-        citing = (each for each in free if any(step.rule is rule for step in each.outcomes[0].trace.steps))
+        citing = (each for each in free if any(step.rule.place == rule.place for step in each.outcomes[0].trace.steps))
         return sorted(citing, key=lambda each: (len(each.cast), each.length))[:1]
+
+    def at_work(self, rule: ir.Rule) -> list[Example]:
+        """For a house rule that no case is about: the plainest position of any case, played so that it acts."""
+        for each in sorted(self._in_force(), key=lambda each: (len(each.cast), each.length)):
+            with suppress(BadInput):
+                if rule in acting_in(outcome := played(self._program, each.case)):
+                    return [Example(f"{slug(rule.name)}-at-work", (outcome,), shows=rule)]
+        return []
+
+    def _in_force(self) -> Iterator[Example]:
+        cases = (each for each in self.cases if each.shows_a_turn and not each.case.readings)
+        return (each for each in cases if each.is_under(self._program))
 
     def found_about(self, card: ir.Rule) -> list[Example]:
         return [example for example in self.findings if card.name in example.cast]

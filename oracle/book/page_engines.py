@@ -1,11 +1,12 @@
-"""A game as the what-if page plays it: a compiled module for each edition and reading, and words for its journal."""
+"""A game as the what-if page plays it: a compiled module for each set of rules, and words for its journal."""
 
 from __future__ import annotations
 
 import base64
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 from math import prod
 
 from oracle.book.content import Book
@@ -36,8 +37,9 @@ _MY = " ".join(name_of("my")) + " "
 def page_engines(book: Book) -> list[dict[str, Json]]:
     """The book's own comes first."""
     programs: dict[object, Program] = {}
-    for program in (*book.editions.values(), *_switched(book), *programs_of_cases(book.request, book.editions)):
-        programs.setdefault((program.edition, *sorted(program.readings.items())), program)
+    of_cases = programs_of_cases(book.request, book.editions)
+    for program in (*book.editions.values(), *_switched(book), *of_cases, *_with_fewer_twists(book)):
+        programs.setdefault((program.edition, *sorted(program.readings.items()), *_left_out(book, program)), program)
     return [_Engine(book, program).described() for program in programs.values()]
 
 
@@ -57,6 +59,25 @@ def _switched(book: Book) -> Iterator[Program]:
         except BadInput:
             # A card of the user's may be written for one reading only.
             continue
+
+
+def _with_fewer_twists(book: Book) -> Iterator[Program]:
+    """What the examples need; each edition with none; and the book's own with each alone, and with all but one."""
+    if not any(program.twists for program in book.editions.values()):
+        return
+    yield from (each.program for each in book.cases if each.outcomes[0].can_be_opened)
+    twists = {edition: tuple(twist.name for twist in program.twists) for edition, program in book.editions.items()}
+    own, wanted = book.program.edition, list(twists.items())
+    wanted += [(own, some) for size in (1, abs(len(twists[own]) - 1)) for some in combinations(twists[own], size)]
+    for edition, without in dict.fromkeys(wanted):
+        # A card may need a twist's words.
+        with suppress(BadInput):
+            yield replace(book.request, edition=edition or None, without=without).program
+
+
+def _left_out(book: Book, program: Program) -> list[str]:
+    dealt = {twist.name for twist in program.twists}
+    return [twist.name for twist in book.editions[program.edition].twists if twist.name not in dealt]
 
 
 class _Engine:
@@ -81,6 +102,8 @@ class _Engine:
         return {
             "edition": program.edition,
             "readings": program.readings,
+            "houseRules": list(map(self._house_rule, self._book.house_rules(self._book.editions[program.edition]))),
+            "without": _left_out(self._book, program),
             "wasm": base64.b64encode(module.binary.wasm).decode(),
             "initial": base64.b64encode(memory.initial).decode(),
             "regions": {name: memory.regions[name].start for name in ("tape", "candidates", "journal")},
@@ -112,6 +135,9 @@ class _Engine:
     def _card(self, card: ir.Rule) -> dict[str, Json]:
         text = card.texts.get(self._lang) or card.texts.get("en") or next(iter(card.texts.values()), "")
         return {"key": card.name, "name": self._name(card), "text": text, "order": fold(self._name(card))}
+
+    def _house_rule(self, rule: ir.Rule) -> dict[str, Json]:
+        return self._card(rule) | {"isTwist": rule.is_twist}
 
     def _track(self, track: Track) -> dict[str, Json]:
         return self._cited(track.rule) | {"key": track.name, "svg": self._book.boards.whole(track)}

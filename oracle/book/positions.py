@@ -23,6 +23,10 @@ from oracle.language.program import Program
 class Played(Outcome):
     # What the page would have to ask, in its order. A racer is named by its seat.
     answers: list[Answer]
+    # The book's twists that were not dealt.
+    without: tuple[str, ...] = ()
+    # The page has no engine for a game without the expansion's cards.
+    can_be_opened: bool = True
 
     @property
     def position(self) -> dict[str, Json]:
@@ -40,6 +44,7 @@ class Played(Outcome):
         ]
         position = {"edition": program.edition, "track": race.track.name, "racers": racers} | table(None)
         position |= {"readings": program.readings} if case.readings else {}
+        position |= {"without": list(self.without)} if self.without else {}
         if plays := max(laid_out.read(program.variable_named(ACTIVE)), 0):
             position["plays"] = plays
         return position | {"answers": self.answers, "start": case.start, "turns": case.turns}

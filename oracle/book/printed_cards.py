@@ -17,7 +17,6 @@ from oracle.engine.cases import Json
 from oracle.language import ir
 from oracle.language.errors import BadInput, each_or_refuse
 from oracle.language.locations import short_path
-from oracle.language.text import fold
 
 _MOST_LETTERS_NAMED = 8
 
@@ -33,8 +32,8 @@ class Printed:
 
 def printed(book: Book, format: str, paper: str, *, only_new: bool) -> Printed:
     """What is wrong with a picture or a text is refused before the checker's long work."""
-    twists = sorted(book.program.twists, key=lambda twist: fold(book.language.name(twist)))
-    cards = new_among([*book.cards, *twists], book) if only_new else [*book.cards, *twists]
+    cards = [*book.cards, *book.twists]
+    cards = new_among(cards, book) if only_new else cards
     if not cards:
         raise BadInput("--with brings no card to print" if only_new else f"{book.title} has no card to print")
     job = _Job(book, cards, paper)

@@ -13,7 +13,9 @@ from pathlib import Path
 from oracle.engine.rulesets import Ruleset
 from oracle.language import ir
 from oracle.language.files import Files
+from oracle.language.loader import load
 from oracle.language.locations import game_file
+from oracle.language.program import Program
 from oracle.language.syntax import Node, Source, subtrees, tokens
 from oracle.language.text import fold, name_key
 from oracle.language.variants import LABELS, labelled, subject_of
@@ -27,6 +29,12 @@ class Request(Ruleset):
 
     lang: str = "en"
     with_proofs: bool = True
+    # The twists that are not dealt.
+    without: tuple[str, ...] = ()
+
+    @cached_property
+    def program(self) -> Program:
+        return load(self.game, self.edition, self.readings, self.extra, self.revised, without=self.without)
 
 
 @lru_cache(maxsize=4096)
@@ -89,8 +97,11 @@ class Written:
 class Sources:
     def __init__(self, request: Request) -> None:
         self._files, main = Files(), game_file(request.game)
-        for path in (main, *request.extra):
+        self._files.add(main)
+        known = len(self._files.sources)
+        for path in request.extra:
             self._files.add(path)
+        self._added = set(self.paths[known:])
         source = self._files.sources[main.resolve()]
         self.game = Written(subtrees(source.tree, "game")[0], source)
         self._blocks = [Written(*item) for item in self._files.items("rule", "card", "track", "edition", "reading")]
@@ -102,6 +113,10 @@ class Sources:
     @property
     def paths(self) -> list[Path]:
         return list(self._files.sources)
+
+    def is_added(self, rule: ir.Rule) -> bool:
+        """Whether `--with` brings or amends it."""
+        return _place(rule)[0] in self._added
 
     def blocks(self, *kinds: str) -> list[Written]:
         return [block for block in self._blocks if block.node.data in kinds]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import jinja2
@@ -85,6 +86,8 @@ def _reading(book: Book, name: str, options: list[str]) -> dict[str, Json]:
 def _opening(book: Book) -> dict[str, Json]:
     """The page opens on the game's first example, or else on racers with no power."""
     chosen = (example for rule in book.contents.examples for example in book.examples_of(rule))
-    positions = (each.outcomes[0].position for each in (*chosen, *book.cases) if each.program is book.program)
+    own = (each for each in (*chosen, *book.cases) if each.is_under(book.program) and not each.case.readings)
+    # With every twist, as a link that names none.
+    positions = (replace(each.outcomes[0], without=()).position for each in own)
     racers = [{"card": BLANK, "at": 0}] * book.program.seats[0]
     return next(positions, {"edition": book.program.edition, "track": book.program.tracks[0].name, "racers": racers})

@@ -31,6 +31,8 @@ class Files:
     # What is imported `on demand`, and those of its files that have been read.
     deferred: list[Path] = field(default_factory=list)
     lent: list[Source] = field(default_factory=list)
+    # The keys of the names of rules that are passed over.
+    left_out: frozenset[str] = frozenset()
 
     def add(self, path: Path, importers: tuple[Path, ...] = (), is_assumed: bool = False) -> None:
         self.consulted.append(path)
@@ -88,6 +90,8 @@ class Files:
         replaceable: dict[object, int] = {}
         for source in self.sources.values():
             for node in subtrees(source.tree, *kinds):
+                if self.left_out and node.data == "rule" and name_key(tokens(node)[-1]) in self.left_out:
+                    continue
                 if self.revisions and source not in self.revisions:
                     replaceable[_identity(node)] = len(items)
                 elif self.revisions and (at := replaceable.pop(_identity(node), None)) is not None:

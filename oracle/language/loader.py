@@ -14,6 +14,7 @@ from oracle.language.errors import BadInput, Mistake, each_of
 from oracle.language.locations import game_file
 from oracle.language.program import Program
 from oracle.language.resources import DEFAULT_GAME, RULES, SERIES
+from oracle.language.text import name_key
 
 if TYPE_CHECKING:
     from oracle.language.files import Files
@@ -26,15 +27,20 @@ def load(
     extra: Sequence[Path] = (),
     revised: Sequence[Path] = (),
     seen: dict[tuple[str, ...], bytes] | None = None,
+    without: Sequence[str] = (),
 ) -> Program:
-    """The cards, rules and tracks of `revised` files take the place of those with the same names."""
+    """The cards, rules and tracks of `revised` files take the place of those with the same names.
+
+    `without` names twists that are not dealt.
+    """
     main, readings = game_file(game), readings or {}
     paths = [(str(path), os.path.realpath(path)) for path in (main, *extra, *revised)]
-    key = repr(("program", paths, len(revised), edition, sorted(readings.items())))
+    key = repr(("program", paths, len(revised), edition, sorted(readings.items()), sorted(without)))
     if program := cache.recall(key, seen):
         return program
 
-    began, read = time.time(), partial(_read, main, edition, dict(readings), tuple(extra), tuple(revised))
+    began = time.time()
+    read = partial(_read, main, edition, dict(readings), tuple(extra), tuple(revised), tuple(without))
     try:
         files, program = read({})
     except BadInput as error:
@@ -55,6 +61,7 @@ def _read(
     readings: Mapping[str, str],
     extra: Sequence[Path],
     revised: Sequence[Path],
+    without: Sequence[str],
     rewritten: Mapping[str, list[str]],
 ) -> tuple[Files, Program]:
     # Lark is slow to import, and is not needed when the cache answers.
@@ -62,7 +69,7 @@ def _read(
     from oracle.language.files import Files
     from oracle.language.parser import keep_trees
 
-    files = Files(rewritten=rewritten)
+    files = Files(rewritten=rewritten, left_out=frozenset(map(name_key, without)))
     try:
         for path in (SERIES, main, *extra):
             files.add(path)

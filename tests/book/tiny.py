@@ -135,3 +135,14 @@ def broken_links(folder):
 
 def pdf_text(path):
     return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+
+def with_a_twist(folder):
+    """An expansion whose twist changes how the game's own case ends."""
+    folder.mkdir()
+    twist = 'twist Tailwind\n  text en "Every main move is +1 <b>."\n  modify a racer\'s main move: +1\n'
+    write(
+        folder / "twists.rules",
+        twist + 'rule "Tolls"\n  text en "5 pays 1."\n  when a racer stops on 5: that racer takes 1 bronze\n',
+    )
+    return folder

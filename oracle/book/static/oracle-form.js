@@ -77,6 +77,7 @@ const OracleForm = (() => {
       const make = () => byId("racer-row").content.firstElementChild.cloneNode(true);
       arrange(byId("racers"), names.map((_, seat) => ({ key: seat, make, show: (row) => this.drawRacer(row, position, seat) })));
       this.drawFields(null, byId("table"), byId("more"));
+      this.drawHouseRules(position);
       this.drawReadings(position);
     }
 
@@ -179,6 +180,19 @@ const OracleForm = (() => {
         offer(select, [["", say("add entry")], ...entries.map((each) => [each.key, table.place(each)])], "", reveal);
       };
       return { key: `more of ${field.key}`, show, make: () => element("label", {}, element("span"), element("select")) };
+    }
+
+    // Only a twist can be switched off.
+    drawHouseRules({ without }) {
+      const { houseRules } = this.table.engine;
+      const deal = (key, isDealt) =>
+        this.edit((changed) => (changed.without = isDealt ? without.filter((each) => each !== key) : [...without, key]));
+      arrange(byId("house-rules").querySelector("div"), houseRules.map(({ key, name, text, isTwist }) => ({
+        key,
+        make: () => element("label", { className: "tick" }, element("input", { type: "checkbox", disabled: !isTwist }), element("span", {}, element("b", {}, name), ` ${text}`)),
+        show: ({ firstChild: box }) => Object.assign(box, { checked: !without.includes(key), onchange: () => deal(key, box.checked) }),
+      })));
+      byId("house-rules").hidden = !houseRules.length;
     }
 
     drawReadings(position) {

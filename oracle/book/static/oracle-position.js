@@ -15,7 +15,7 @@ const OraclePosition = (() => {
   const isWithin = (value, low, high) => Number.isInteger(value) && value >= low && value <= high;
   const counted = (low, high) => Array.from({ length: high - low + 1 }, (_, at) => low + at);
 
-  // ---- Editions and readings ----
+  // ---- Editions, readings and twists ----
 
   const engines = game.engines.map((parts) =>
     Object.fromEntries(Object.entries(parts).map(([key, part]) => [key, game.parts[part]])),
@@ -28,7 +28,19 @@ const OraclePosition = (() => {
   // Undefined for a combination that the book was not built with.
   function engineFor(position) {
     const wanted = Object.entries(readingsOf(position));
-    return engines.find(({ edition, readings }) => edition === position.edition && wanted.every(([name, value]) => readings[name] === value));
+    const fits = ({ edition, readings, houseRules, without }) =>
+      edition === position.edition &&
+      wanted.every(([name, value]) => readings[name] === value) &&
+      houseRules.every(({ key }) => without.includes(key) === (position.without ?? []).includes(key));
+    return engines.find(fits);
+  }
+
+  // As in "Played with High Tide." Empty in a book that has no house rule.
+  function inForce(position) {
+    const { houseRules, without } = engineFor(position);
+    const names = (isOut) => houseRules.filter(({ key }) => without.includes(key) === isOut).map(({ name }) => name);
+    const said = (key, twists) => (twists.length ? [say(key, { twists: listed(twists) })] : []);
+    return [...said("without twists", names(true)), ...said("with twists", names(false))].join(" ");
   }
 
   // The form can be drawn for any combination.
@@ -174,10 +186,12 @@ const OraclePosition = (() => {
   // ---- Links ----
 
   // Throws unless it is a position of this game.
-  function checked({ edition, readings = {}, track, racers, table = {}, plays = 0, answers = [], asked, start = false, turns = 1 }) {
+  function checked({ edition, readings = {}, without = [], track, racers, table = {}, plays = 0, answers = [], asked, start = false, turns = 1 }) {
     const position = {
       edition,
       readings: switched({ edition, readings }),
+      // A twist that the book no longer has is left out anyway.
+      without: without.filter((twist) => engines.some(({ houseRules }) => houseRules.some(({ key, isTwist }) => isTwist && key === twist))),
       track,
       racers: racers.map(({ card, at, tripped = false, bronze = 0, table = {} }) => ({ card, at, tripped: !!tripped, bronze, table: { ...table } })),
       table: { ...table },
@@ -214,7 +228,7 @@ const OraclePosition = (() => {
   function address(position) {
     const lean = (key, value) => {
       const isEmpty = value === false || value === 0 || (value && typeof value === "object" && !Object.keys(value).length);
-      return isEmpty && ["readings", "table", "plays", "asked", "start", "tripped", "bronze"].includes(key) ? undefined : value;
+      return isEmpty && ["readings", "without", "table", "plays", "asked", "start", "tripped", "bronze"].includes(key) ? undefined : value;
     };
     const leaner = (each) => Object.fromEntries(Object.entries(each).map(([key, value]) => [key, lean(key, value)]));
     const text = JSON.stringify(leaner({ ...position, racers: position.racers.map(leaner) }));
@@ -222,7 +236,7 @@ const OraclePosition = (() => {
   }
 
   return {
-    NOBODY, MOST_TURNS, Table, address, allCards, cardName, changeCard, checked, counted, engineFor, isWithin, listed,
-    nearestEngine, phrase, polished, racerKeys, racerNames, readingsOf, say, switched, unseat,
+    NOBODY, MOST_TURNS, Table, address, allCards, cardName, changeCard, checked, counted, engineFor, inForce, isWithin,
+    listed, nearestEngine, phrase, polished, racerKeys, racerNames, readingsOf, say, switched, unseat,
   };
 })();

@@ -3,7 +3,7 @@
 
 (() => {
   const game = ORACLE_GAME;
-  const { NOBODY, MOST_TURNS, Table, address, cardName, checked, engineFor, isWithin, phrase, racerNames, say, switched } = OraclePosition;
+  const { NOBODY, MOST_TURNS, Table, address, cardName, checked, engineFor, inForce, isWithin, phrase, racerNames, say, switched } = OraclePosition;
   const { Form, byId, element } = OracleForm;
   const DEEPEST = 5;
   const MOST_UNDONE = 100;
@@ -33,6 +33,7 @@
   function problemOf(position) {
     const { racers, readings, edition, track, plays, start } = position;
     const engine = engineFor(position);
+    if (!engine && position.without.length) return say("not built without");
     if (!engine) {
       const flags = Object.entries(readings).map(([name, value]) => `--reading ${name}=${value}`);
       return say("not built", { options: [edition && `--edition ${edition}`, ...flags].filter(Boolean).join(" ") });
@@ -164,6 +165,7 @@
   function drawTurn() {
     const { steps = [], answered = [], assumed = [], question, isOver } = result ?? {};
     for (const id of ["outcome", "changes", "granted"]) byId(id).textContent = result?.[id] ?? "";
+    byId("in-force").textContent = result?.outcome ? inForce(position) : "";
     const rules = assumed.flatMap((rule, at) => [at ? ", " : "", cited(rule)]);
     const [opening, closing] = game.phrases["rests on"].split("{rules}");
     byId("assumed").replaceChildren(...(rules.length ? [opening, ...rules, closing] : []));

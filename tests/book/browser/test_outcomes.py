@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 from functools import cache
 from urllib.parse import unquote
@@ -16,7 +17,7 @@ from oracle.engine.outcome import play
 from oracle.engine.script import Recorder, Script
 from oracle.language.loader import load
 from tests.book.browser.page import assert_links_replay, by_id, open_page, position, question, run, share_of, text, told
-from tests.book.tiny import ODD_CARD, ODD_NAME, ODD_TEXT, draft, sack_race
+from tests.book.tiny import ODD_CARD, ODD_NAME, ODD_TEXT, Page, draft, sack_race, with_a_twist
 from tests.support import EDITIONS, ROOT, game
 
 CASES = ROOT / "rules" / "magical-athlete" / "cases"
@@ -255,3 +256,32 @@ def test_a_link_is_not_overwritten_by_the_position_before_it(browser, book):
     """
     shown = run(browser, script, position(("Hare", 1), ("Banana", 12), answers=[2]))
     assert shown == answer([("Hare", 1), ("Banana", 12)], [2])
+
+
+@pytest.fixture(scope="session")
+def twisted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("twisted")
+    assert draft(folder / "out", "--game", sack_race(folder / "game"), "--with", with_a_twist(folder / "new")).code == 0
+    return folder / "out"
+
+
+def test_a_link_gives_the_outcome_of_its_example_with_a_twist_or_without(browser, twisted):
+    open_page(browser, twisted)
+    said = set()
+    for page in map(Page, twisted.glob("*/*.html")):
+        outcomes = re.findall(r"Outcome: .*? plays next\.", page.text)
+        for outcome, link in zip(outcomes, (each for each in page.addresses if "what-if.html#" in each), strict=True):
+            run(browser, "await follow(arguments[0]);", link.partition("#")[2])
+            assert text(browser, "outcome") == outcome
+            said.add(text(browser, "in-force"))
+    assert said == {"Played with Tailwind and Tolls.", "Played without Tailwind. Played with Tolls."}
+
+
+def test_a_twist_can_be_switched_off_and_a_link_that_names_none_has_them_all(browser, twisted):
+    open_page(browser, twisted, position(("Frog", 0), ("Rake", 7), edition="", track="lawn", answers=[1]))
+    assert text(browser, "outcome").startswith("Outcome: Frog on 3,")
+    assert "Tailwind Every main move is +1 <b>." in by_id(browser, "house-rules").text
+    script = "const boxes = byId('house-rules').querySelectorAll('input'); boxes[0].click(); return boxes[1].disabled;"
+    assert run(browser, script)
+    assert text(browser, "outcome").startswith("Outcome: Frog on 2,")
+    assert '"without":["Tailwind"]' in unquote(run(browser, "return byId('link').value;"))
