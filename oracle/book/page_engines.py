@@ -12,6 +12,7 @@ from math import prod
 from oracle.book.content import Book
 from oracle.book.examples import programs_of_cases
 from oracle.book.links import anchor_of
+from oracle.book.questions import MY, orders_team_mates, subject
 from oracle.book.table_fields import Field, in_a_race, table_fields
 from oracle.compiled.journal import WATCHED, Asker
 from oracle.compiled.module import compile_program
@@ -22,8 +23,7 @@ from oracle.engine.tables import ACTIVE, is_personal
 from oracle.language import ir
 from oracle.language.errors import BadInput
 from oracle.language.program import Program, Track
-from oracle.language.text import fold, name_key
-from oracle.language.words import name_of
+from oracle.language.text import fold
 from oracle.wording.changes import labels
 from oracle.wording.steps import rule_label
 
@@ -31,7 +31,7 @@ _READ = (*WATCHED, "winner", "runner-up", ACTIVE)
 _TRACED = Scope(is_traced=True)
 # Of all the modules together. It is some seconds of compiling.
 _BYTES_FOR_COMBINATIONS = 1_500_000
-_MY = " ".join(name_of("my")) + " "
+_FIXED_ORDER = "team-mates go in a fixed order"
 
 
 def page_engines(book: Book) -> list[dict[str, Json]]:
@@ -160,16 +160,18 @@ class _Engine:
         return {"rule": self._cited(tell.rule), "parts": slots, "values": len(values), "needsEffect": tell.needs_effect}
 
     def _asker(self, asker: Asker) -> dict[str, Json]:
-        """A card's own name for what is wanted tells its questions apart. A rule's needs a `word` to be shown."""
-        rule, name = asker.rule, asker.name.removeprefix(_MY)
-        is_plain = self._lang == "en" and bool(rule and rule.card != ir.NO_CARD)
+        program, rule = self._program, asker.rule
+        is_order = orders_team_mates(program, rule, asker.name)
+        # The series asks, but the rule that players know is the game's own.
+        known = self._book.sources.declaring(program.rules, _FIXED_ORDER) if is_order else None
         return {
             "rule": rule and self._cited(rule),
             "name": asker.name,
-            "subject": self._program.words.get(name_key(name), {}).get(self._lang, name * is_plain),
+            "subject": self._name(known) if known else subject(program, rule, asker.name, self._lang),
             "isRoll": asker.is_roll,
-            "isMine": name != asker.name,
+            "isMine": asker.name.startswith(MY),
             "isTold": not (rule and rule.of_series),
+            "isOrder": is_order,
         }
 
     def _field(self, field: Field) -> dict[str, Json]:

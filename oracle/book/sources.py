@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -134,6 +134,18 @@ class Sources:
         usual = [] if own.editions or own.readings else self._namesakes(rule)
         parts = (block for block in usual if not (block.editions or block.readings))
         return sorted(parts, key=lambda block: block.is_amendment) or [own]
+
+    def declaring(self, rules: Iterable[ir.Rule], wording: str) -> ir.Rule | None:
+        """The one that gives its own meaning to a definition or an action, which others may have `by default`."""
+        found = [
+            (bool(subtrees(member, "by_default")), rule)
+            for rule in rules
+            for part in self.parts(rule)
+            for member in part.members
+            for pattern in subtrees(member, "pattern")[:1]
+            if name_key(part.source.text(pattern)) == name_key(wording)
+        ]
+        return min(found, key=lambda each: each[0])[1] if found else None
 
     def variants(self, rule: ir.Rule) -> list[Written]:
         """The other blocks of this name, which hold under another edition or reading."""

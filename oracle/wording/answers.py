@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from oracle.engine.cases import Json
-from oracle.engine.outcome import Outcome
+from oracle.engine.outcome import Outcome, to_move
+from oracle.engine.turns import due_to_play
 from oracle.language.locations import short_path
 from oracle.language.program import BLANK
 from oracle.language.text import listed
@@ -58,8 +59,17 @@ def outcome_text(outcome: Outcome, lang: str) -> str:
         facts += [say(place) for place, holder in places if holder == name]
         where = say("eliminated" if at is None else "finished" if at == finish else "on", space=at)
         racers.append(f"{shown[name]} {where}" + (f" ({listed(facts, say('and'))})" if facts else ""))
-    ending = say("next", racer=shown[summary["next"]]) if summary["next"] else say("over")
+    ending = next_text(outcome, lang) if summary["next"] else say("over")
     return f"{say('outcome', racers=', '.join(racers))} {ending}"
+
+
+def next_text(outcome: Outcome, lang: str) -> str:
+    """Of team-mates, a case's `next` is the first in line, though their player may choose another."""
+    race, shown = outcome.names.race, Narrator(outcome, lang).shown
+    if len(due := due_to_play(race)) < 2:
+        return phrase(lang, "next", racer=shown[outcome.names.deciders[to_move(race)]])
+    names = [shown[outcome.names.racers[seat]] for seat in due]
+    return phrase(lang, "next by choice", racers=listed(names, phrase(lang, "or")))
 
 
 def unasked_text(outcome: Outcome, lang: str) -> str:

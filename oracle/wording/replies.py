@@ -6,7 +6,6 @@ from oracle.wording.phrases import phrase, polished
 
 WORDINGS = {
     "en": {
-        "or": "or",
         "then": ", then ",
         "and more": "or in {count} other ways",
         "one more": "or in one other way",
@@ -165,7 +164,6 @@ WORDINGS = {
         "unplayable": "cannot be played",
     },
     "fr": {
-        "or": "ou",
         "then": ", puis ",
         "and more": "ou de {count} autres façons",
         "one more": "ou d'une autre façon",

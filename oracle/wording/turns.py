@@ -12,7 +12,7 @@ from oracle.engine.layout import lay_out
 from oracle.engine.outcome import Outcome, to_move
 from oracle.language.errors import BadInput
 from oracle.language.text import listed
-from oracle.wording.answers import chain_lines
+from oracle.wording.answers import chain_lines, next_text
 from oracle.wording.changes import changes_text
 from oracle.wording.replies import say
 from oracle.wording.steps import Narrator
@@ -48,7 +48,7 @@ def sentence(outcome: Outcome, lang: str) -> str:
         *[tell("loop" if outcome.trace.cuts else "capped")] * summary["loop"],
     ]
     over = tell("over")
-    ending = tell("next", racer=shown[summary["next"]]) if summary["next"] else over[0].lower() + over[1:]
+    ending = next_text(outcome, lang) if summary["next"] else over[0].lower() + over[1:]
     return f"{(' ; ' if lang == 'fr' else '; ').join([*clauses, ending])} {changes_text(outcome, lang)}".rstrip()
 
 

@@ -10,8 +10,8 @@ const OraclePosition = (() => {
   const polished = (text) => (game.elides ? text.replace(/\bde (?=[AEIOUÂÉÈÊÎÔŒ])/g, "d'") : text);
   const phrase = (key, values) => fill(game.phrases[key], values);
   const say = (key, values) => polished(fill(game.words[key], values));
-  const listed = (items) =>
-    items.length > 1 ? `${items.slice(0, -1).join(", ")} ${phrase("and")} ${items.at(-1)}` : items.join("");
+  const listed = (items, joint = "and") =>
+    items.length > 1 ? `${items.slice(0, -1).join(", ")} ${phrase(joint)} ${items.at(-1)}` : items.join("");
   const isWithin = (value, low, high) => Number.isInteger(value) && value >= low && value <= high;
   const counted = (low, high) => Array.from({ length: high - low + 1 }, (_, at) => low + at);
 

@@ -19,6 +19,9 @@ const OracleRace = (() => {
     return instances.get(engine).exports;
   }
 
+  // A module traps at one of its limits, and a browser may run out of stack sooner, each in its own words.
+  const isALimit = (error) => error instanceof WebAssembly.RuntimeError || ["RangeError", "InternalError"].includes(error.name);
+
   // A module, with a position laid out in it.
   class Machine {
     constructor(position) {
@@ -93,6 +96,22 @@ const OracleRace = (() => {
         if (!question || question.index < 0) {
           return { journal: this.words("journal", (this.exports.journal.value - this.engine.regions.journal) / 4), asked, question };
         }
+      }
+    }
+
+    // The team-mates of whom their player chooses one to play next, or none. The next turn is begun and taken back.
+    dueByChoice() {
+      const before = this.bytes.slice(0, this.stateBytes);
+      try {
+        const { question, journal } = this.run(Phase.TURN, () => -1);
+        return question && this.engine.askers[journal.at(-1)].isOrder ? question.options : [];
+      } catch (error) {
+        // That choice would have come before any limit.
+        if (isALimit(error)) return [];
+        throw error;
+      } finally {
+        this.bytes.set(before);
+        this.exports.seat(...this.seating);
       }
     }
 
@@ -231,6 +250,10 @@ const OracleRace = (() => {
 
     wording(question) {
       const { site, asker, owner } = question;
+      if (asker.isOrder) {
+        const asked = say("which first", { racers: listed(question.options.map((seat) => this.names[seat])) });
+        return asker.subject ? say("about", { what: asker.subject, asked }) : asked;
+      }
       const rule = question.rule ?? asker.rule;
       const racer = this.whose(question);
       const isDie = asker.isRoll || (site.type === "number" && !rule.card);
@@ -258,7 +281,9 @@ const OracleRace = (() => {
         return `${name} ${where}${facts.length ? ` (${listed(facts)})` : ""}`;
       });
       const next = this.value(this.engine.deciders, machine.toMove());
-      const ending = machine.read("over") ? phrase("over") : phrase("next", { racer: next });
+      const due = machine.read("over") ? [] : machine.dueByChoice().map((seat) => this.names[seat]);
+      const goingOn = due.length > 1 ? phrase("next by choice", { racers: listed(due, "or") }) : phrase("next", { racer: next });
+      const ending = machine.read("over") ? phrase("over") : goingOn;
       return `${phrase("outcome", { racers: racers.join(", ") })} ${ending}`;
     }
 
@@ -326,7 +351,7 @@ const OracleRace = (() => {
       laidOut: narrator.laidOut,
       board: narrator.board,
       answered: answered.map((each) => ({
-        ...each.given, turn: each.turn, mark: markOf(each, position), isChance: each.site.isChance, racer: narrator.whose(each), wording: narrator.wording(each),
+        ...each.given, turn: each.turn, mark: markOf(each, position), isChance: each.site.isChance, racer: each.asker.isOrder ? "" : narrator.whose(each), wording: narrator.wording(each),
       })),
     };
     if (question) {
@@ -358,5 +383,5 @@ const OracleRace = (() => {
     return stray < 0 ? result : playAnswers(position, position.answers.slice(0, stray));
   }
 
-  return { play, brokenLaw };
+  return { play, brokenLaw, isALimit };
 })();

@@ -134,8 +134,7 @@
     try {
       if (!problem) result = OracleRace.play(position);
     } catch (error) {
-      // A module traps at one of its limits, and a browser may run out of stack sooner, each in its own words.
-      if (!(error instanceof WebAssembly.RuntimeError || ["RangeError", "InternalError"].includes(error.name))) throw error;
+      if (!OracleRace.isALimit(error)) throw error;
       problem = say("too long");
     }
     // Answers that came without their questions belong to those that they have just met.

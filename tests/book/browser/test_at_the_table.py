@@ -177,3 +177,27 @@ def test_the_question_the_outcome_and_errors_are_in_view_on_a_phone(phone, book)
     assert_in_view("#outcome", "#another-turn", "#undo")
     run(phone, "set(field(1, 'card'), 'Egg');")
     assert_in_view("#problem")
+
+
+def test_in_doubles_the_page_says_that_the_player_chooses_who_goes_first(browser, book):
+    doubles = position(("Coach", 3), ("Gunk", 14), ("Hare", 5), ("Blimp", 8), answers=[2, 2], turns=2)
+    for racer, owner in zip(doubles["racers"], (1, 2, 1, 2), strict=True):
+        racer["table"] = {"owner": owner}
+    open_page(browser, book, doubles)
+    assert text(browser, "outcome").endswith(" Gunk or Blimp plays next, as their player chooses.")
+    run(browser, "byId('another-turn').click();")
+    assert question(browser) == "A turn in doubles. Gunk and Blimp are team-mates. Which of them plays now?"
+    run(browser, "press('Blimp'); press('1');")
+    assert text(browser, "outcome").endswith(" Gunk plays next.")
+
+
+def test_a_question_shows_no_name_from_the_formal_text(browser, book):
+    open_page(browser, book, position(("Genius", 3), ("Blank", 9)))
+    assert question(browser) == "Genius's power. What does Genius choose?"
+    run(browser, "set(field(0, 'card'), 'Egg'); set(byId('start'), true);")
+    asked = []
+    for answer in ("Hare", "Gunk", "Legs", "Gunk"):
+        asked.append(question(browser).removeprefix("Egg's power. "))
+        run(browser, "press(arguments[0]);", answer)
+    drawn = [f"What is drawn? (the {nth} card)" for nth in ("first", "second", "third")]
+    assert asked == [*drawn, "What does Egg choose?"]
