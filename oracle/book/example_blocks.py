@@ -13,6 +13,7 @@ from oracle.book.links import Links
 from oracle.book.markup import Inline, box, drawing, folded, joined, label, link, paragraph, span, target, with_code
 from oracle.book.positions import Played
 from oracle.book.prewritten import prewrite
+from oracle.book.table_fields import table_fields
 from oracle.engine.assumptions import assumed_in
 from oracle.engine.cases import Json
 from oracle.engine.layout import entrants, lay_out
@@ -217,8 +218,9 @@ def _remembered(program: Program) -> list[ir.Variable]:
     """The powers that a racer has come by, and what its card remembers."""
     counters = {counter for each in program.reactions for counter in each.clause.counters}
     powers = {each for each in holdings(program) if each.range.type == ir.CARD}
+    bookkeeping = {each.variable for each in table_fields(program) if each.keepers}
     own = (each for each in program.variables if len(each.indices) == 1 and each not in counters)
-    return [each for each in own if each in powers or each.card != ir.NO_CARD]
+    return [each for each in own if each in powers or (each.card != ir.NO_CARD and each not in bookkeeping)]
 
 
 def _disturbed(names: Names) -> dict[str, Json]:

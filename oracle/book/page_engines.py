@@ -185,9 +185,12 @@ class _Engine:
             "indices": [self._range(index) for index in field.indices],
             "cell": [cells.address, cells.width],
             "isOnTable": bool(variable.on_table),
+            "isKept": variable.is_kept,
             "isOffered": field.is_offered,
             "card": "" if variable.card == ir.NO_CARD else program.card_name(variable.card),
             "cards": [program.card_name(card) for card in sorted(field.cards)],
+            "cardsAtTheStart": [program.card_name(card) for card in sorted(field.cards_at_the_start)],
+            "keepers": [program.card_name(card) for card in sorted(field.keepers)],
         }
 
     def _range(self, values: ir.Range) -> dict[str, Json]:

@@ -28,6 +28,10 @@ class Field:
     is_offered: bool
     # The cards whose powers lean on it. While one of them races, the form shows it and the outcome names its value.
     cards: frozenset[int]
+    # Those that do so only before the race.
+    cards_at_the_start: frozenset[int]
+    # Those for which it is bookkeeping. The form then folds it away, and no outcome names it.
+    keepers: frozenset[int]
 
     @property
     def indices(self) -> tuple[ir.Range, ...]:
@@ -39,14 +43,19 @@ class Field:
 def table_fields(program: Program) -> tuple[Field, ...]:
     apart = (*position_variables(program), program.variable_named(ACTIVE))
     lasting = (each for each in program.variables if not (each.per_turn or each.is_ghost or each in apart))
-    offered, leaning = _offered(program), list(_leaning(program))
+    offered, later = _offered(program), _after_the_start(program)
+    relations = (
+        [*_leaning(program, later)],
+        [*_given(program, set(program.reactions) - later)],
+        _bookkeeping(program, later),
+    )
     fields: dict[str, Field] = {}
     for variable in sorted(lasting, key=lambda each: (not each.on_table, each.of_series)):
         key = variable.name if variable.card == ir.NO_CARD else f"{program.card_name(variable.card)}: {variable.name}"
         while key in fields:
             key += "'"
-        cards = frozenset(card for card, each in leaning if each is variable and variable in offered)
-        fields[key] = Field(variable, key, variable in offered, cards)
+        cards = (frozenset(card for card, each in pairs if each is variable and each in offered) for pairs in relations)
+        fields[key] = Field(variable, key, variable in offered, *cards)
     return tuple(fields.values())
 
 
@@ -77,22 +86,47 @@ def _closes_the_race(action: ir.Action) -> bool:
     return any(isinstance(statement, ir.EndRace) for statement in action.body)
 
 
-def _leaning(program: Program) -> Iterator[tuple[int, ir.Variable]]:
+def _leaning(program: Program, later: set[ir.Reaction]) -> Iterator[tuple[int, ir.Variable]]:
     """A card leans on its memory, on what it sets for its own racer, and on what it reads of earlier races."""
-    changing, later = in_a_race(program).writes, _after_the_start(program)
     # The counter of a before-race power says nothing once the race is on.
     early = {each.clause for each in program.reactions} - {each.clause for each in later}
     spent = {counter for clause in early for counter in clause.counters}
     yield from ((each.card, each) for each in program.variables if each.card != ir.NO_CARD and each not in spent)
     for reaction in program.reactions:
         card, footprint = reaction.clause.rule.card, of_reaction(reaction, program)
-        if card == ir.NO_CARD:
-            continue
-        own = footprint.writes - footprint.writes_to_others
-        yield from ((card, each) for each in own if each.card == ir.NO_CARD and is_personal(each))
+        if card != ir.NO_CARD:
+            own = footprint.writes - footprint.writes_to_others
+            yield from ((card, each) for each in own if each.card == ir.NO_CARD and is_personal(each))
+    yield from _given(program, later)
+
+
+def _given(program: Program, reactions: set[ir.Reaction]) -> Iterator[tuple[int, ir.Variable]]:
+    """What these powers read, and was settled before the race."""
+    changing = in_a_race(program).writes
+    for reaction in (each for each in reactions if each.clause.rule.card != ir.NO_CARD):
         read = {part.variable for part in nodes_with_definitions(reaction.code) if isinstance(part, ir.Read)}
         given = (each for each in read if each.is_kept or not (each in changing or is_personal(each)))
-        yield from ((card, each) for each in given if reaction in later)
+        yield from ((reaction.clause.rule.card, each) for each in given)
+
+
+def _bookkeeping(program: Program, later: set[ir.Reaction]) -> set[tuple[int, ir.Variable]]:
+    """What a card writes only `quietly`, and in answer to nothing that a player sees.
+
+    That is an event of the turn that names nobody, or one that only other bookkeeping raises.
+    """
+    prints = {each: of_reaction(each, program) for each in program.reactions}
+    quiet = {
+        each for each in later if each.clause.quiet and not any(isinstance(n, ir.Happen) for n in nodes(each.body))
+    }
+    unseen = {each for each in quiet if not each.event.fields}
+    seen = of_routine(program.policies.turn).raises.union(*(prints[each].raises for each in prints.keys() - unseen))
+    unseen |= {each for each in quiet if (each.event, each.mode) not in seen}
+
+    def written(reactions: set[ir.Reaction]) -> set[tuple[int, ir.Variable]]:
+        return {(each.clause.rule.card, variable) for each in reactions for variable in prints[each].writes}
+
+    counters = {(each.clause.rule.card, counter) for each in unseen for counter in each.clause.counters}
+    return written(unseen) - written(prints.keys() - unseen) - counters
 
 
 def _after_the_start(program: Program) -> set[ir.Reaction]:

@@ -30,6 +30,18 @@ def test_every_lasting_memory_has_a_field_that_its_card_shows():
     assert not offered & {"winner", "runner-up", "stage", "has had a turn", "race closing"}
 
 
+def test_bookkeeping_is_what_a_card_quietly_notes_of_nothing_that_players_see():
+    grudge = "card Grudge\n  remember my foe: racer\n  when a racer passes me, quietly: set my foe to that racer\n"
+    kept = {field.key for field in table_fields(game(grudge)) if field.keepers}
+    assert kept == {"copied power", "Copycat: model", "Copycat: last options", "Mastermind: copy was broken"}
+
+
+def test_a_before_race_power_leans_on_earlier_races():
+    program = game()
+    given = {(each.key, program.card_name(card)) for each in table_fields(program) for card in each.cards_at_the_start}
+    assert given == {("has won a race", "Twin"), ("was dealt", "Egg")}
+
+
 @pytest.mark.parametrize("part", ["what-if", "print"])
 def test_the_phrases_are_all_translated(part):
     english, *others = (read_tables(PHRASES / part / f"{lang}.toml", ["book"])["book"] for lang in ("en", "fr", "de"))

@@ -120,7 +120,7 @@ const OracleForm = (() => {
         const isWanted = field.isOffered && (!field.card || table.powers(canBorrow ? null : seat).includes(field.card));
         if (!own.length || !(isWanted || own.some(({ isSet }) => isSet))) continue;
         const isShown = (each) => own.length <= LARGEST_TABLE || each.isSet || this.revealed.has(`${seat} ${each.key}`);
-        const parts = table.isLeantOn(own[0]) || (seat === null && field.isOnTable) ? seen : folded;
+        const parts = table.matters(own[0]) || (seat === null && field.isOnTable) ? seen : folded;
         parts.push(...own.filter(isShown).map((each) => this.control(each)));
         if (!own.every(isShown)) parts.push(this.moreEntries(own.filter((each) => !isShown(each))));
       }

@@ -142,10 +142,26 @@ const OraclePosition = (() => {
       return field.cards.some((card) => this.powers(seat).includes(card));
     }
 
+    // The cards for whose sake a player has to know it.
+    dependents({ cards, cardsAtTheStart, keepers }) {
+      return [...cards, ...(this.position.start ? cardsAtTheStart : [])].filter((card) => !keepers.includes(card));
+    }
+
+    matters({ field, seat }) {
+      return this.dependents(field).some((card) => this.powers(seat).includes(card));
+    }
+
+    // An entry that `isWhole` stands for all of its table.
+    stated(entry) {
+      const { field, value, isWhole } = entry;
+      if (!isWhole) return `${this.title(entry)} = ${this.worded(field, value)}`;
+      const none = field.type === "truth" && !value && field.indices.length === 1 && { card: "no card", racer: "nobody" }[field.indices[0].type];
+      return `${this.label(entry)} = ${none ? phrase(none) : say("throughout", { value: this.worded(field, value) })}`;
+    }
+
     // As in "Egg (borrowed power = Hare), race number = 2".
     summary(entries) {
-      const worded = (seat) =>
-        entries.filter((each) => each.seat === seat).map((each) => `${this.title(each)} = ${this.worded(each.field, each.value)}`).join(", ");
+      const worded = (seat) => entries.filter((each) => each.seat === seat).map((each) => this.stated(each)).join(", ");
       const personal = this.names.map((name, seat) => worded(seat) && `${name} (${worded(seat)})`);
       return [...personal, worded(null)].filter(Boolean).join(", ");
     }

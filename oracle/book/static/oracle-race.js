@@ -136,7 +136,8 @@ const OracleRace = (() => {
       this.board = position.racers.map(({ tripped, bronze }, seat) => ({ space: machine.read("space", seat), tripped, bronze, lane: lanes[seat] }));
       this.laidOut = structuredClone(this.board);
       this.steps = [];
-      // The reactions that began, and the racers that the latest sentence spoke of.
+      // The reactions that applied, those that began, and the racers that the latest sentence spoke of.
+      this.applied = [];
       this.firings = [];
       this.spokenOf = [];
     }
@@ -171,6 +172,7 @@ const OracleRace = (() => {
           const [clause, owner] = take(2);
           running.push({ rule: this.engine.clauses[clause], owner, cause: latest(now), firstStep: this.steps.length, parent: now.firing });
           reactions.set(address, running.at(-1));
+          this.applied.push(running.at(-1));
         },
         [Entry.LEFT]: () => running.pop(),
         [Entry.BEGAN]: (now) => {
@@ -320,6 +322,18 @@ const OracleRace = (() => {
     return game.laws[engine.laws.find((law, at) => applies(law) && !exports[`law ${at}`]())?.text];
   }
 
+  // What the cards in play lean on, and the position leaves at its first value. A table is named once.
+  function takenForGranted(machine, { applied }) {
+    const { table } = machine;
+    const isOpen = ({ field, seat }) => !table.everything.some((each) => each.field === field && each.seat === seat && each.isSet);
+    const isFirst = ({ field, place }) => place.every((at, nth) => at === field.indices[nth].range[0]);
+    // From the very start, what a racer remembers is played out and not supposed, unless earlier races left it.
+    const isSupposed = ({ field, seat }) => !field.isOnTable && !(table.position.start && seat !== null && !field.isKept);
+    const wasUsed = ({ field, seat }) => applied.some(({ rule, owner }) => [null, owner].includes(seat) && table.dependents(field).includes(rule.card));
+    const granted = table.everything.filter((each) => isFirst(each) && isSupposed(each) && (table.matters(each) || wasUsed(each)) && isOpen(each));
+    return granted.map((each) => ({ ...each, isWhole: each.place.length > 0 }));
+  }
+
   function playAnswers(position, answers) {
     const machine = new Machine(position);
     const narrator = new Narrator(machine, position);
@@ -361,10 +375,7 @@ const OracleRace = (() => {
     }
     const shown = table.everything.filter(({ field }) => field.isOnTable);
     const changed = machine.now(shown).filter(({ value }, at) => value !== shown[at].value);
-    // From the very start, what a racer remembers is played out and not supposed.
-    const isGranted = (each) => !each.isSet && !each.place.length && !each.field.isOnTable && !(position.start && each.seat !== null);
-    const wasUsed = ({ field, seat }) => narrator.firings.some(({ rule, owner }) => owner === seat && field.cards.includes(rule.card));
-    const granted = table.everything.filter((each) => isGranted(each) && (table.isLeantOn(each) || wasUsed(each)));
+    const granted = takenForGranted(machine, narrator);
     return {
       ...told,
       outcome: narrator.outcome(machine),

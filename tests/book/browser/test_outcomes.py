@@ -179,7 +179,7 @@ def test_a_tip_goes_on_naming_its_racer_when_another_leaves(browser, book):
 
 def test_an_entry_of_a_large_table_can_be_set(browser, book):
     open_page(browser, book, position(("Twin", 0), ("Blank", 0), start=True))
-    run(browser, "pick(byId('more').querySelector('[data-table=\"has won a race\"]'), 'Hare');")
+    run(browser, "pick(byId('table').querySelector('[data-table=\"has won a race\"]'), 'Hare');")
     assert run(browser, "return buttons('question').map((button) => button.textContent);") == ["Hare", "decline"]
 
 
@@ -285,3 +285,17 @@ def test_a_twist_can_be_switched_off_and_a_link_that_names_none_has_them_all(bro
     assert run(browser, script)
     assert text(browser, "outcome").startswith("Outcome: Frog on 2,")
     assert '"without":["Tailwind"]' in unquote(run(browser, "return byId('link').value;"))
+
+
+def test_from_the_start_the_outcome_says_that_nobody_has_won_a_race(browser, book):
+    open_page(browser, book, position(("Twin", 0), ("Hare", 0), start=True, table={"race number": 2}, answers=[3]))
+    assert text(browser, "granted").startswith("This takes for granted: has won a race = no card.")
+    run(browser, "pick(byId('table').querySelector('[data-table=\"has won a race\"]'), 'Legs');")
+    run(browser, "press('decline'); press('3');")
+    assert text(browser, "outcome") and not text(browser, "granted")
+
+
+def test_an_outcome_names_no_bookkeeping(browser, book):
+    open_page(browser, book, position(("Gunk", 9), ("Mastermind", 4), ("Copycat", 2), answers=[3]))
+    assert text(browser, "granted").startswith("This takes for granted: Mastermind (tip = nobody).")
+    assert not run(browser, "return field(2, 'Copycat: last options').checkVisibility();")
