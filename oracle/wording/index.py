@@ -1,7 +1,8 @@
 """The one index of a game's rules, cards, notes and synonyms: for `ask`, and as JSON for the rulebook's search.
 
 A text's *terms* are its words, without accents and stop words, as Snowball stems less any final e; and each run of two
-or three of those, joined by spaces. An entry's score is the sum of its weights for the distinct terms of the query.
+or three of those, joined by spaces. A rule's number is one word, and a text of nothing but stop words keeps them.
+An entry's score is the sum of its weights for the distinct terms of the query.
 """
 
 from __future__ import annotations
@@ -31,7 +32,8 @@ _WHOLE_NAME, _IN_A_NAME, _IN_A_SYNONYM, _VERB, _TEXT, _NOTE = 5.0, 1.5, 0.6, 2.0
 _RUN_IN_A_TEXT = 0.4
 # Entries that score less than this share of the best are left out.
 _FAINT = 0.15
-_DOTTED = re.compile(r"\b(?:\w\.){2,}")
+_DOTTED = re.compile(r"\b(?:[^\W\d_]\.){2,}")
+_WORD = re.compile(r"[0-9]+(?:\.[0-9]+)+|[^\W_]+")
 
 
 @dataclass(frozen=True)
@@ -79,11 +81,12 @@ def stem(word: str, lang: str) -> str:
 
 
 def folded_words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(_DOTTED.sub(lambda name: name[0].replace(".", ""), text).replace(".", " ")))
+    return _WORD.findall(".".join(map(fold, _DOTTED.sub(lambda name: name[0].replace(".", ""), text).split("."))))
 
 
 def stems(text: str, lang: str) -> list[str]:
-    return [stem(word, lang) for word in folded_words(text) if word not in stop_words(lang)]
+    words = folded_words(text)
+    return [stem(word, lang) for word in [word for word in words if word not in stop_words(lang)] or words]
 
 
 def terms(text: str, lang: str) -> list[str]:
@@ -106,7 +109,9 @@ class Index:
     def weights(self) -> dict[str, dict[int, float]]:
         """By term, then by the number of an entry. Stemming takes longer than answering, so they are kept."""
         rules = (each.rule for each in self.entries)
-        labels = [(each.name, each.names, each.texts, each.notes, each.verbs, each.synonyms) for each in rules]
+        labels = [
+            (each.number, each.name, each.names, each.texts, each.notes, each.verbs, each.synonyms) for each in rules
+        ]
         key = repr(("index", self.lang, labels, _languages().get(self.lang), Path(__file__).read_bytes()))
         if (stored := read_entry(key)) is None:
             write_entry(key, stored := pickle.dumps(self._weighed()))
@@ -125,7 +130,7 @@ class Index:
     def _worths(self, entry: Entry) -> dict[str, float]:
         rule, lang = entry.rule, self.lang
         # A card is known by its name in every language.
-        names = [entry.name] if entry.kind == "rule" else [rule.name, *rule.names.values()]
+        names = [entry.name, rule.number] if entry.kind == "rule" else [rule.name, *rule.names.values()]
         labelled = [
             *self._of_labels(names, _WHOLE_NAME, _IN_A_NAME),
             *self._of_labels(rule.synonyms.get(lang, ()), _WHOLE_NAME, _IN_A_SYNONYM),
@@ -142,7 +147,9 @@ class Index:
         for label in labels:
             if own := stems(label, self.lang):
                 yield " ".join(own[:LONGEST_TERM]), whole
-                yield from ((term, part) for term in own)
+                # The parts of "have to" say nothing.
+                is_telling = not stop_words(self.lang).issuperset(folded_words(label))
+                yield from ((term, part) for term in own if is_telling)
 
     def search(self, text: str, most: int = 3) -> Sequence[Entry]:
         """The best first."""

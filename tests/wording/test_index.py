@@ -25,6 +25,18 @@ def index(lang):
         ("en", "move of 0", "Where a move ends"),
         ("en", "Banane", "Banana"),
         ("en", "who starts the next race?", "Who starts a race"),
+        ("en", "5.4", "Passing"),
+        ("en", "what does rule 6.3 say?", "Order within a moment"),
+        ("fr", "règle 5.4.", "Passing"),
+        *(
+            ("en", text, "Who has a power")
+            for text in ("may", "what does “must” mean?", "mandatory", "optional", "blank")
+        ),
+        ("en", "do I have to use my power", "Who has a power"),
+        *(
+            ("fr", text, "Who has a power")
+            for text in ("je peux", "facultatif", "quidam", "dois-je utiliser mon pouvoir ?")
+        ),
         ("fr", "boucle infinie", "Loops"),
         ("fr", "trebucher", "Tripping"),
         ("fr", "TRÉBUCHÉE", "Tripping"),
@@ -38,6 +50,11 @@ def test_the_right_entry_comes_first(lang, text, first):
 
 def test_words_that_no_entry_has_find_nothing():
     assert index("en").search("what is the weather in Paris") == []
+
+
+def test_a_stop_word_counts_only_in_a_text_that_has_no_other():
+    assert index("en").search("may I reroll") == index("en").search("reroll")
+    assert index("en").search("what is it to you") == []
 
 
 def test_a_new_card_is_found_by_its_synonyms_verbs_and_notes():

@@ -15,10 +15,12 @@ window.oracleSearch = (() => {
 
   function terms(text) {
     const folded = text
-      .replace(/(?<![\p{L}\p{N}])(?:[\p{L}\p{N}]\.){2,}/gu, (name) => name.replaceAll(".", ""))
+      .replace(/(?<![\p{L}\p{N}])(?:\p{L}\.){2,}/gu, (name) => name.replaceAll(".", ""))
       .toLowerCase().replaceAll("œ", "oe").replaceAll("æ", "ae").replaceAll("ß", "ss")
       .normalize("NFKD").replace(/\p{M}/gu, "");
-    const stems = (folded.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !stopWords.has(word)).map(stem);
+    const words = folded.match(/[0-9]+(?:\.[0-9]+)+|[\p{L}\p{N}]+/gu) ?? [];
+    const telling = words.filter((word) => !stopWords.has(word));
+    const stems = (telling.length ? telling : words).map(stem);
     const found = new Set();
     for (let size = 1; size <= index.longest_term; size++) {
       for (let at = 0; at + size <= stems.length; at++) found.add(stems.slice(at, at + size).join(" "));

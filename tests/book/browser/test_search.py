@@ -47,6 +47,9 @@ def arrived(browser):
         ("en", "move of 0", "5.1 Where a move ends", "A move of 0 is no move"),
         ("en", "duelist which die is rolled first", "Duelist", "My die is rolled first"),
         ("en", "doubles: who sits side by side", "9.1 Doubles", "team-mates sit side by side"),
+        ("en", "rule 5.4", "5.4 Passing", "To pass a racer"),
+        ("en", "do I have to use my power", "6.1 Who has a power", "Every other power is compulsory"),
+        ("en", "blank", "6.1 Who has a power", "Blank is a racer with no power"),
         ("fr", "boucle infinie", "6.6 Les boucles", "cette boucle infinie une fois"),
         ("fr", "trebucher", "2.5 Trébucher", "n'interrompt pas un déplacement"),
     ],
@@ -64,6 +67,7 @@ def test_the_page_ranks_as_ask_does(lang, browser, books):
     index = Index(game(ODD_CARD) if lang == "en" else game(), lang)
     written = json.loads((ROOT / "tests" / "ask" / "players-questions.json").read_text(encoding="utf-8"))
     asked = [each["question"] for each in written if each["lang"] == lang] + [each.text for each in index.entries]
+    asked += ["5.4", "rule 6.3.", "1.2.3. x", "may", "have to", "je peux"]
     results(browser, books[lang], "")
     # Firefox runs a test's script apart from the page's own constants.
     script = """const page = window.eval("oracleSearch");
