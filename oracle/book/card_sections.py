@@ -13,6 +13,7 @@ from oracle.book.markup import (
     SCREEN_ONLY,
     Inline,
     box,
+    folded,
     index_entry,
     label,
     link,
@@ -41,8 +42,6 @@ class CardSections:
     def card(self, card: ir.Rule) -> nodes.Element:
         name, text, anchor = self._language.name(card), self._language.text(card), anchor_of(card)
         face = box(paragraph(name, style="card-name"), paragraph(*self._links.running(text, card)), style="card-face")
-        sentences = read_back(self._book.program, card.name, self._language.code, self._language.lacks)
-        plain = box(label(self._say("really says")), *map(paragraph, sentences), style="plain")
         notes = list(self._rules.notes(card))
         notes += [paragraph(self._say("our reading"), style="small")] * bool(notes and "reading" in card.basis)
         filed = self._language.filed(name)
@@ -51,7 +50,7 @@ class CardSections:
             [name],
             index_entry(anchor, filed),
             *(index_entry(anchor, self._language.filed(term), filed) for term in self._links.terms_in(text)),
-            box(face, *[plain] * bool(sentences), style="side-by-side"),
+            box(face, *self._read_back(card), style="side-by-side"),
             *self._rules.annotations(card),
             *self._part(card, "notes", notes),
             *(self._interactions(card) if self._book.has("interactions") else ()),
@@ -59,6 +58,15 @@ class CardSections:
             style="card",
         )
         return target(shown, anchor, name)
+
+    def _read_back(self, card: ir.Rule) -> list[nodes.Node]:
+        """A `quietly` is read back in the engine's terms, so such a rule is folded away, and left out on paper."""
+        program, title = self._book.program, self._say("really says")
+        if not (said := list(map(paragraph, read_back(program, card.name, self._language.code, self._language.lacks)))):
+            return []
+        if not any(each.clause.quiet for each in program.reactions if each.clause.rule is card):
+            return [box(label(title), *said, style="plain")]
+        return [folded([title], *said, style=f"annotations plain {SCREEN_ONLY}")]
 
     def _part(self, card: ir.Rule, title: str, content: Sequence[nodes.Node]) -> list[nodes.Node]:
         anchor = f"{title.replace(' ', '-')}-of-{anchor_of(card)}"

@@ -68,6 +68,10 @@ def test_the_english_book(tmp_path, monkeypatch):
     for part in ("What the rule really says", "twice", "The last roll stands", "The third roll stands."):
         assert part in magician
     assert re.search(r"Number \d+ of 36\. Of [\d,]+ races it won \d+\.\d%", magician)
+    for card in (tmp_path / "cards").iterdir():
+        in_sight = re.sub(r"<details.*?</details>", "", Page(card).html, flags=re.DOTALL)
+        assert re.findall("power happening|known leaders|laid out by hand|I take note of", in_sight) == [], card.name
+    assert "I set the known leaders" in Page(tmp_path / "cards" / "copycat.html").text
     centaur = Page(tmp_path / "cards" / "centaur.html").text
     assert centaur.index("Under other rules than this book's") < centaur.index("The kicks go by seat")
     assert "the book's own reading" in Page(tmp_path / "cards" / "party-animal.html").text

@@ -38,7 +38,7 @@
   variant: parts => panel(fill: rgb("#eaf0f3"), breakable: false, parts.join()),
   boards: parts => block(breakable: false, stack(spacing: 6pt, ..parts)),
   annotations: parts => block(text(8.5pt, parts.join())),
-  side-by-side: parts => block(breakable: false, grid(columns: (38%, 1fr), gutter: 10pt, ..parts)),
+  side-by-side: parts => block(breakable: false, grid(columns: (38%, 1fr).slice(-parts.len()), gutter: 10pt, ..parts)),
   card-face: parts => panel(fill: tint, stroke: .7pt + accent, radius: 5pt, align(center, par(justify: false, parts.last()))),
   plain: parts => { set par(justify: false); set list(marker: ([], [›]), indent: 0pt, body-indent: 3pt); text(9pt, parts.join()) },
   track: parts => block(breakable: false, parts.join()),
