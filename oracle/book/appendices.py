@@ -8,6 +8,7 @@ from docutils import nodes
 
 from oracle.book.content import Book
 from oracle.book.example_blocks import ExampleBlocks
+from oracle.book.examples import Example
 from oracle.book.links import Links
 from oracle.book.markup import (
     SCREEN_ONLY,
@@ -131,15 +132,29 @@ class Appendices:
         )
 
     def _findings(self) -> Iterator[nodes.Node]:
-        """Those about the seating are many and much alike, so the booklet only names their cards."""
-        book, seatings = self._book, []
-        for example in book.examples.findings:
-            if example.is_of_seating and not self._examples.on_screen:
-                seatings.append(self._language.listed(book.names.get(card, card) for card in example.cast))
-            else:
-                yield self._examples.block(example)
-        if seatings:
-            yield paragraph(span(self._say("seating list"), style="strong"), " ", " · ".join(seatings))
+        """Those about the seating are many and much alike, so the booklet tells a few, and names the others' cards."""
+        book, findings = self._book, self._book.examples.findings
+        seatings = [] if self._examples.on_screen else [each for each in findings if each.is_of_seating]
+        told = self._worth_telling(seatings)
+        yield from map(self._examples.block, (*(each for each in findings if each not in seatings), *told))
+        casts = (sorted(book.names.get(card, card) for card in each.cast) for each in seatings if each not in told)
+        if listed := dict.fromkeys(map(self._language.listed, sorted(casts, key=lambda cast: (len(cast), cast)))):
+            yield paragraph(span(self._say("seating list"), style="strong"), " ", " · ".join(listed), style="small")
+
+    def _worth_telling(self, seatings: list[Example]) -> list[Example]:
+        """The shortest for each claim that they refute, and any that a list of cards would not explain."""
+        told = [each for each in seatings if len(each.cast) < 2]
+        shortest = sorted(
+            (each for each in seatings if each.outcomes), key=lambda each: (len(each.cast) < 2, each.length)
+        )
+        for check in self._book.checks:
+            ids = {finding.id for finding in check.findings}
+            own = [each for each in shortest if each.finding and each.finding.id in ids]
+            for name in check.about or [""]:
+                told += [each for each in own if each.finding and (name in each.cast or name in each.finding.message)][
+                    :1
+                ]
+        return list(dict.fromkeys(told))
 
     def _claims(self, check: Check, number: int) -> nodes.Element:
         language, say, names = self._language, self._say, self._book.names

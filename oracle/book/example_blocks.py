@@ -130,10 +130,10 @@ class ExampleBlocks:
         language, narrator = self._language, Narrator(outcome, self._language.code)
         yield paragraph(self._setting(played, before, narrator), style="setting")
         yield box(*self._moments(outcome, before, narrator.racers, shows_the_end and self.on_screen), style="boards")
-        lines = narrator.lines()
-        yield nodes.enumerated_list("", *map(self._step, lines[:_MOST_STEPS]), classes=["steps", "no-search"])
-        if len(lines) > _MOST_STEPS:
-            yield paragraph(language.say("more steps", count=len(lines) - _MOST_STEPS), style="small")
+        lines, more = self._cut(narrator.lines(), _MOST_STEPS)
+        yield nodes.enumerated_list("", *map(self._step, lines), classes=["steps", "no-search"])
+        if more:
+            yield paragraph(more, style="small")
         yield paragraph(outcome_text(outcome, language.code), style="outcome no-search")
         if assumed := self._assumed(played):
             cited = joined(map(self._mention, assumed), ", ")
@@ -154,15 +154,21 @@ class ExampleBlocks:
 
     def _in_brief(self, played: Played) -> nodes.Node:
         outcome, before = self._worded(played)
-        say, code = self._language.say, self._language.code
+        code = self._language.code
         narrator, finish = Narrator(outcome, code), before.race.program.variable_named("space").range.high
         racers = zip(narrator.racers, outcome.case.racers, strict=True)
         position = "; ".join(pawn_caption(Pawn(name, racer.at, racer.tripped), finish, code) for name, racer in racers)
-        steps = [line.text for line in narrator.lines()]
-        if len(steps) > _MOST_STEPS_IN_BRIEF:
-            steps[_MOST_STEPS_IN_BRIEF:] = [say("more steps", count=len(steps) - _MOST_STEPS_IN_BRIEF)]
-        told = [self._setting(played, before, narrator), f"{position}.", *steps]
-        return paragraph(" ".join(told), " ", span(outcome_text(outcome, code), style="strong"), style="small")
+        lines, more = self._cut(narrator.lines(), _MOST_STEPS_IN_BRIEF)
+        told: list[Inline] = [self._setting(played, before, narrator), f" {position}. "]
+        for line in lines:
+            told += [span(f"{line.number}\u00a0", style="number"), f"{line.text} "]
+        return paragraph(*told, more and f"{more} ", span(outcome_text(outcome, code), style="strong"), style="small")
+
+    def _cut(self, lines: list[Line], most: int) -> tuple[list[Line], str]:
+        """With words for the rest. A single step takes no more room than they would."""
+        if len(lines) <= most + 1:
+            return lines, ""
+        return lines[:most], self._language.say("more steps", count=len(lines) - most)
 
     def _assumed(self, outcome: Played) -> list[ir.Rule]:
         rules = assumed_in(outcome) if self._book.has("assumptions") else []

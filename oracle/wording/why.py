@@ -167,7 +167,8 @@ def why_lines(reasons: Reasons, lang: str) -> Iterator[str]:
             events = listed([f"`{name}`" for name in dict.fromkeys(awaited)], say(lang, "or"))
             yield f"    {say(lang, 'never raised', events=events)}"
         # Where there are too many, those in which it fired are the last to go.
-        kept = sorted(occasions, key=lambda each: each["result"] != "fired")[:_MOST_OCCASIONS]
+        most = _MOST_OCCASIONS + (len(occasions) == _MOST_OCCASIONS + 1)
+        kept = sorted(occasions, key=lambda each: each["result"] != "fired")[:most]
         for each in (each for each in occasions if any(each is one for one in kept)):
             when = say(lang, "after step", step=each["after"]) if each["after"] else say(lang, "at first")
             because = " because" if each["conditions"] and each["result"] != "unmet" else ""
