@@ -13,11 +13,13 @@ from oracle.engine.outcome import play
 from oracle.language import ir
 from oracle.language.messages import Message
 from oracle.wording.answers import outcome_text
+from oracle.wording.blanks import blank_word
 from oracle.wording.witnesses import position_text, steps
 
 # These are about how a card is written or how strong it is, and never come up at the table.
 _FOR_THE_DESIGNER = ("wording", "dead-rule", "balance")
 _NO_REASON = "No reason given."
+_CALLING_OFF = "call the race off"
 
 
 def faq(book: Book, cards: Sequence[ir.Rule], clearance: Clearance) -> list[dict[str, Json]]:
@@ -51,6 +53,8 @@ def _settling(book: Book, finding: Finding) -> ir.Rule | None:
         return program.policies.cap_rule or program.policies.loop_rule
     if finding.kind in ("order", "conflict"):
         return program.policies.order_rule
+    if finding.kind == "stall":
+        return book.sources.declaring(program.rules, _CALLING_OFF)
     edges = (edge for edge in program.edges if edge.settled and finding.detail.endswith(edge.text))
     return next((edge.rule for edge in edges), None)
 
@@ -60,14 +64,16 @@ def _answer(book: Book, finding: Finding) -> dict[str, Json]:
     cases = [case for case in (finding.witness, finding.other) if case]
     # That a loop goes on for ever is said to the designer. At the table, the loop rule ends it.
     is_said = finding.kind not in ("loop", "order")
-    message = finding.message
+    message, reason = finding.message, finding.accepted if finding.accepted != _NO_REASON else None
     # The leaflet names a rule, and has no numbers.
     if rule and isinstance(message, Message) and "remark" in message.arguments:
         message = cast(str, message.arguments["finding"])
+    # Not every stall goes so far that the race is called off.
+    by_rule = "called off by" if finding.kind == "stall" else "by rule"
     return {
         "finding": book.verifier_says(message).removesuffix(".") + "." if is_said else "",
-        "ruling": finding.accepted if finding.accepted not in (None, _NO_REASON) else "",
-        "rule": language.say("by rule", rule=language.name(rule)) if rule else "",
+        "ruling": language.entry("checks", reason, reason) if reason else "",
+        "rule": language.say(by_rule, rule=language.name(rule)) if rule else "",
         "rule text": language.text(rule) if rule else "",
         "examples": [_example(book, case, is_reseated=bool(at)) for at, case in enumerate(cases)],
     }
@@ -80,8 +86,12 @@ def _example(book: Book, case: Case, *, is_reseated: bool) -> dict[str, Json]:
     setting = language.say("reseated") if is_reseated else track
     if case.start:
         setting += f". {language.say('from the very start')}"
+    has_a_blank = ir.NO_CARD in outcome.names.race.cards and not is_reseated
+    blank = language.say("blank means", blank=blank_word(book.program, language.code)) * has_a_blank
     return {
-        "position": f"{setting}. {position_text(outcome, language.code)}. {opening}".strip(),
+        "position": " ".join(
+            filter(None, (f"{setting}.", blank, f"{position_text(outcome, language.code)}.", opening))
+        ),
         "steps": [] if is_reseated else [text for text, _ in rows],
         "outcome": outcome_text(outcome, language.code),
     }

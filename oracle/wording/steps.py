@@ -67,11 +67,18 @@ class Narrator:
             )
         return list(self._lines.values())
 
+    def opens_with_its_rule(self, step: Step) -> bool:
+        """`{me}` is nobody in a rule of the game, such as a twist, so the rule itself is named."""
+        is_a_rules = step.kind == "told" and step.clause is not None and step.owner == ir.NOBODY
+        return is_a_rules and self._parts(step)[:2] == ("", ir.Constant(ir.RACER, ir.NOBODY))
+
+    def _parts(self, step: Step) -> tuple[str | ir.Constant, ...]:
+        return step.parts.get(self._lang) or step.parts.get("en") or next(iter(step.parts.values()))
+
     def _text(self, step: Step) -> str:
         if step.kind == "told":
-            parts = step.parts.get(self._lang) or step.parts.get("en") or next(iter(step.parts.values()))
-            # `{me}` is nobody in a rule of the game, such as a twist, so the rule itself is named.
-            if step.clause and step.owner == ir.NOBODY and parts[:2] == ("", ir.Constant(ir.RACER, ir.NOBODY)):
+            parts = self._parts(step)
+            if self.opens_with_its_rule(step):
                 parts = (self._power(step), *parts[2:])
             return "".join(map(self.part, parts))
         decider, choice = map(self.part, step.parts.get("", ("", "")))

@@ -46,7 +46,8 @@ def _entries(values: Mapping[str, Json], words: Memories, lang: str) -> list[str
 
 def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, list[tuple[str, str]]]:
     """How the turn opens, then each step with the place of the card's or the space's rule."""
-    lines, opening = Narrator(outcome, lang).lines(), ""
+    narrator = Narrator(outcome, lang)
+    lines, opening = narrator.lines(), ""
     if not outcome.case.start:
         del lines[:1]
         opening = lines.pop(0).text if lines and lines[0].step.clause is None else ""
@@ -59,7 +60,8 @@ def steps(outcome: Outcome, lang: str, until_cut: bool = False) -> tuple[str, li
             continue
         numbers[line.number] = len(rows) + 1
         text = _repeat(outcome, line, lines, numbers, lang) if line.step.repeats else because + line.text
-        if line.step.clause and line.step.owner == ir.NOBODY and line.step.kind == "told":
+        is_a_rules = line.step.clause and line.step.owner == ir.NOBODY and line.step.kind == "told"
+        if is_a_rules and not narrator.opens_with_its_rule(line.step):
             text = f"{line.step.rule.names.get(lang, line.step.rule.name)}{colon(lang)}{text}"
         rows.append((f"{len(rows) + 1}. {text}", line.place if line.step.clause and not line.step.repeats else ""))
         because = ""
