@@ -145,7 +145,8 @@ class Appendices:
         """The shortest for each claim that they refute, and any that a list of cards would not explain."""
         told = [each for each in seatings if len(each.cast) < 2]
         shortest = sorted(
-            (each for each in seatings if each.outcomes), key=lambda each: (len(each.cast) < 2, each.length)
+            (each for each in seatings if each.outcomes),
+            key=lambda each: (len(each.cast) < 2, each.case.start, each.length),
         )
         for check in self._book.checks:
             ids = {finding.id for finding in check.findings}

@@ -157,7 +157,8 @@ class Book:
     @cached_property
     def files(self) -> list[Path]:
         """All that it was read from."""
-        tables = (path for path in (self.contents.file, *self.language.files) if path.is_file())
+        catalogues = (file.with_name(f"plain.{self.language.code}.toml") for file in self.language.files)
+        tables = (path for path in (self.contents.file, *self.language.files, *catalogues) if path.is_file())
         return [*self.sources.paths, *tables, *case_files(self.request)]
 
     def note_untranslated_steps(self) -> None:

@@ -161,7 +161,7 @@ class ExampleBlocks:
         lines, more = self._cut(narrator.lines(), _MOST_STEPS_IN_BRIEF)
         told: list[Inline] = [self._setting(played, before, narrator), f" {position}. "]
         for line in lines:
-            told += [span(f"{line.number}\u00a0", style="number"), f"{line.text} "]
+            told += [span(f"({line.number})\u00a0", style="number"), f"{line.text} "]
         return paragraph(*told, more and f"{more} ", span(outcome_text(outcome, code), style="strong"), style="small")
 
     def _cut(self, lines: list[Line], most: int) -> tuple[list[Line], str]:

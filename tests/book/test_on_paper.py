@@ -31,8 +31,8 @@ def found(kind, cards, turns=1):
 
 def test_steps_are_numbered_and_a_single_one_is_never_left_out(told, monkeypatch):
     monkeypatch.setattr("oracle.book.example_blocks._MOST_STEPS_IN_BRIEF", 3)
-    assert "1 Frog plays, from 0. 2 Frog rolls 1. 3 Frog changes" in (text := told(found("loop", ("Frog",))))
-    assert "4 Frog moves from 0 to 2. Outcome" in text
+    assert "(1) Frog plays, from 0. (2) Frog rolls 1. (3) Frog changes" in (text := told(found("loop", ("Frog",))))
+    assert "(4) Frog moves from 0 to 2. Outcome" in text
     assert "from 1 to 2. … and 4 more steps. Outcome" in told(found("loop", ("Frog",), turns=2))
 
 
