@@ -114,7 +114,8 @@ def _checks(request: Request, paths: Sequence[Path], progress: Progress) -> list
         from oracle.check.checker import run_checks
         from oracle.check.subject import Subject
 
-        subject = Subject.of(program, paths, None, [])
+        # With its ruleset, the checker can tell what the box shows anyway.
+        subject = Subject.of(program, paths, ruleset=request if paths else None)
         if only:
             subject = replace(subject, new=tuple(card for card in program.cards if card.name in only), new_tracks=())
         report = run_checks(subject, progress)

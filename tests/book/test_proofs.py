@@ -93,3 +93,14 @@ def test_the_verifiers_claims_and_witnesses_reach_the_pages(folder, tmp_path):
         frog = Page(tmp_path / lang / "cards" / "frog.html")
         assert loop in frog.text
         assert "example-loop-frog" in frog.ids
+
+
+@pytest.mark.slow
+def test_a_twist_is_not_blamed_for_a_loop_of_the_box(folder, tmp_path):
+    echo = "card Echo\n  when I stop, if my space is 2: warp me to 3\n  when I stop, if my space is 3: warp me to 2\n"
+    write(folder / "cards" / "echo.rules", echo)
+    twist = write(tmp_path / "twist.rules", "twist Breeze\n  modify the main move of a racer: +1\n")
+    box, expansion = (
+        [each.cards for each in check.findings if each.kind == "loop"] for check in checked(folder, twist)
+    )
+    assert ("Echo",) in box and expansion == []
