@@ -63,6 +63,8 @@ _DOERS: dict[str, dict[Who, str]] = {
     "en": {"me": r"I (?:would )?", "another": r"(?:(?:an?|another|any) (?:racer|rival|opponent)|someone) (?:would )?"},
     "fr": {"me": r"(?:je |j['’])", "another": r"un (?:autre )?(?:athlète|coureur|adversaire) (?:me |m['’])?"},
 }
+_IF = {"en": r"(?P<unless>unless|except if)|if", "fr": r"(?P<unless>sauf si)|si"}
+_NOT = {"en": r"not|never|no", "fr": r"ne|n|pas|jamais|aucun\w*"}
 _CLAUSE_ENDS = re.compile(r"[,.;:]|\b(?:then|and|puis|et)\b", re.IGNORECASE)
 
 
@@ -82,6 +84,18 @@ def bounds(text: str, lang: str) -> dict[tuple[int, int], str]:
         for above, pattern in _BOUNDS[lang]
         for found in re.finditer(pattern, text, re.IGNORECASE)
     }
+
+
+def conditions(text: str, lang: str) -> dict[tuple[tuple[str, ...], bool], str]:
+    """By its words, less any "not", and whether it must hold. What is denied if it holds is left out."""
+    found = {}
+    for sentence in re.split(r"[.;]", text):
+        for each in re.finditer(rf"\b(?:{_IF[lang]}) (?P<words>[^,:]+)", sentence, re.IGNORECASE):
+            words = re.findall(r"\w+", each["words"].lower())
+            kept = tuple(word for word in words if not re.fullmatch(_NOT[lang], word))
+            if not has(rf"{_NOT[lang]}|\w+n['’]t|cannot", sentence.replace(each[0], "")):
+                found[kept, (len(kept) == len(words)) != bool(each["unless"])] = each[0]
+    return found
 
 
 def deeds(text: str, lang: str, topics: Topics[Topic]) -> Iterator[tuple[Topic, Who]]:

@@ -158,7 +158,8 @@ class _Check:
         self._keys.add((kind, suspicion.key))
 
         def shows(each: Outcome) -> bool:
-            return each.names.race.track in subject.tracks and suspicion.shows(each)
+            race = each.names.race
+            return race.track in subject.tracks and not subject.lacks_its_cause(race) and suspicion.shows(each)
 
         small = shrink(evidence.program, outcome, shows, needs=sighting.fired, tries=suspicion.tries)
         if (finding := suspicion.finding(small)) is None and suspicion.may_be_lost:

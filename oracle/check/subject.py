@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import Path
 
 from oracle.engine.budget import Budget
+from oracle.engine.race import Race
 from oracle.engine.rulesets import Ruleset
 from oracle.language import ir
 from oracle.language.errors import BadInput
-from oracle.language.footprints import is_a_borrower, of_reaction
+from oracle.language.footprints import is_a_borrower, of_reaction, of_routine
 from oracle.language.locations import rules_files
 from oracle.language.program import Program, Track
 from oracle.language.walking import nodes_with_definitions
@@ -111,6 +112,24 @@ class Subject:
     def plain(self) -> list[int]:
         """The cards without a power. A game that has some needs no blanks to fill a table."""
         return [card for card in self.pool if card not in self.powers]
+
+    @cached_property
+    def _traces(self) -> dict[ir.Variable, set[int]]:
+        """The game's variables that only new cards change, each with those cards."""
+        program, writers = self.program, dict[ir.Variable, set[int]]()
+        usual = of_routine(program.policies.start).writes | of_routine(program.policies.turn).writes
+        for reaction in (each for each in program.reactions if each.clause.rule.card != ir.NO_CARD):
+            for variable in of_reaction(reaction, program).writes - usual:
+                writers.setdefault(variable, set()).add(reaction.clause.rule.card)
+        new = {rule.card for rule in self.new}
+        return {each: cards for each, cards in writers.items() if each.card == ir.NO_CARD and cards <= new}
+
+    def lacks_its_cause(self, race: Race) -> bool:
+        """Whether it holds what a new card left behind, such as a racer who is turned round, without that card."""
+        return self.is_of_cards_alone and any(
+            cards.isdisjoint(race.cards) and {*race.state[variable.offset :][: variable.size]} != {variable.initial}
+            for variable, cards in self._traces.items()
+        )
 
     def names(self, cards: set[int] | frozenset[int]) -> tuple[str, ...]:
         """New ones first."""

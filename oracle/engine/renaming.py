@@ -8,6 +8,7 @@ from dataclasses import replace
 from oracle.engine.cases import Case, Entrant, Json
 from oracle.engine.tables import memories
 from oracle.language import ir
+from oracle.language.footprints import holdings
 from oracle.language.program import BLANK, Program
 
 
@@ -26,8 +27,15 @@ def without_power(program: Program, case: Case, name: str) -> Case:
 
 
 def with_another(program: Program, case: Case, name: str, stand_in: str) -> Case:
-    """The stand-in remembers nothing, and makes none of the other's choices."""
-    racers = [replace(racer, memory={}) if racer.card == name else racer for racer in case.racers]
+    """The stand-in has none of the other's powers, memories or choices. What befell the racer stays, as a lane does."""
+    noted = memories(program, program.card_named(name)).items()
+    kept = {key for key, variable in noted if variable.card == ir.NO_CARD and variable not in holdings(program)}
+    racers = [
+        replace(racer, memory={key: value for key, value in racer.memory.items() if key in kept})
+        if racer.card == name
+        else racer
+        for racer in case.racers
+    ]
     choices = tuple((by, stand_in if answer == name else answer) for by, answer in case.choices)
     renamed = [_renamed(program, racer, {name: stand_in}) for racer in racers]
     return with_racers(program, replace(case, choices=choices), renamed)

@@ -54,3 +54,9 @@ def test_a_clause_whose_racer_has_left_by_then(option, findings):
 
 def test_a_clause_about_copying_is_alive_if_it_runs_for_a_copy():
     assert found(check(dead_rule, card("when I give up copying this card: take 1 bronze"), "Copycat")) == []
+
+
+def test_a_dead_clause_is_one_finding_whatever_it_calls():
+    lines = "action doze:", "  if I am alone: move me 1", "at the start of my turn, if my space < 0:", "  doze"
+    (finding,) = check(dead_rule, card(*lines, "  skip my main move")).findings
+    assert "`at the start of my turn" in finding.message

@@ -74,3 +74,8 @@ def test_a_condition_that_holds_only_by_the_space_of_nobody(clause, verdict):
 def test_a_house_rule_meets_an_open_case_and_that_is_one_finding(target):
     text = f'rule "Catch-up"\n  when a racer\'s main roll is 1: warp that racer to {target}\n'
     assert found(check(edges, text, tracks=MILD)) == [("warp", "error")]
+
+
+def test_a_warp_across_a_finish_line_that_was_moved():
+    text = card("before the race: move the finish line to 22", "when I stop on 4: warp me to 25")
+    assert ("warp", "error", "Mine") in found(check(edges, text, tracks=MILD))

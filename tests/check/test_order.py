@@ -137,8 +137,17 @@ def test_a_tie_that_tells_only_in_a_later_turn(lines):
     assert ("warning", "Mine") in [(each.severity, each.cards[0]) for each in report.findings]
 
 
-def test_a_card_that_brings_the_line_to_tied_racers_is_not_proved_safe():
-    text = card("when my main roll is 6, if my bronze is 17 and my space is 10: move the finish line 6 spaces closer")
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "when my main roll is 6, if RARE: move the finish line 6 spaces closer",
+        "while it is my turn and RARE: silence the nearest racer ahead of me",
+        "when I pass a racer, if it is my turn and RARE, once per turn: trip that racer",
+    ],
+    ids=["the line comes to tied racers", "a tie under a while", "two are passed on one space"],
+)
+def test_to_act_only_in_ones_own_turn_is_not_always_a_proof(clause):
+    text = card(clause.replace("RARE", "my bronze * my bronze = 529"))
     assert verdicts(check(order, text, tracks=MILD)) == ["tested"]
 
 

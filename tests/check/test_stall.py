@@ -124,3 +124,8 @@ def test_a_stall_by_choice_does_not_hide_a_forced_one():
     report = check(stall, card("modify my main move: +1", *vetoes), "Stickler", tracks=MILD)
     assert sorted(found(report)) == [("stall", "error", "Mine", "Stickler"), ("stall", "warning", "Mine")]
     assert verdicts(report) == ["refuted"]
+
+
+def test_a_card_is_blamed_for_what_it_leaves_behind_once_it_has_finished():
+    report = check(stall, card("when I cross the line: reverse the direction of the race"), tracks=MILD)
+    assert found(report) == [("stall", "error", "Mine")]

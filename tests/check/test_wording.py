@@ -115,7 +115,8 @@ def test_limits_places_of_numbers_directions_and_effects(text, fault):
     assert len(messages) == bool(fault) and all(fault in each for each in messages), messages
 
 
-ON_PASSING = "when I pass a racer:"
+ON_PASSING, AT_FIRST = "when I pass a racer:", "at the start of my turn, if I am"
+NUTS = "remember my nuts: 0 to 3"
 ON_A_TWO, ON_A_SIX = "when my main roll is 2:", "\n  when my main roll is 6:"
 
 
@@ -135,7 +136,17 @@ ON_A_TWO, ON_A_SIX = "when my main roll is 2:", "\n  when my main roll is 6:"
         ('fr "Quand un athlète me dépasse, j\'avance de 2."', f"{ON_PASSING} move me 2", "“dépasse” of another"),
         ('fr "Quand je dépasse un athlète, il perd 2 bronze."', f"{ON_PASSING} lose 2 bronze", "“perd” of another"),
         ('en "I steal 2 bronze from those I pass."', f"{ON_PASSING} fine that racer 2 bronze", "nobody gets it"),
+        ('en "At the end of my turn, I move 2."', "at the start of my turn: move me 2", "says at the end of a turn"),
+        ('fr "Avant mon déplacement, j\'avance de 2."', "after my main move: move me 2", "says before a main move"),
+        ('en "On a stop, unless I am alone, I move 2."', "when I stop, if I am alone: move me 2", "“unless I am"),
+        ('fr "Si je ne suis pas en tête, j\'avance de 2."', f"{AT_FIRST} in the lead: move me 2", "ne suis pas"),
+        ('en "Alone in last place, I move 2."', f"{AT_FIRST} in last place: move me 2", "lets racers tie"),
+        ('en "In last place, I move 2."', f"{AT_FIRST} alone in last place: move me 2", "must be alone"),
         # Right, though in other words than the read-back's.
+        ('en "Unless I am alone, I move 2."', f"{AT_FIRST} not alone: move me 2", None),
+        ('en "I move 2, but not if I am alone."', f"{AT_FIRST} not alone: move me 2", None),
+        ('en "As the only one in last place, I move 2."', f"{AT_FIRST} alone in last place: move me 2", None),
+        ('en "I move 1 a nut."', f"{NUTS}\n  when I stop:\n    move me my nuts\n    set my nuts to 0", None),
         ('en "When I am passed, I move 2."', "when a racer passes me: move me 2", None),
         ('en "I steal 2 bronze if I pass."', f"{ON_PASSING} fine that racer 2 bronze, then take 2 bronze", None),
         ('en "Each 1 I roll costs 2."', "remember my nuts: 0 to 3\n  when I roll 1: subtract 2 from my nuts", None),

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from oracle.check import searches
 from oracle.check.evidence import Evidence
@@ -17,7 +18,7 @@ from oracle.language import ir
 from oracle.language.footprints import holdings, of_code
 from oracle.language.kernel import ME, operation
 from oracle.language.messages import say
-from oracle.language.walking import nodes
+from oracle.language.resources import RULES
 from oracle.proofs.alarms import is_silent
 from oracle.proofs.scopes import Scope
 from oracle.proofs.verdicts import Obligations, Property, judged
@@ -49,13 +50,16 @@ class DeadRules(Kind):
         self, instruments: Instruments, rule: ir.Rule, what: str, written: ir.Written, body: ir.Block
     ) -> _Reached:
         self._points.append(point := instruments.added(_Reached(rule, what, written, only_counts=True)))
-        for inner in (each.monitor for each in nodes(body) if isinstance(each, ir.Alarm)):
+        for inner in of_code(body).rings:
             if isinstance(inner, _Reached):
                 inner.within = inner.within or point
         return point
 
     def _branches(self, instruments: Instruments, rule: ir.Rule, statement: ir.Statement, site: Site) -> ir.Block:
         if not isinstance(statement, ir.If) or statement.written is None:
+            return (statement,)
+        # An everyday wording has branches for uses that this card does not make.
+        if (path := statement.written.place.path) != rule.place.path and Path(path).is_relative_to(RULES):
             return (statement,)
         text, sides = statement.written.text, []
         for what, body in (

@@ -23,7 +23,7 @@ from oracle.engine.improvising import improvise
 from oracle.engine.outcome import Outcome
 from oracle.engine.series import Phase
 from oracle.language import ir
-from oracle.language.footprints import is_a_borrower, of_code, of_routine
+from oracle.language.footprints import Footprint, is_a_borrower, of_code, of_routine
 from oracle.language.messages import listing, say
 from oracle.language.program import Program
 from oracle.language.walking import nodes, nodes_with_definitions
@@ -176,16 +176,18 @@ class Seating(Kind):
                 yield Task(("order", at), partial(Seating._prove, at=at))
 
     def _goes_by_the_seats(self, rule: ir.Rule) -> bool:
-        """Whether it could take racers in order, have the game do so, break a tie, or bring in a power that does."""
-        program = self.subject.program
-        code = tuple(each.code for each in self.subject.reactions_of(rule))
-        public = {action.name for action in program.actions.values()}
-        own = tuple(action.body for action in of_code(code).calls if action.name not in public)
+        """Whether the seating could bear on it even in its own turn."""
+        program, reactions = self.subject.program, self.subject.reactions_of(rule)
+        code, in_order = tuple(each.code for each in reactions), _in_order(program)
+        # What any turn does in order is the game's own matter.
+        own = tuple(action.body for action in of_code(code).calls - of_routine(program.policies.turn).calls)
         return (
             rule.card == ir.NO_CARD
             or is_a_borrower(program, rule)
+            # What a `while` holds is in no clause's code.
+            or any(each.clause.is_lasting or (each.event, each.mode) in in_order.raises for each in reactions)
             or any(map(_is_in_order, nodes_with_definitions((code, own))))
-            or not _read_in_order(program).isdisjoint(_changed_as_no_turn_does(program, (code, own)))
+            or not in_order.reads.isdisjoint(_changed_as_no_turn_does(program, (code, own)))
         )
 
     def _prove(self, bench: Bench, *, at: int) -> Obligations:
@@ -221,12 +223,11 @@ def _changed_as_no_turn_does(program: Program, code: object) -> set[ir.Variable]
     return set_here | {each for each in of_code(code).writes - usual if not tables.is_personal(each)}
 
 
-def _read_in_order(program: Program) -> set[ir.Variable]:
-    """By the game's own rules, where they take racers one by one."""
-    rules = (each.code for each in program.reactions if each.clause.rule.card == ir.NO_CARD)
-    code = (program.policies.turn.body, *rules, *(each.body for each in program.actions.values()))
+def _in_order(program: Program) -> Footprint:
+    """What is read and raised wherever racers are taken one by one."""
+    code = (program.policies.start.body, program.policies.turn.body, *(each.code for each in program.reactions))
     everywhere = (code, *(action.body for action in of_code(code).calls))
-    return of_code(tuple(filter(_is_in_order, nodes_with_definitions(everywhere)))).reads
+    return of_code(tuple(filter(_is_in_order, nodes_with_definitions(everywhere))))
 
 
 def _is_in_order(node: object) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from oracle.check.assertions import Who, amounts, bounds, deeds, doers
+from oracle.check.assertions import Who, amounts, bounds, conditions, deeds, doers
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding
 from oracle.check.kind import Kind
@@ -34,18 +34,31 @@ _DICE = r"\b\w+(?= dice\b| dés\b)"
 _SOME_LIMIT = r"once|twice|thrice|times|first|only|single|one time|fois|premi\w+|seule?|unique"
 # Each side of a pair: how a message calls it, and its words in each language.
 _OF_ME = r"(?:ahead of|in front of|behind|devant|derrière) (?:me|moi)"
+_A_TURN, _UN_TOUR = r"(?:[\w'’]+ ){1,3}turns?", r"(?:\w+ ){1,3}tours?"
 _OPPOSITES = (
     (("ahead", r"ahead|in front", r"devant"), ("behind", r"behind", r"derrière")),
     (("the lead", r"lead\w*|first place", r"en tête"), ("last place", r"last(?! space| turn)", r"derni\w+(?! case)")),
     (("even", r"is even|even (?:space|roll|number)s?", r"paire?s?"), ("odd", r"odd", r"impaire?s?")),
     (("at least", r"at least|or more|or higher", r"au moins|ou plus"),
      ("at most", r"at most|or less|or lower", r"au plus|ou moins")),
+    (("at the start of a turn", rf"at the (?:start|beginning) of {_A_TURN}|as {_A_TURN} (?:starts|begins|began)",
+      rf"au début de {_UN_TOUR}"),
+     ("at the end of a turn", rf"at the end of {_A_TURN}|as {_A_TURN} ends", rf"à la fin de {_UN_TOUR}")),
+    (("before a main move", r"before (?:\w+ |a racer's )main move", r"avant \w+ déplacement"),
+     ("after a main move", r"after (?:\w+ |a racer's )main move", r"après \w+ déplacement")),
     (("gain", r"(?:take|gain|get|earn)s? \d+", r"(?:gagne|prend|reçoi)\w* \d+"),
      ("lose", r"(?:lose|pay)s? \d+", r"(?:perd|paie)\w* \d+")),
 )  # fmt: skip
 _FORWARDS = {"en": r"forwards?|advanc\w+|moves? \d+|\+ ?\d+", "fr": r"avanc\w+|en avant|\+ ?\d+"}
 _BACKWARDS = {"en": r"back(?:wards?)?|retreats?", "fr": r"recul\w*|arrière"}
 _STEALS, _GAINS = {"en": r"steals?|robs?", "fr": r"vol(?:e|ent|er)|dérobe\w*"}, r"steal|(?:take|gain|give|get|earn)s?"
+_THERE = r"in (?:the lead|(?:last|first) place|last|first)"
+_ALONE_THERE = {"en": rf"alone {_THERE}", "fr": r"seule? (?:en tête|derni\w+|en derni\w+|à la derni\w+)"}
+_SOMEHOW_ALONE = {
+    "en": r"alone|lone|only|sole\w*|outright|strictly|clear\w*|\w+self|own|ties?|tied|shar\w+|"
+    r"no|nobody|exactly|number of|every\w*|all",
+    "fr": r"seule?s?|solitaire|sans|aucun\w*|personne|strictement|égalité|tous|unique",
+}
 _WHO = {"me": "its own racer", "another": "another racer"}
 _MAYBE_BACKWARDS = r"[-−–] ?\d+|less|fewer|shorter|behind|towards?|moins|derrière|vers"
 
@@ -64,7 +77,12 @@ def disagreements(subject: Subject, card: ir.Rule) -> Iterator[Finding]:
             faults += compare(text, lang) if lang in LANGUAGES else ()
         # These would only repeat a coarser fault.
         if lang in LANGUAGES and not faults:
-            faults += (*rule.amount_faults(text, lang), *rule.bound_faults(text, lang), *rule.doer_faults(text, lang))
+            faults += (
+                *rule.amount_faults(text, lang),
+                *rule.bound_faults(text, lang),
+                *rule.doer_faults(text, lang),
+                *rule.condition_faults(text, lang),
+            )
         if faults:
             message = f"The `{lang}` text of {card.name} {', and '.join(faults)}"
             place = f"{short_path(card.place.path)}:{card.place.line}"
@@ -91,6 +109,7 @@ class _Rule:
         self._program, self._name, self._formal = subject.program, card.name, card.formal
         self._clauses = read_back(subject.program, card.name, "en")[:-1]
         self._said = " ".join(self._clauses)
+        self._headings = ". ".join(each.clause.heading for each in subject.reactions_of(card))
         limited = [(each, uses) for each in subject.reactions_of(card) if (uses := each.clause.uses)]
         self._limits = {Limit(uses.range.high, uses.per_turn) for _, uses in limited}
         self._is_limited = any(_could_come_again(subject.program, each, uses.per_turn) for each, uses in limited)
@@ -158,9 +177,24 @@ class _Rule:
                 others = (its for (other, at), its in meant.items() if other == number and (other, at) not in said)
                 yield from (f"says “{words}”, where its rule says “{its}”" for its in others)
 
+    def _read_back(self, lang: str) -> str:
+        return self._said if lang == "en" else " ".join(read_back(self._program, self._name, lang)[:-1])
+
+    def condition_faults(self, text: str, lang: str) -> Iterator[str]:
+        # A rule that forbids or branches can be told from either side.
+        if (said := conditions(text, lang)) and not has(r"instead|otherwise|nothing|does not", self._said):
+            meant = conditions(f"{self._read_back(lang)} {self._headings}", lang)
+            for (words, holds), written in said.items():
+                if (words, holds) not in meant and (words, not holds) in meant.keys() - said.keys():
+                    yield f"says “{written}”, where its rule says “{meant[words, not holds]}”"
+        if has(_ALONE_THERE[lang], text) and has(_THERE, self._said) and not has(_SOMEHOW_ALONE["en"], self._said):
+            yield "says alone, where its rule lets racers tie"
+        if has(_ALONE_THERE["en"], self._said) and not has(_SOMEHOW_ALONE[lang], text):
+            yield "leaves out that the racer must be alone there"
+
     def doer_faults(self, text: str, lang: str) -> Iterator[str]:
         said = doers(text, lang)
-        meant = doers(" ".join(read_back(self._program, self._name, lang)[:-1]), lang) if said else {}
+        meant = doers(self._read_back(lang), lang) if said else {}
         for (verb, says_when, who), written in said.items():
             other: Who = "me" if who == "another" else "another"
             if (verb, says_when, who) not in meant and (verb, says_when, other) in meant.keys() - said.keys():
@@ -184,8 +218,10 @@ class _Rule:
             if (other := next((whom for its, whom in does - done if its is rule), None)) is not None:
                 yield f"says “{rule.verbs[lang][0]}” of {_WHO[who]}, where its rule says it of {_WHO[other]}"
         told, ruled = set(own.of_numbers(text)), set(english.of_numbers(self._formal))
+        # The formal text runs some lines together, which the read-back keeps apart.
+        surely = ruled.intersection(english.of_numbers(self._said))
         for number, rule in sorted(told - ruled, key=lambda each: (each[0], each[1].name)):
-            others = sorted(other for other, its in ruled - told if its is rule)
+            others = sorted(other for other, its in surely - told if its is rule)
             if others and number in numbers_in(self._formal, "en"):
                 yield f"has {number} with “{rule.verbs[lang][0]}”, where its rule has {others[0]}"
                 return
