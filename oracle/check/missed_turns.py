@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from oracle.engine.tables import ACTIVE
 from oracle.language import ir
-from oracle.language.kernel import conjunction, operation
+from oracle.language.kernel import conjunction, equality, negation, number, operation
 from oracle.search.instruments import Instruments, Site
 
 IN_A_ROW = 5
@@ -19,37 +19,27 @@ def watch_missed_turns(instruments: Instruments, alarm: ir.Alarm) -> None:
     has_rolled = instruments.ghost(ir.Range(ir.TRUTH, 0, 1), per_turn=True)
     racer, origin = ir.Local(ir.RACER, 0), ir.Local(ir.NUMBER, 1)
     space, count = (ir.Read(ir.NUMBER, each, (racer,)) for each in (program.variable_named("space"), missed))
-    played, last = ir.Read(ir.NUMBER, turns, ()), _number(turns.range.high)
+    played, last = ir.Read(ir.NUMBER, turns, ()), number(turns.range.high)
 
     def noted(statement: ir.Statement, site: Site) -> ir.Block:
         return (ir.Write(has_rolled, (), ir.YES), statement) if isinstance(statement, ir.Draw) else (statement,)
 
-    is_blank = _is(operation(ir.CARD, ir.Op.CARD_OF, racer), ir.Constant(ir.CARD, ir.NO_CARD))
-    has_stayed = conjunction(
-        (is_blank, _is(space, origin), operation(ir.TRUTH, ir.Op.NOT, ir.Read(ir.TRUTH, has_rolled, ())))
-    )
+    is_blank = equality(operation(ir.CARD, ir.Op.CARD_OF, racer), ir.Constant(ir.CARD, ir.NO_CARD))
+    has_stayed = conjunction((is_blank, equality(space, origin), negation(ir.Read(ir.TRUTH, has_rolled, ()))))
     counted = ir.If(
         has_stayed,
-        (ir.Write(missed, (racer,), _next(count)), ir.If(_is(count, _number(IN_A_ROW)), (alarm,))),
-        (ir.Write(missed, (racer,), _number(0)),),
+        (ir.Write(missed, (racer,), _next(count)), ir.If(equality(count, number(IN_A_ROW)), (alarm,))),
+        (ir.Write(missed, (racer,), number(0)),),
     )
     before = (
         ir.Assign(racer.slot, ir.Read(ir.RACER, program.variable_named(ACTIVE), ())),
         ir.Assign(origin.slot, space),
     )
-    after = ir.If(_is(played, last), (), (ir.Write(turns, (), _next(played)), counted))
+    after = ir.If(equality(played, last), (), (ir.Write(turns, (), _next(played)), counted))
     instruments.rewrite_everywhere(noted)
     instruments.around("turn", before, (after,), locals=2)
     instruments.around("resume", (ir.Write(turns, (), last),))
 
 
-def _number(value: int) -> ir.Constant:
-    return ir.Constant(ir.NUMBER, value)
-
-
 def _next(count: ir.Expression) -> ir.Expression:
-    return operation(ir.NUMBER, ir.Op.ADD, count, _number(1))
-
-
-def _is(one: ir.Expression, other: ir.Expression) -> ir.Expression:
-    return operation(ir.TRUTH, ir.Op.EQUAL, one, other)
+    return operation(ir.NUMBER, ir.Op.ADD, count, number(1))

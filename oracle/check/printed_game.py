@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from oracle.check.blame import rules_in_rounds
-from oracle.check.reseating import compared_variables, keep_the_claim
+from oracle.check.reseating import for_reseating
 from oracle.check.subject import Subject
 from oracle.compiled.protocol import Trouble
 from oracle.engine.cases import Case, Json
@@ -18,7 +18,6 @@ from oracle.engine.renaming import without_power
 from oracle.engine.tables import memories, states
 from oracle.language import ir
 from oracle.language.program import Program, Track
-from oracle.search.instruments import Instruments
 from oracle.search.monitored import Burst, Focus, Harvest, MonitoredEngine, Watched
 from oracle.search.shrink import Shows
 from oracle.search.sightings import played_again
@@ -46,8 +45,7 @@ class PrintedGame:
             return self._own_engine
         if (printed := self._subject.printed) is None:
             return None
-        keep_the_claim(instruments := Instruments(printed))
-        return MonitoredEngine(program := instruments.program(), compared_variables(self._subject, program))
+        return MonitoredEngine(*for_reseating(self._subject, printed))
 
     def _played(self, cards: frozenset[int], focus: Focus, tracks: Collection[Track]) -> Harvest:
         subject, seats = self._subject, self._subject.program.seats

@@ -20,7 +20,7 @@ from oracle.engine.layout import entrants, lay_out
 from oracle.engine.names import Names
 from oracle.engine.outcome import Outcome
 from oracle.engine.race import Race
-from oracle.engine.trace import Trace
+from oracle.engine.trace import Firing, Trace
 from oracle.language import ir
 from oracle.language.footprints import holdings, of_reaction
 from oracle.language.program import Program
@@ -51,6 +51,12 @@ def keep_the_claim(instruments: Instruments) -> None:
         instruments.around("turn", after=(ir.Write(claimed, (), ir.Read(ir.RACER, claimant, ())),))
 
 
+def for_reseating(subject: Subject, rules: Program) -> tuple[Program, list[ir.Variable]]:
+    """Other rules than the check's own, made ready to compare two seatings, and the variables to compare."""
+    keep_the_claim(instruments := Instruments(rules))
+    return (program := instruments.program()), compared_variables(subject, program)
+
+
 class Seatings:
     """One turn, and the same with the waiting racers in the opposite order."""
 
@@ -64,15 +70,14 @@ class Seatings:
         finish, racers = one.names.race.program.variable_named("space").range.high, one.case.racers
         before = sum(racer.at == finish for racer in racers)
         taken = (sum(each.names.race.read(place) != ir.NOBODY for place in places) for each in (one, other))
-        # With the same places and no power cut short by the race's end, something else differs.
-        fired = [
-            Counter((each.reaction, run.names.racers[each.owner] * (each.owner >= 0)) for each in run.trace.firings)
-            for run in (one, other)
-        ]
-        is_beside_the_line = fired[0] == fired[1] and {*places}.isdisjoint(differing)
-        self.is_at_the_line = max(taken) > before and not (
-            is_beside_the_line and any(each.is_kept for each in differing)
+        self.is_at_the_line = max(taken) > before and not self._is_beside_the_line(places)
+
+    def _is_beside_the_line(self, places: list[ir.Variable]) -> bool:
+        """The places are the same and the race's end cut no power short, yet what is kept between races differs."""
+        one, other = (
+            Counter((each.reaction, _owner(run, each)) for each in run.trace.firings) for run in (self.one, self.other)
         )
+        return one == other and {*places}.isdisjoint(self._differing) and any(each.is_kept for each in self._differing)
 
     @classmethod
     def of(cls, outcome: Outcome, compared: list[ir.Variable]) -> Seatings | None:
@@ -93,7 +98,7 @@ class Seatings:
         """The powers at which the two turns part, with the cards of the racers who have them."""
         runs = (
             [
-                (each.reaction.clause, run.names.racers[each.owner] * (each.owner >= 0))
+                (each.reaction.clause, _owner(run, each))
                 for each in run.trace.firings
                 if not each.reaction.clause.watching
             ]
@@ -139,6 +144,11 @@ class Seatings:
             ),
         )
         return bool(again) and Seatings.of(again or self.one, compared) is None
+
+
+def _owner(run: Outcome, firing: Firing) -> str:
+    """By name, since the seats differ. Empty for a rule of the game."""
+    return run.names.racers[firing.owner] * (firing.owner >= 0)
 
 
 def _held(names: Names, variable: ir.Variable) -> object:

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from oracle.check.evidence import Evidence
 from oracle.check.findings import Finding, Severity
 from oracle.check.kind import Bench, Kind, Suspicion, Task, cards_in, proof_of
 from oracle.check.printed_game import is_so_as_printed
-from oracle.check.reseating import Seatings, compared_variables, keep_the_claim
+from oracle.check.reseating import Seatings, compared_variables, for_reseating, keep_the_claim
 from oracle.check.searches import FEW_CARDS
 from oracle.check.witnesses import as_a_witness
 from oracle.compiled.protocol import Trouble
@@ -160,8 +160,7 @@ class Seating(Kind):
 
     def _decides_under(self, rules: Program, case: Case) -> bool:
         if rules not in self._elsewhere:
-            keep_the_claim(instruments := Instruments(rules))
-            self._elsewhere[rules] = (program := instruments.program()), compared_variables(self.subject, program)
+            self._elsewhere[rules] = for_reseating(self.subject, rules)
         program, compared = self._elsewhere[rules]
         return bool((outcome := improvise(program, case)) and Seatings.of(outcome, compared))
 
@@ -223,6 +222,7 @@ def _changed_as_no_turn_does(program: Program, code: object) -> set[ir.Variable]
     return set_here | {each for each in of_code(code).writes - usual if not tables.is_personal(each)}
 
 
+@cache
 def _in_order(program: Program) -> Footprint:
     """What is read and raised wherever racers are taken one by one."""
     code = (program.policies.start.body, program.policies.turn.body, *(each.code for each in program.reactions))
